@@ -1,0 +1,111 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+)
+
+// slab is one allocation from the Allocator. The pool's lock guards everything in this file.
+type slab struct {
+	addr uintptr
+	size int64
+	free []span // in address order, never adjacent
+}
+
+type span struct {
+	addr uintptr
+	size int64
+}
+
+func (s span) end() uintptr { return s.addr + uintptr(s.size) }
+
+func (s *slab) idle() bool { return len(s.free) == 1 && s.free[0].size == s.size }
+
+func roundUp(size int64) int64 { return (size + Alignment - 1) &^ (Alignment - 1) }
+
+// take finds size bytes. It returns no slab if the budget is spent, and an error too if the allocator refused.
+func (p *Pool) take(size int64) (*slab, uintptr, error) {
+	var best *slab
+	var at int
+	for _, s := range p.slabs {
+		// A small buffer must not pin a huge slab that would otherwise be given back.
+		if s.size > p.slabSize && size < s.size/16 {
+			continue
+		}
+		for i, f := range s.free {
+			if f.size >= size && (best == nil || f.size < best.free[at].size) {
+				best, at = s, i
+			}
+		}
+	}
+	if best == nil {
+		var err error
+		if best, err = p.grow(size); best == nil {
+			return nil, 0, err
+		}
+	}
+	f := &best.free[at]
+	addr := f.addr
+	if f.addr, f.size = addr+uintptr(size), f.size-size; f.size == 0 {
+		best.free = slices.Delete(best.free, at, at+1)
+	}
+	return best, addr, nil
+}
+
+func (p *Pool) grow(need int64) (*slab, error) {
+	size := max(need, p.slabSize)
+	// Idle slabs are kept because fresh memory is slow to map, but not once they outweigh what is in use.
+	if p.charged+size > p.limit || p.charged-p.inUse > max(p.inUse, 8*p.slabSize) {
+		p.dropIdleSlabs()
+	}
+	if p.charged+size > p.limit {
+		size = need
+	}
+	if p.charged+size > p.limit {
+		return nil, nil
+	}
+	addr, err := p.source.Allocate(size)
+	if err != nil {
+		p.dropIdleSlabs()
+		size = need
+		if addr, err = p.source.Allocate(size); err != nil {
+			return nil, err
+		}
+	}
+	s := &slab{addr, size, []span{{addr, size}}}
+	p.slabs = append(p.slabs, s)
+	p.charged += size
+	return s, nil
+}
+
+func (p *Pool) dropIdleSlabs() {
+	p.slabs = slices.DeleteFunc(p.slabs, func(s *slab) bool {
+		if !s.idle() {
+			return false
+		}
+		p.source.Free(s.addr, s.size)
+		p.charged -= s.size
+		return true
+	})
+}
+
+// give returns a span to its slab.
+func (r Reservation) give(s *slab, f span) {
+	p := r.pool
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.charge(r.name, -f.size)
+	i, _ := slices.BinarySearchFunc(s.free, f.addr, func(s span, addr uintptr) int { return cmp.Compare(s.addr, addr) })
+	if i < len(s.free) && f.end() == s.free[i].addr {
+		f.size += s.free[i].size
+		s.free = slices.Delete(s.free, i, i+1)
+	}
+	if i > 0 && s.free[i-1].end() == f.addr {
+		s.free[i-1].size += f.size
+	} else {
+		s.free = slices.Insert(s.free, i, f)
+	}
+	if p.slabSize == 0 {
+		p.dropIdleSlabs()
+	}
+}

@@ -1,0 +1,69 @@
+package plan
+
+import "slices"
+
+// JoinKind says which rows a join outputs. A cross join is an InnerJoin with no condition.
+type JoinKind uint8
+
+// The kinds of join.
+const (
+	InnerJoin     JoinKind = iota
+	LeftJoin               // also the Left rows with no match
+	RightJoin              // also the Right rows with no match
+	FullJoin               // also both
+	SemiJoin               // the Left rows with a match
+	AntiJoin               // the Left rows with none
+	MarkJoin               // every Left row and Mark, which says whether it has a match and is never NULL
+	RightSemiJoin          // the Right rows with a match
+	RightAntiJoin          // the Right rows with none
+)
+
+func (k JoinKind) String() string {
+	return [...]string{"inner", "left", "right", "full", "semi", "anti", "mark", "right semi", "right anti"}[k]
+}
+
+// Join matches the pairs of rows whose Keys are all equal and for which Cond is true.
+// Right is the build side, which is held in memory; Left streams past it.
+type Join struct {
+	Kind        JoinKind
+	Left, Right Node
+	Keys        []JoinKey // front ends leave this empty; the optimizer fills it from Cond
+	Cond        *Expr     // nil for true
+	Mark        Column    // of a MarkJoin
+	ID          int       // above zero and unique in the query if a KeyFilter names this join
+}
+
+// JoinKey is an equality between expressions of one type, each over one side.
+type JoinKey struct {
+	Left, Right *Expr
+	NullsEqual  bool
+}
+
+// Columns implements Node.
+func (n *Join) Columns() []Column {
+	switch n.Kind {
+	case SemiJoin, AntiJoin:
+		return n.Left.Columns()
+	case RightSemiJoin, RightAntiJoin:
+		return n.Right.Columns()
+	case MarkJoin:
+		return append(slices.Clip(n.Left.Columns()), n.Mark)
+	default:
+		return slices.Concat(n.Left.Columns(), n.Right.Columns())
+	}
+}
+
+// Inputs implements Node.
+func (n *Join) Inputs() []*Node { return []*Node{&n.Left, &n.Right} }
+
+// Exprs implements Node.
+func (n *Join) Exprs() []**Expr {
+	var out []**Expr
+	for i := range n.Keys {
+		out = append(out, &n.Keys[i].Left, &n.Keys[i].Right)
+	}
+	if n.Cond != nil {
+		out = append(out, &n.Cond)
+	}
+	return out
+}

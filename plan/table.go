@@ -1,0 +1,33 @@
+package plan
+
+import (
+	"context"
+
+	"github.com/gqe/gqe/internal/wide"
+)
+
+// Field is one column of a stored table.
+type Field struct {
+	Name   string
+	Type   Type
+	Reason string // why an Opaque column cannot be read, such as "it is a LIST"
+}
+
+// Table is what planning needs to know of a stored table.
+type Table interface {
+	Name() string
+	Fields() []Field
+	Rows() int64
+	// Stats describes one column. A table that keeps its columns in memory loads the column first, so ask only about
+	// those that the query reads.
+	Stats(ctx context.Context, field int) (Stats, error)
+}
+
+// Stats describes a stored column. All but Distinct are promises: a scan fails rather than break one.
+type Stats struct {
+	Range    wide.Range // of a type held as an integer; the type's own if nothing is known
+	Distinct int64      // an estimate; 0 if unknown
+	NoNulls  bool
+	Unique   bool // no NULLs, and no value twice
+	Sorted   bool // no NULLs, and ascending
+}
