@@ -1,0 +1,135 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gqe/gqe/plan"
+)
+
+// Opener opens files, globs and folders as one Source.
+type Opener func(ctx context.Context, paths ...string) (Source, error)
+
+// Versioned is a Source over files. Two with the same Version hold the same rows, so a Catalog may keep the older's columns.
+type Versioned interface {
+	Source
+	Version() string
+}
+
+// Catalog is tables by name, matched without regard to case, and by path. It is a sql.Resolver.
+type Catalog struct {
+	options Options
+	open    Opener
+
+	mu    sync.Mutex
+	named map[string]*Table
+	files map[string]*Table // by their paths, unless files stream
+}
+
+// New makes an empty catalog whose tables load as o says. o.Stream applies to files alone: it is --cache off.
+func New(o Options, open Opener) *Catalog {
+	return &Catalog{options: o, open: open, named: map[string]*Table{}, files: map[string]*Table{}}
+}
+
+// Register makes source a resident table, in place of any of that name.
+func (c *Catalog) Register(name string, source Source) *Table {
+	o := c.options
+	o.Stream = false
+	return c.put(c.named, strings.ToLower(name), NewTable(name, source, o))
+}
+
+// RegisterFiles makes files, globs and folders one table, in place of any of that name.
+func (c *Catalog) RegisterFiles(ctx context.Context, name string, paths ...string) (*Table, error) {
+	source, err := c.open(ctx, paths...)
+	if err != nil {
+		return nil, err
+	}
+	return c.put(c.named, strings.ToLower(name), NewTable(name, source, c.options)), nil
+}
+
+func (c *Catalog) put(in map[string]*Table, key string, t *Table) *Table {
+	c.mu.Lock()
+	old := in[key]
+	in[key] = t
+	c.mu.Unlock()
+	if old != nil {
+		old.Close()
+	}
+	return t
+}
+
+// Drop removes a table, and reports whether there was one.
+func (c *Catalog) Drop(name string) bool {
+	key := strings.ToLower(name)
+	c.mu.Lock()
+	t := c.named[key]
+	delete(c.named, key)
+	c.mu.Unlock()
+	if t != nil {
+		t.Close()
+	}
+	return t != nil
+}
+
+// Table finds a table by name. The result is a *Table.
+func (c *Catalog) Table(name string) (plan.Table, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if t, ok := c.named[strings.ToLower(name)]; ok {
+		return t, true
+	}
+	return nil, false
+}
+
+// TableNames lists the tables' names in order, as they were spelled.
+func (c *Catalog) TableNames() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var names []string
+	for _, t := range c.named {
+		names = append(names, t.name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// File opens files, globs and folders as one table. Unless files stream, the same paths give the same *Table, with the
+// columns that it has loaded, for as long as the files do not change.
+func (c *Catalog) File(ctx context.Context, pathOrGlobs ...string) (plan.Table, error) {
+	source, err := c.open(ctx, pathOrGlobs...)
+	if err != nil {
+		return nil, err
+	}
+	name := strings.Join(pathOrGlobs, ", ")
+	if c.options.Stream {
+		return NewTable(name, source, c.options), nil
+	}
+	key := strings.Join(pathOrGlobs, "\x00")
+	c.mu.Lock()
+	old := c.files[key]
+	c.mu.Unlock()
+	if old != nil && sameVersion(old.source, source) {
+		return old, nil
+	}
+	return c.put(c.files, key, NewTable(name, source, c.options)), nil
+}
+
+func sameVersion(a, b Source) bool {
+	x, okA := a.(Versioned)
+	y, okB := b.(Versioned)
+	return okA && okB && x.Version() == y.Version()
+}
+
+// Close closes and forgets every table.
+func (c *Catalog) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, tables := range []map[string]*Table{c.named, c.files} {
+		for _, t := range tables {
+			t.Close()
+		}
+		clear(tables)
+	}
+}

@@ -1,0 +1,44 @@
+package catalog
+
+import (
+	"context"
+
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// Source is a table cut into parts, such as row groups, record batches or ranges of a generator.
+// Parts of 100,000 to 500,000 rows load fastest, since each is worked on while it is still in the CPU's cache.
+type Source interface {
+	Fields() []plan.Field
+	// Parts is the number of rows in each part, in the table's order.
+	Parts() []int64
+	// Read gives one column of one part on the host, allocated from r; the caller owns it. It is called concurrently,
+	// never for an Opaque field or an empty part, and gives the same values each time.
+	//
+	// A type held as an integer may come in any integer storage, usually Arrow's (decimals of up to 18 digits as I64).
+	// Floats are F32 or F64 as their type says. Strings are Text32 or Text64, or integer codes into a Dict, which here may
+	// be in any order and hold repeated or unused strings, but no NULL. Range, Sorted and Unique are ignored, and so is any
+	// integer, code or string under a NULL.
+	Read(ctx context.Context, part, field int, r memory.Reservation) (*memory.Column, error)
+}
+
+// Declarer is a Source that says something of its parts without reading them, as a Parquet footer does.
+// Streaming tables plan and prune by it, and check it against what they decode.
+type Declarer interface {
+	Source
+	Declared(part, field int) Declared
+	// Place names a part for an error message, such as "row group 3 of a.parquet".
+	Place(part int) string
+}
+
+// Declared is what a Source claims of one column of one part. The zero value claims nothing.
+type Declared struct {
+	Range    wide.Range // bounds the values that are not NULL, if HasRange
+	HasRange bool
+	NoNulls  bool
+	AllNull  bool
+	Distinct int64 // an estimate; 0 if unknown
+	Bytes    int64 // about how many bytes the strings take; 0 if unknown
+}
