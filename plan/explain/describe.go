@@ -1,0 +1,184 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gqe/gqe/plan"
+)
+
+// stage and operator are a plan as all three formats show it.
+type stage struct {
+	ID            int       `json:"id"`
+	Exchange      string    `json:"exchange"`
+	Keys          []string  `json:"keys,omitempty"`
+	Ordered       bool      `json:"ordered"`
+	EstimatedRows int64     `json:"estimated_rows"`
+	Actual        *measured `json:"actual,omitempty"`
+	Root          *operator `json:"root"`
+}
+
+type measured struct {
+	Rows    int64    `json:"rows"`
+	Bytes   int64    `json:"bytes"`
+	Seconds float64  `json:"seconds"`
+	Notes   []string `json:"notes,omitempty"`
+}
+
+type operator struct {
+	Operator   string      `json:"operator"`
+	Detail     string      `json:"detail,omitempty"`
+	KeyFilters []string    `json:"key_filters,omitempty"`
+	Stage      *int        `json:"stage,omitempty"` // the stage that it reads
+	Inputs     []*operator `json:"inputs,omitempty"`
+}
+
+func describe(s *plan.Staged, actual []StageStats) []stage {
+	roots := make([]plan.Node, len(s.Stages))
+	for i, st := range s.Stages {
+		roots[i] = st.Root
+	}
+	d := describer{newNamer(roots...), map[int]*plan.Join{}}
+	for _, root := range roots {
+		plan.Walk(root, func(n plan.Node) {
+			if j, ok := n.(*plan.Join); ok && j.ID > 0 {
+				d.joins[j.ID] = j
+			}
+		})
+	}
+	out := make([]stage, len(s.Stages))
+	for i, st := range s.Stages {
+		out[i] = stage{ID: st.ID, Exchange: st.Exchange.String(), Ordered: st.Ordered, EstimatedRows: st.Rows, Root: d.node(st.Root)}
+		for _, k := range st.Keys {
+			out[i].Keys = append(out[i].Keys, d.name(k, ""))
+		}
+		if i < len(actual) {
+			out[i].Actual = new(measured(actual[i]))
+		}
+	}
+	return out
+}
+
+type describer struct {
+	namer
+	joins map[int]*plan.Join // by ID
+}
+
+func (d describer) node(node plan.Node) *operator {
+	op := &operator{}
+	switch n := node.(type) {
+	case *plan.Scan:
+		op.Operator, op.Detail = "scan", fmt.Sprintf("%s [%s]", n.Table.Name(), d.columns(n.Cols))
+		for _, f := range n.KeyFilters {
+			op.KeyFilters = append(op.KeyFilters, d.keyFilter(f))
+		}
+	case *plan.Values:
+		op.Operator, op.Detail = "values", fmt.Sprintf("%s [%s]", rows(int64(len(n.Rows))), d.columns(n.Cols))
+	case *plan.Series:
+		op.Operator, op.Detail = "series", fmt.Sprintf("%s from %d by %d [%s]", rows(n.Count), n.Start, n.Step, d.column(n.Col))
+	case *plan.StageInput:
+		op.Operator, op.Detail, op.Stage = "read", fmt.Sprintf("stage %d [%s]", n.Stage.ID, d.columns(n.Cols)), &n.Stage.ID
+	case *plan.Filter:
+		op.Operator, op.Detail = "filter", d.expr(n.Cond)
+	case *plan.Project:
+		op.Operator, op.Detail = "project", joined(len(n.Cols), ", ", func(i int) string { return d.defined(n.Cols[i], n.Values[i]) })
+	case *plan.Join:
+		op.Operator, op.Detail = n.Kind.String()+" join", d.join(n)
+	case *plan.Aggregate:
+		op.Operator, op.Detail = [...]string{"", "partial ", "final "}[n.Phase]+"aggregate", d.aggregate(n)
+	case *plan.Sort:
+		op.Operator, op.Detail = "sort", d.sort(n)
+	case *plan.Limit:
+		op.Operator, op.Detail = "limit", "all"
+		if n.Count >= 0 {
+			op.Detail = fmt.Sprint(n.Count)
+		}
+		if n.Offset > 0 {
+			op.Detail += fmt.Sprintf(" offset %d", n.Offset)
+		}
+	case *plan.UnionAll:
+		op.Operator, op.Detail = "union all", "["+d.columns(n.Cols)+"]"
+	default:
+		op.Operator = fmt.Sprintf("%T", n)
+	}
+	for _, in := range node.Inputs() {
+		op.Inputs = append(op.Inputs, d.node(*in))
+	}
+	return op
+}
+
+func (d describer) keyFilter(f plan.KeyFilter) string {
+	text := d.name(f.Column, "") + " in "
+	if j := d.joins[f.Join]; j != nil && f.Key < len(j.Keys) {
+		if build, ok := j.Right.(*plan.StageInput); ok {
+			return text + fmt.Sprintf("%s of stage %d", d.expr(j.Keys[f.Key].Right), build.Stage.ID)
+		}
+	}
+	return text + fmt.Sprintf("key %d of join %d", f.Key, f.Join)
+}
+
+func (d describer) join(n *plan.Join) string {
+	var parts []string
+	if len(n.Keys) > 0 {
+		parts = append(parts, "on "+joined(len(n.Keys), " and ", func(i int) string {
+			k, op := n.Keys[i], plan.OpEq
+			if k.NullsEqual {
+				op = plan.OpSame
+			}
+			return d.expr(plan.Call(op, plan.Of(plan.Bool), k.Left, k.Right))
+		}))
+	}
+	if n.Cond != nil {
+		parts = append(parts, "where "+d.expr(n.Cond))
+	}
+	if n.Kind == plan.MarkJoin {
+		parts = append(parts, "as "+d.column(n.Mark))
+	}
+	return strings.Join(parts, " ")
+}
+
+func (d describer) aggregate(n *plan.Aggregate) string {
+	parts := []string{joined(len(n.Aggs), ", ", func(i int) string {
+		a := n.Aggs[i]
+		if n.Phase == plan.Final {
+			return d.column(a.Col)
+		}
+		args := d.list(a.Args)
+		if len(a.Args) == 0 {
+			args = "*"
+		}
+		if a.Distinct {
+			args = "distinct " + args
+		}
+		text := a.Func + "(" + args + ")"
+		if a.Filter != nil {
+			text += " filter (" + d.expr(a.Filter) + ")"
+		}
+		return text + " as " + d.column(a.Col)
+	})}
+	if len(n.Keys) > 0 {
+		parts = append(parts, "by "+joined(len(n.Keys), ", ", func(i int) string { return d.defined(n.KeyCols[i], n.Keys[i]) }))
+		if n.Groups > 0 {
+			parts = append(parts, "(about "+counted(n.Groups, "group")+")")
+		}
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " ")
+}
+
+func (d describer) sort(n *plan.Sort) string {
+	text := joined(len(n.Keys), ", ", func(i int) string {
+		key := d.expr(n.Keys[i].Expr)
+		if n.Keys[i].Desc {
+			key += " desc"
+		}
+		if n.Keys[i].NullsFirst {
+			key += " nulls first"
+		}
+		return key
+	})
+	if n.Top > 0 {
+		text += fmt.Sprintf(" (top %d)", n.Top)
+	}
+	return text
+}

@@ -1,0 +1,114 @@
+package explain
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// Text writes the stages in running order, each as an indented tree. actual is nil for a plan that has not run.
+func Text(w io.Writer, s *plan.Staged, actual []StageStats) error {
+	var b strings.Builder
+	var tree func(op *operator, indent string)
+	tree = func(op *operator, indent string) {
+		for i, line := range op.lines() {
+			b.WriteString(indent + strings.Repeat("  ", min(i, 1)) + line + "\n")
+		}
+		for _, in := range op.Inputs {
+			tree(in, indent+"  ")
+		}
+	}
+	for _, st := range describe(s, actual) {
+		b.WriteString(strings.Join(st.lines(), "\n  # ") + "\n")
+		tree(st.Root, "  ")
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+// JSON writes one object with the result's column names and the stages.
+func JSON(w io.Writer, s *plan.Staged, actual []StageStats) error {
+	enc := json.NewEncoder(w)
+	enc.SetIndent("", "  ")
+	enc.SetEscapeHTML(false)
+	return enc.Encode(struct {
+		Columns []string `json:"columns"`
+		Stages  []stage  `json:"stages"`
+	}{s.Names, describe(s, actual)})
+}
+
+// Dot writes a Graphviz graph with a box around each stage, and a dashed edge for each exchange.
+func Dot(w io.Writer, s *plan.Staged, actual []StageStats) error {
+	var b, edges strings.Builder
+	stages := describe(s, actual)
+	roots, count := make([]int, len(stages)), 0
+	var draw func(op *operator) int
+	draw = func(op *operator) int {
+		id := count
+		count++
+		fmt.Fprintf(&b, "    n%d [label=%s];\n", id, dotLabel(op.lines()))
+		for _, in := range op.Inputs {
+			from := draw(in)
+			fmt.Fprintf(&edges, "  n%d -> n%d;\n", from, id)
+		}
+		if op.Stage != nil {
+			fmt.Fprintf(&edges, "  n%d -> n%d [style=dashed, label=%q];\n", roots[*op.Stage], id, stages[*op.Stage].Exchange)
+		}
+		return id
+	}
+	b.WriteString("digraph plan {\n  rankdir=BT;\n  node [shape=box];\n")
+	for i, st := range stages {
+		fmt.Fprintf(&b, "  subgraph cluster_%d {\n    label=%s;\n", i, dotLabel(st.lines()))
+		roots[i] = draw(st.Root)
+		b.WriteString("  }\n")
+	}
+	_, err := io.WriteString(w, b.String()+edges.String()+"}\n")
+	return err
+}
+
+var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+
+func dotLabel(lines []string) string { return `"` + dotEscaper.Replace(strings.Join(lines, "\n")) + `"` }
+
+func (op *operator) lines() []string {
+	lines := []string{strings.TrimSpace(op.Operator + " " + op.Detail)}
+	for _, f := range op.KeyFilters {
+		lines = append(lines, "key filter: "+f)
+	}
+	return lines
+}
+
+func (st stage) lines() []string {
+	head := fmt.Sprintf("stage %d: %s", st.ID, st.Exchange)
+	if len(st.Keys) > 0 {
+		head += " by " + strings.Join(st.Keys, ", ")
+	}
+	if st.Ordered {
+		head += ", ordered"
+	}
+	lines := []string{head + ", about " + rows(st.EstimatedRows)}
+	if a := st.Actual; a != nil {
+		lines = append(lines, fmt.Sprintf("actual: %s, %s, %.3f ms", rows(a.Rows), memory.FormatBytes(a.Bytes), a.Seconds*1000))
+		lines = append(lines, a.Notes...)
+	}
+	return lines
+}
+
+func rows(n int64) string { return counted(n, "row") }
+
+// counted spells a count with its thousands set apart.
+func counted(n int64, noun string) string {
+	digits := strconv.FormatInt(n, 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	if n != 1 {
+		noun += "s"
+	}
+	return digits + " " + noun
+}
