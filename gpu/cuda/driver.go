@@ -61,3 +61,7 @@ type Kernel interface {
 	// Name is the function's name in its source.
 	Name() string
 }
+
+// MaxParamBytes is the size of the largest struct that a kernel can take. Before CUDA 12.1 or compute capability 7.0 the
+// limit is 4,096.
+const MaxParamBytes = 32764

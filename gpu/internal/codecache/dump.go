@@ -1,0 +1,27 @@
+package codecache
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/gqe/gqe/internal/fault"
+)
+
+// SourceName is the file name by which compilers' messages and dumps know a source.
+func SourceName(source string) string { return Key(source)[:16] + ".cu" }
+
+// Dump writes source into the folder that GQE_DUMP_KERNELS names, if it names one.
+func Dump(source string) error {
+	dir := os.Getenv("GQE_DUMP_KERNELS")
+	if dir == "" {
+		return nil
+	}
+	err := os.MkdirAll(dir, 0o777)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, SourceName(source)), []byte(source), 0o666)
+	}
+	if err != nil {
+		return fault.New(fault.Resource, "cannot dump a kernel: %w; unset GQE_DUMP_KERNELS or name a writable folder", err)
+	}
+	return nil
+}
