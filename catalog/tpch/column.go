@@ -13,10 +13,11 @@ type column struct {
 	plan.Field
 	numbers   numbers
 	text      func(c *chunk, w *textWriter)
-	maxBytes  int64 // of one string
-	isKey     bool  // it is a key or refers to one, so scrambling changes it
-	isComment bool  // it is cut from the prose
-	isWhole   bool  // a decimal that .tbl files write without a fraction
+	maxBytes  int64    // of one string
+	entries   []string // the words that its strings are made of, if they come from a list
+	isKey     bool     // it is a key or refers to one, so scrambling changes it
+	isComment bool     // it is cut from the prose
+	isWhole   bool     // a decimal that .tbl files write without a fraction
 }
 
 func numberColumn(name string, kind plan.Kind, fill numbers) column {

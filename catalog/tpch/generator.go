@@ -3,7 +3,6 @@ package tpch
 import (
 	"context"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/gqe/gqe/catalog"
@@ -81,15 +80,6 @@ func New(ctx context.Context, host *memory.Pool, o Options) (*Generator, error) 
 	return g, nil
 }
 
-// TableNames lists the tables, smallest first.
-func TableNames() []string {
-	names := make([]string, len(tables))
-	for i, t := range tables {
-		names[i] = t.name
-	}
-	return names
-}
-
 // Source is the table of that name, or nil if TableNames lacks it.
 func (g *Generator) Source(name string) catalog.Source {
 	if s, ok := g.sources[name]; ok {
@@ -97,21 +87,6 @@ func (g *Generator) Source(name string) catalog.Source {
 	}
 	return nil
 }
-
-func findColumn(name string) *column {
-	for _, t := range tables {
-		if i := slices.IndexFunc(t.columns, func(c column) bool { return c.Name == name }); i >= 0 {
-			return &t.columns[i]
-		}
-	}
-	return &column{}
-}
-
-// IsKey reports whether the column of that name is a key or refers to one.
-func IsKey(column string) bool { return findColumn(column).isKey }
-
-// IsComment reports whether the column of that name is cut from the text that StartText makes.
-func IsComment(column string) bool { return findColumn(column).isComment }
 
 // StartText begins making the text that comments are cut from, which keeps one core busy for about half a second, so that
 // the others can meanwhile make other columns. Without it, the first Read of a comment makes the text.

@@ -45,7 +45,7 @@ func listColumn(name string, entries []string, fill numbers) column {
 	for _, entry := range entries {
 		longest = max(longest, len(entry))
 	}
-	return textColumn(name, int64(longest), func(c *chunk, w *textWriter) {
+	col := textColumn(name, int64(longest), func(c *chunk, w *textWriter) {
 		text, at, ends := w.text, w.at, w.ends
 		for i, index := range w.numbers(c, fill) {
 			at = words[index].put(text, at)
@@ -53,6 +53,8 @@ func listColumn(name string, entries []string, fill numbers) column {
 		}
 		w.at = at
 	})
+	col.entries = entries
+	return col
 }
 
 // choiceColumn draws evenly from entries.
@@ -137,7 +139,7 @@ func partNameColumn(name string, seed uint64) column {
 	for i := range inOrder {
 		inOrder[i] = uint8(i)
 	}
-	return textColumn(name, int64(count*longest), func(c *chunk, w *textWriter) {
+	col := textColumn(name, int64(count*longest), func(c *chunk, w *textWriter) {
 		deck := slices.Clone(inOrder)
 		for i, state := range w.numbers(c, s.states) {
 			var swapped [count]uint64
@@ -154,4 +156,6 @@ func partNameColumn(name string, seed uint64) column {
 			w.ends[i] = uint32(w.at)
 		}
 	})
+	col.entries = colors
+	return col
 }

@@ -72,9 +72,8 @@ var (
 		"steel, tan, thistle, tomato, turquoise, violet, wheat, white, yellow")
 	nationRegions = []int64{0, 1, 1, 1, 4, 0, 3, 3, 2, 2, 4, 4, 2, 4, 0, 0, 0, 1, 2, 3, 4, 2, 3, 3, 1}
 
-	metals     = list("TIN, NICKEL, BRASS, STEEL, COPPER")
 	finishes   = product(list("STANDARD, SMALL, MEDIUM, LARGE, ECONOMY, PROMO"), list("ANODIZED, BURNISHED, PLATED, POLISHED, BRUSHED"))
-	partTypes  = product(finishes, metals)
+	partTypes  = product(finishes, list("TIN, NICKEL, BRASS, STEEL, COPPER"))
 	containers = product(list("SM, LG, MED, JUMBO, WRAP"), list("CASE, BOX, BAG, JAR, PACK, PKG, CAN, DRUM"))
 )
 
