@@ -2,5 +2,5 @@
 // loaded at run time, so building needs only Go. It is one of the engine's insides.
 //
 // Device memory belongs to whoever allocated it, until Free. Host slices passed to a Driver are never kept past the call.
-// Everything here is safe for concurrent use, except that nothing may be called during or after Close.
+// An open card also holds 33 MiB of pinned host memory, which no budget counts. Everything here is safe for concurrent use.
 package cuda

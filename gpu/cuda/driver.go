@@ -2,7 +2,8 @@ package cuda
 
 import "context"
 
-// Driver is one card. It is safe to use from any goroutine. All work goes in order on one stream unless noted.
+// Driver is one card. It is safe to use from any goroutine. All work goes in order on one stream unless noted. Moving no
+// bytes, or launching no blocks, does nothing. Once a kernel has faulted, all later work fails.
 type Driver interface {
 	// Info describes the card. FreeMemory is what was free when the driver was opened.
 	Info() Info
@@ -20,6 +21,7 @@ type Driver interface {
 	// Fill sets size bytes to value. It does not wait.
 	Fill(dst uintptr, value byte, size int64) error
 	// Interrupt writes a word at once, on another stream, even while a kernel runs. It is how running kernels are stopped.
+	// It overtakes queued work, so a Write or Fill of the same word that is still queued will undo it.
 	Interrupt(dst uintptr, value uint32) error
 
 	// Load compiles source, or takes it from the memory or disk cache, and loads it. Concurrent calls compile in parallel,
@@ -34,7 +36,7 @@ type Driver interface {
 
 	// Synchronize waits for earlier work and reports its errors.
 	Synchronize() error
-	// Close waits for earlier work and releases the card.
+	// Close waits for earlier work and releases the card. Free every allocation first.
 	Close() error
 }
 
