@@ -8,7 +8,7 @@ import (
 	"github.com/gqe/gqe/internal/wide"
 )
 
-// This is the hash of both back ends; gpu/device/hash.cuh is its twin. It depends on the logical value alone, so an Int
+// This is the hash of both back ends; gpu/device/values.cuh is its twin. It depends on the logical value alone, so an Int
 // and a Wide that are equal hash alike. The hash of several values starts from zero and takes each in turn.
 
 // HashInt mixes v into h. For a given h, distinct values give distinct hashes.

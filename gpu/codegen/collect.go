@@ -1,0 +1,37 @@
+package codegen
+
+import (
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
+)
+
+// Output is where a Collect writes.
+type Output struct {
+	// Columns has one for each value, with Room rows.
+	Columns []*memory.Column
+	Room    int64
+	// Limit is the count of rows past which the launch stops instead of counting on.
+	Limit int64
+	// Sources, if set, is an I64 column that gets each row's source row.
+	Sources *memory.Column
+}
+
+// Collect is the kernel that writes p's rows to out. Unless p is OneToOne, they come in any order and are counted in
+// the control block.
+func Collect(p *pipeline.Program, constants uintptr, out Output) *Kernel {
+	g := newGenerator(p, constants)
+	return g.kernel(sink{inputs: p.Collect.Values, row: func() {
+		if p.OneToOne() {
+			g.line("const u64 to = row - %s;\n{", g.arg(uint64(p.Begin)))
+		} else {
+			g.line("const u64 to = gqe::claim_row(p.control, %s);\nif (to < %s) {", g.arg(uint64(out.Limit)), g.arg(uint64(out.Room)))
+		}
+		for i, c := range out.Columns {
+			g.line("((%s*)%s)[to] = %s;", storageType(c.Storage), g.address(c.Data), name(p.Collect.Values[i]))
+		}
+		if out.Sources != nil {
+			g.line("((i64*)%s)[to] = row;", g.address(out.Sources.Data))
+		}
+		g.line("}")
+	}})
+}

@@ -1,0 +1,98 @@
+package gpu
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gqe/gqe/gpu/codegen"
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
+)
+
+// multipliedRows is how far a join may multiply an attempt's rows before they come out in several batches.
+const multipliedRows = 1 << 25
+
+func (a *attempt) collect() (*memory.Batch, error) {
+	p := a.p
+	oneToOne := p.OneToOne()
+	reorder := p.Collect.Ordered && !oneToOne && len(p.Collect.Values) > 0
+	var out codegen.Output
+	var rowBytes int64
+	for _, v := range p.Collect.Values {
+		s := &p.Steps[v]
+		c := &memory.Column{Storage: pipeline.StorageOf(s.Class, s.Range), Range: s.Range}
+		out.Columns, rowBytes = append(out.Columns, c), rowBytes+c.Storage.Width()
+	}
+	all := out.Columns
+	if reorder {
+		out.Sources = &memory.Column{Storage: memory.I64, Range: wide.Between(p.Begin, p.End-1)}
+		all, rowBytes = append(slices.Clip(all), out.Sources), 2*rowBytes+32
+	}
+	out.Room, out.Limit = a.outputRows(oneToOne, rowBytes)
+	for _, c := range all {
+		c.Data = a.alloc(out.Room * c.Storage.Width())
+	}
+	if a.err != nil {
+		return nil, a.err
+	}
+	a.start(codegen.Collect(p, a.constants(), out))
+
+	rows := p.End - p.Begin
+	if !oneToOne || slices.ContainsFunc(p.Steps, mayStop) {
+		c, err := a.finish()
+		switch {
+		case err != nil:
+			return nil, err
+		case oneToOne:
+		case c.rows > out.Limit:
+			a.shorten(max(2, min(c.rows/out.Limit*4, 16)))
+			return nil, errAgain
+		case c.rows > out.Room:
+			a.output = c.rows
+			return nil, errAgain
+		case c.rows == 0:
+			return nil, nil
+		default:
+			if rows = c.rows; rows < out.Limit/8 {
+				a.span += min(a.span, math.MaxInt64-a.span)
+			}
+		}
+	}
+	for _, c := range all {
+		c.Len = rows
+		c.Data.Shrink(rows * c.Storage.Width())
+	}
+	if reorder && rows > 1 {
+		order := a.sort([]pipeline.SortKey{{Column: out.Sources}})
+		for _, c := range out.Columns {
+			c.Data = a.gather(c, order)
+		}
+	}
+	return a.deliver(out.Columns, p.Collect.Values, rows)
+}
+
+// mayStop reports whether a step can end a launch early, or make it long enough to be worth cancelling.
+func mayStop(s pipeline.Step) bool {
+	return s.Fault != "" || s.Op == pipeline.Call || s.Op == pipeline.Join
+}
+
+// outputRows is the rows to make room for, and the most that one batch may have.
+func (a *attempt) outputRows(oneToOne bool, rowBytes int64) (room, limit int64) {
+	rows, most := a.p.End-a.p.Begin, a.p.MostRows()
+	switch {
+	case oneToOne:
+		return rows, rows
+	case rowBytes == 0:
+		return math.MaxInt64, math.MaxInt64
+	}
+	affordable := max(a.pool.Room()/3/rowBytes, 1)
+	if limit = min(affordable, max(rows, multipliedRows)); rows == 1 || a.whole {
+		limit = math.MaxInt64
+	}
+	if a.output > 0 {
+		return min(a.output, most, limit), limit
+	}
+	// Room that goes unused is given back at once, while too little costs a second run.
+	return min(max(4*min(a.p.Rows, affordable), rows/8, 1<<16), most, affordable, limit), limit
+}

@@ -1,0 +1,108 @@
+package gpu
+
+import (
+	"errors"
+	"os"
+
+	"github.com/gqe/gqe/gpu/cuda"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
+)
+
+// ErrNeedsCPU is wrapped by the error for a program that calls a function with no device code.
+var ErrNeedsCPU = errors.New("it runs only on the CPU")
+
+// Options says which card to use, and how much of it.
+type Options struct {
+	// Driver is the card, which the caller must close after the Device. If it is nil, the first real card is opened.
+	Driver cuda.Driver
+	// Limit is the budget in bytes. Zero takes most of what is free.
+	Limit int64
+}
+
+// Device is one card with its memory budget.
+type Device struct {
+	driver     cuda.Driver
+	ownsDriver bool
+	info       cuda.Info
+	pool       *memory.Pool
+}
+
+var _ pipeline.Device = (*Device)(nil)
+
+// Open prepares a card. Its error says what is missing if there is none.
+func Open(o Options) (*Device, error) {
+	d := &Device{driver: o.Driver, ownsDriver: o.Driver == nil}
+	if d.ownsDriver {
+		var err error
+		if d.driver, err = cuda.Open(0); err != nil {
+			return nil, err
+		}
+	}
+	d.info = d.driver.Info()
+	if o.Limit == 0 {
+		// The driver needs room of its own for code and for threads' stacks.
+		o.Limit = d.info.FreeMemory - min(d.info.FreeMemory/8, 2<<30)
+	}
+	slab := int64(256 << 20)
+	if d.info.Emulated || os.Getenv("GQE_GPU_SLABS") == "off" {
+		slab = 0
+	}
+	d.pool = memory.NewPool(memory.Device, o.Limit, slab, d.driver)
+	return d, nil
+}
+
+// Name is the card's.
+func (d *Device) Name() string { return d.info.Name }
+
+// Close frees the card's memory. It is an error if a buffer is still live.
+func (d *Device) Close() error {
+	err := d.pool.Close()
+	if d.ownsDriver {
+		err = errors.Join(err, d.driver.Close())
+	}
+	return err
+}
+
+// Pool implements memory.Space.
+func (d *Device) Pool() *memory.Pool { return d.pool }
+
+// within is the address of size bytes at an offset in b. The card would not notice a mistake, so it is caught here.
+func within(b *memory.Buffer, offset, size int64) uintptr {
+	if b.Tier() != memory.Device || offset < 0 || offset+size > b.Size() {
+		panic("gpu: a copy is outside its buffer")
+	}
+	return b.Addr() + uintptr(offset)
+}
+
+// Write implements memory.Space.
+func (d *Device) Write(dst *memory.Buffer, offset int64, src []byte) error {
+	if len(src) == 0 {
+		return nil
+	}
+	return d.driver.Write(within(dst, offset, int64(len(src))), src)
+}
+
+// Read implements memory.Space.
+func (d *Device) Read(dst []byte, src *memory.Buffer, offset int64) error {
+	if len(dst) == 0 {
+		return nil
+	}
+	return d.driver.Read(dst, within(src, offset, int64(len(dst))))
+}
+
+// Copy implements memory.Space.
+func (d *Device) Copy(dst *memory.Buffer, offset int64, src *memory.Buffer) error {
+	if src.Size() == 0 {
+		return nil
+	}
+	return d.driver.Copy(within(dst, offset, src.Size()), src.Addr(), src.Size())
+}
+
+// Fill implements memory.Space.
+func (d *Device) Fill(dst *memory.Buffer, value byte) error {
+	if dst.Size() == 0 {
+		return nil
+	}
+	return d.driver.Fill(dst.Addr(), value, dst.Size())
+}

@@ -1,0 +1,110 @@
+package gpu
+
+import (
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
+)
+
+const (
+	// mergeRows is the size up to which a merge sort's fewer launches beat a radix sort.
+	mergeRows = 1 << 12
+	// longRows is the size from which a sort waits after each pass, so that it can be cancelled.
+	longRows = 1 << 24
+)
+
+// Sort implements pipeline.Device.
+func (d *Device) Sort(ctx context.Context, keys []pipeline.SortKey, top int64) (*memory.Column, error) {
+	j := d.newJob(ctx, "sort")
+	defer j.close()
+	order, rows := j.sort(keys), keys[0].Column.Len
+	if j.err != nil {
+		return nil, j.err
+	}
+	c := &memory.Column{Storage: memory.U32, Len: rows, Data: order, Range: wide.Between(0, rows-1)}
+	if top > 0 && top < rows {
+		c.Len = top
+		order.Shrink(4 * top)
+	}
+	return c.Retain(), nil
+}
+
+// sort is the row numbers in key order, as uint32s.
+func (j *job) sort(keys []pipeline.SortKey) *memory.Buffer {
+	rows := keys[0].Column.Len
+	if rows > math.MaxUint32 {
+		j.do(func() error {
+			return fault.New(fault.Resource, "cannot sort %d rows at once, only %d; filter them first", rows, uint32(math.MaxUint32))
+		})
+	}
+	if rows <= mergeRows || slices.ContainsFunc(keys, func(k pipeline.SortKey) bool { return k.Column.Storage >= memory.Text32 }) {
+		return j.mergeSort(keys, rows)
+	}
+	return j.radixSort(keys, rows)
+}
+
+// sortKey is k as the device's SortKey, followed by more arguments.
+func sortKey(k pipeline.SortKey, more ...uint64) []uint64 {
+	least := k.Column.Range.Lo
+	return append(anyColumn(k.Column, least.Lo, uint64(least.Hi), flag(k.Desc)), more...)
+}
+
+func (j *job) mergeSort(keys []pipeline.SortKey, rows int64) *memory.Buffer {
+	var words []uint64
+	for _, k := range keys {
+		words = append(words, sortKey(k)...)
+	}
+	described, order, spare := j.upload(memory.AsBytes(words)), j.alloc(4*rows), j.alloc(4*rows)
+	for run, from := int64(1), uint64(0); run == 1 || run < rows; run, from = 2*run, address(order) {
+		j.each(sortKernels, "merge_runs", rows, address(described), uint64(len(keys)), from, address(spare), uint64(rows), uint64(run))
+		if order, spare = spare, order; rows >= longRows/16 {
+			j.wait()
+		}
+	}
+	return order
+}
+
+// keyBits is how many low bits of a key's ordered form can differ between rows.
+func keyBits(c *memory.Column) int {
+	if !c.Storage.IsInteger() {
+		return 64
+	}
+	span := c.Range.Hi.Sub(c.Range.Lo)
+	if span.Hi != 0 {
+		return 64 + bits.Len64(uint64(span.Hi))
+	}
+	return max(bits.Len64(span.Lo), 1)
+}
+
+// radixSort sorts by each byte of each key, the least significant first.
+func (j *job) radixSort(keys []pipeline.SortKey, rows int64) *memory.Buffer {
+	segment := 32 * max(ceilDiv(rows, int64(j.info.Multiprocessors)*32*32), 16)
+	segments := ceilDiv(rows, segment)
+	order, spareOrder, words, spareWords := j.alloc(4*rows), j.alloc(4*rows), j.alloc(8*rows), j.alloc(8*rows)
+	counts, first := j.alloc(8*256*segments), true
+	for _, k := range slices.Backward(keys) {
+		for bit := 0; bit < keyBits(k.Column); bit += 8 {
+			if bit%64 == 0 {
+				j.each(sortKernels, "key_words", rows, sortKey(k, uint64(bit), flag(first), address(order), address(words), uint64(rows))...)
+				first = false
+			}
+			args := []uint64{
+				address(words), address(order), address(spareWords), address(spareOrder), address(counts),
+				uint64(rows), uint64(segment), uint64(segments), uint64(bit % 64),
+			}
+			j.launch(sortKernels, "count_digits", 32*segments, args...)
+			j.prefixSums(counts, 256*segments)
+			j.launch(sortKernels, "scatter_digits", 32*segments, args...)
+			if order, spareOrder, words, spareWords = spareOrder, order, spareWords, words; rows >= longRows {
+				j.wait()
+			}
+		}
+	}
+	return order
+}
