@@ -12,16 +12,18 @@ import (
 // Opener opens files, globs and folders as one Source.
 type Opener func(ctx context.Context, paths ...string) (Source, error)
 
-// Versioned is a Source over files. Two with the same Version hold the same rows, so a Catalog may keep the older's columns.
-type Versioned interface {
+// Mutable is a Source over files, which may be written again, added or removed while it is open.
+type Mutable interface {
 	Source
-	Version() string
+	// Changed reports whether opening the same paths again might give other rows.
+	Changed(ctx context.Context) bool
 }
 
 // Catalog is tables by name, matched without regard to case, and by path. It is a sql.Resolver.
 type Catalog struct {
 	options Options
 	open    Opener
+	store   *store
 
 	mu    sync.Mutex
 	named map[string]*Table
@@ -30,14 +32,14 @@ type Catalog struct {
 
 // New makes an empty catalog whose tables load as o says. o.Stream applies to files alone: it is --cache off.
 func New(o Options, open Opener) *Catalog {
-	return &Catalog{options: o, open: open, named: map[string]*Table{}, files: map[string]*Table{}}
+	return &Catalog{options: o, open: open, store: newStore(), named: map[string]*Table{}, files: map[string]*Table{}}
 }
 
 // Register makes source a resident table, in place of any of that name.
 func (c *Catalog) Register(name string, source Source) *Table {
 	o := c.options
 	o.Stream = false
-	return c.put(c.named, strings.ToLower(name), NewTable(name, source, o))
+	return c.put(newTable(name, source, o, c.store))
 }
 
 // RegisterFiles makes files, globs and folders one table, in place of any of that name.
@@ -46,13 +48,14 @@ func (c *Catalog) RegisterFiles(ctx context.Context, name string, paths ...strin
 	if err != nil {
 		return nil, err
 	}
-	return c.put(c.named, strings.ToLower(name), NewTable(name, source, c.options)), nil
+	return c.put(newTable(name, source, c.options, c.store)), nil
 }
 
-func (c *Catalog) put(in map[string]*Table, key string, t *Table) *Table {
+func (c *Catalog) put(t *Table) *Table {
+	key := strings.ToLower(t.name)
 	c.mu.Lock()
-	old := in[key]
-	in[key] = t
+	old := c.named[key]
+	c.named[key] = t
 	c.mu.Unlock()
 	if old != nil {
 		old.Close()
@@ -98,28 +101,34 @@ func (c *Catalog) TableNames() []string {
 // File opens files, globs and folders as one table. Unless files stream, the same paths give the same *Table, with the
 // columns that it has loaded, for as long as the files do not change.
 func (c *Catalog) File(ctx context.Context, pathOrGlobs ...string) (plan.Table, error) {
-	source, err := c.open(ctx, pathOrGlobs...)
-	if err != nil {
-		return nil, err
-	}
-	name := strings.Join(pathOrGlobs, ", ")
-	if c.options.Stream {
-		return NewTable(name, source, c.options), nil
-	}
 	key := strings.Join(pathOrGlobs, "\x00")
 	c.mu.Lock()
 	old := c.files[key]
 	c.mu.Unlock()
-	if old != nil && sameVersion(old.source, source) {
-		return old, nil
+	if old != nil {
+		if files, ok := old.source.(Mutable); !ok || !files.Changed(ctx) {
+			return old, nil
+		}
 	}
-	return c.put(c.files, key, NewTable(name, source, c.options)), nil
-}
-
-func sameVersion(a, b Source) bool {
-	x, okA := a.(Versioned)
-	y, okB := b.(Versioned)
-	return okA && okB && x.Version() == y.Version()
+	source, err := c.open(ctx, pathOrGlobs...)
+	if err != nil {
+		return nil, err
+	}
+	t := newTable(strings.Join(pathOrGlobs, ", "), source, c.options, c.store)
+	if c.options.Stream {
+		return t, nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// Another query may have opened the same paths meanwhile, and be using its table.
+	if other := c.files[key]; other != nil && other != old {
+		t.Close()
+		return other, nil
+	}
+	if c.files[key] = t; old != nil {
+		old.Close()
+	}
+	return t, nil
 }
 
 // Close closes and forgets every table.

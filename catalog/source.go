@@ -14,8 +14,9 @@ type Source interface {
 	Fields() []plan.Field
 	// Parts is the number of rows in each part, in the table's order.
 	Parts() []int64
-	// Read gives one column of one part on the host, allocated from r; the caller owns it. It is called concurrently,
-	// never for an Opaque field or an empty part, and gives the same values each time.
+	// Read gives one column of one part on the host, allocated from r; the caller owns it, and may overwrite what lies
+	// under its NULLs. It is called concurrently, never for an Opaque field or an empty part, and gives the same
+	// values each time.
 	//
 	// A type held as an integer may come in any integer storage, usually Arrow's (decimals of up to 18 digits as I64).
 	// Floats are F32 or F64 as their type says. Strings are Text32 or Text64, or integer codes into a Dict, which here may

@@ -19,6 +19,9 @@ func Schema(names []string, types []plan.Type) *arrow.Schema {
 	fields := make([]arrow.Field, len(types))
 	for i, t := range types {
 		fields[i] = arrow.Field{Name: names[i], Type: arrowType(t), Nullable: true}
+		if t.Kind == plan.Int128 {
+			fields[i].Metadata = arrow.NewMetadata([]string{typeKey}, []string{t.String()})
+		}
 	}
 	return arrow.NewSchema(fields, nil)
 }

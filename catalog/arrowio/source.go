@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
@@ -74,7 +75,14 @@ func (s *Source) Parts() []int64 { return s.rows }
 
 // Read copies one column of one part.
 func (s *Source) Read(_ context.Context, part, field int, r memory.Reservation) (*memory.Column, error) {
-	return nil, fault.New(fault.Unsupported, "Arrow cannot be read yet")
+	p := s.parts[part]
+	a := array.NewSlice(p.record.Column(field), p.from, p.from+s.rows[part])
+	defer a.Release()
+	c, err := importArray(r, a)
+	if err != nil && fault.KindOf(err) == 0 {
+		err = fault.New(fault.Corrupt, "Arrow column %q cannot be read: %w; mend the record", s.fields[field].Name, err)
+	}
+	return c, err
 }
 
 // Close releases the records. No Read may run during or after it.

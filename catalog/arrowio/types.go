@@ -6,6 +6,9 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
+// typeKey marks, in a field's metadata, a decimal128(38,0) that stands for a HUGEINT.
+const typeKey = "gqe.type"
+
 var arrowTypes = map[plan.Kind]arrow.DataType{
 	plan.Null: arrow.Null, plan.Bool: arrow.FixedWidthTypes.Boolean,
 	plan.Int8: arrow.PrimitiveTypes.Int8, plan.Int16: arrow.PrimitiveTypes.Int16,
@@ -35,13 +38,18 @@ func fieldOf(f arrow.Field) plan.Field {
 	if !ok {
 		return plan.Field{Name: f.Name, Type: plan.Of(plan.Opaque), Reason: "it is Arrow's " + f.Type.String()}
 	}
+	huge := plan.Of(plan.Int128)
+	if name, _ := f.Metadata.GetValue(typeKey); name == huge.String() && t == plan.DecimalOf(plan.MaxPrecision, 0) {
+		t = huge
+	}
 	return plan.Field{Name: f.Name, Type: t}
 }
 
 func planType(t arrow.DataType) (plan.Type, bool) {
 	switch t := t.(type) {
 	case *arrow.DictionaryType:
-		return planType(t.ValueType)
+		values, ok := planType(t.ValueType)
+		return values, ok && t.ValueType.ID() != arrow.DICTIONARY
 	case arrow.DecimalType:
 		precision, scale := int(t.GetPrecision()), int(t.GetScale())
 		ok := t.ID() != arrow.DECIMAL256 && 0 <= scale && scale <= precision && 0 < precision && precision <= plan.MaxPrecision

@@ -1,0 +1,115 @@
+package catalog
+
+import (
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// guessedStringBytes stands in for the length of a string of which nothing is known.
+const guessedStringBytes = 32
+
+func (t *Table) declared(part, field int) Declared {
+	if d, ok := t.source.(Declarer); ok {
+		return d.Declared(part, field)
+	}
+	return Declared{}
+}
+
+// known describes a column without reading it.
+func (t *Table) known(field int) plan.Stats {
+	if f := t.facts[field].Load(); f != nil {
+		return f.Stats
+	}
+	typ := t.fields[field].Type
+	s, ranged := plan.Stats{NoNulls: true}, false
+	var most, sum int64 // of the parts' distinct values
+	counted, repeats := true, true
+	for _, part := range t.filled {
+		d := t.declared(part, field)
+		s.NoNulls = s.NoNulls && d.NoNulls
+		if d.AllNull {
+			continue
+		}
+		values := typ.Range()
+		if d.HasRange && typ.HeldAsInteger() {
+			values.Lo, values.Hi = values.Clamp(d.Range.Lo), values.Clamp(d.Range.Hi)
+		}
+		if ranged {
+			values = values.Union(s.Range)
+		}
+		s.Range, ranged = values, true
+		most, sum = max(most, d.Distinct), sum+d.Distinct
+		counted, repeats = counted && d.Distinct > 0, repeats && d.Distinct <= t.parts[part]/16
+	}
+	// Parts whose values repeat a lot have probably met the same ones; the others are taken to have their own.
+	if s.Distinct = sum; !counted {
+		s.Distinct = 0
+	} else if repeats {
+		s.Distinct = most
+	}
+	if s.Distinct = min(s.Distinct, t.rows); typ.HeldAsInteger() {
+		s.Distinct = min(s.Distinct, s.Range.Size())
+	}
+	return s
+}
+
+// verify fails if a piece is not as its source declared it.
+func (t *Table) verify(part, field int, p *piece) error {
+	d, f := t.declared(part, field), t.fields[field]
+	var found string
+	switch {
+	case d.NoNulls && p.nulls > 0:
+		found = "a NULL"
+	case d.AllNull && !p.allNull():
+		found = "a value"
+	case d.HasRange && f.Type.HeldAsInteger() && !p.allNull() && !p.values.Within(d.Range):
+		found = outlier(p.values, d.Range, f.Type)
+	default:
+		return nil
+	}
+	return fault.New(fault.Corrupt, "column %q in %s holds %s, which its statistics rule out; "+
+		"write the file again, or use --cache on, which does not rely on them", f.Name, t.place(part), found)
+}
+
+// excluded reports whether a part's statistics show that it has no row within bounds.
+func (t *Table) excluded(part int, bounds []Bound) bool {
+	for _, b := range bounds {
+		d := t.declared(part, b.Field)
+		if d.AllNull || d.HasRange && (d.Range.Hi.Less(b.Range.Lo) || b.Range.Hi.Less(d.Range.Lo)) {
+			return true
+		}
+	}
+	return false
+}
+
+// rowBytes estimates what a row of a field takes as its source gives it.
+func (t *Table) rowBytes(field int) int64 {
+	typ := t.fields[field].Type
+	if typ.IsFloat() {
+		return floatStorage(typ).Width()
+	}
+	if typ.Kind != plan.String {
+		return memory.Narrowest(typ.Range()).Width()
+	}
+	var text int64
+	if f := t.facts[field].Load(); f != nil {
+		text = f.text
+	} else {
+		for _, part := range t.filled {
+			if bytes := t.declared(part, field).Bytes; bytes > 0 {
+				text += bytes
+			} else {
+				text += t.parts[part] * guessedStringBytes
+			}
+		}
+	}
+	return memory.Text32.Width() + text/t.rows
+}
+
+// workersFor is how many parts may be decoded at once. Each may hold its pages, its column and a copy, and between them
+// they take at most a third of the host's budget.
+func (t *Table) workersFor(rowBytes int64) int {
+	fit := t.options.Host.Limit() / 3 / (3 * max(1, rowBytes) * t.largest)
+	return int(max(1, min(fit, int64(t.options.Threads))))
+}
