@@ -14,12 +14,12 @@ import (
 type values map[string]any
 
 // parameters follows clauses 2.4.1.3 to 2.4.22.4 of the TPC-H specification. Each choice starts with its validation value.
-func parameters(c chooser) [22]values {
+func parameters(c chooser) [tpchQueries]values {
 	pair, nation8 := c.several([]string{"FRANCE", "GERMANY"}, tpch.Choices("n_name")), c.value("BRAZIL", "n_name")
 	discount := c.number(6, 2, 9)
 	metal := c.value("SMALL PLATED BRASS", "p_type")
 	finish := c.value("MEDIUM POLISHED TIN", "p_type")
-	return [22]values{
+	return [tpchQueries]values{
 		{"day": date(1998, 12, 1-c.number(90, 60, 120))},
 		{"size": c.number(15, 1, 50), "metal": strings.Fields(metal)[2], "region": c.value("EUROPE", "r_name")},
 		{"segment": c.value("BUILDING", "c_mktsegment"), "day": date(1995, 3, c.number(15, 1, 31))},

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gqe/gqe/catalog/tpch"
@@ -27,29 +29,57 @@ type Recorded struct {
 	answer.Digest
 }
 
-// TPCH is the 22 queries, named q01 to q22. Seed 0 gives the specification's validation parameters, and a Check if the
-// answers at that scale factor are recorded. Any other seed draws parameters by the specification's rules.
-func TPCH(scale float64, seed uint64) ([]Query, error) {
-	queries, err := Parse(tpchText)
+// tpchQueries is how many there are.
+const tpchQueries = 22
+
+// ParseNumbers reads a list of TPC-H's queries, such as "1,6" or "q01, q06".
+func ParseNumbers(list string) (numbers []int, _ error) {
+	for entry := range strings.SplitSeq(strings.ToLower(list), ",") {
+		n, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(entry), "q"))
+		if err != nil || n < 1 || n > tpchQueries {
+			return nil, fault.New(fault.Query, "there is no query %q; give numbers from 1 to %d, such as 1,6", entry, tpchQueries)
+		}
+		if !slices.Contains(numbers, n) {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers, nil
+}
+
+// TPCH is the queries with those numbers, or with none all 22, named q01 to q22. Seed 0 gives the specification's
+// validation parameters, and a Check if the answers at that scale factor are recorded. Any other seed draws parameters by
+// the specification's rules.
+func TPCH(scale float64, seed uint64, numbers ...int) ([]Query, error) {
+	all, err := Parse(tpchText)
 	if err != nil {
 		return nil, err
 	}
 	c := chooser{scale: scale}
 	if seed != 0 {
 		c.random = rand.New(rand.NewPCG(seed, 0))
+	} else if err := useRecorded(all, scale); err != nil {
+		return nil, err
 	}
 	for i, values := range parameters(c) {
 		for name, value := range values {
-			queries[i].SQL = strings.ReplaceAll(queries[i].SQL, "{"+name+"}", fmt.Sprint(value))
+			all[i].SQL = strings.ReplaceAll(all[i].SQL, "{"+name+"}", fmt.Sprint(value))
 		}
 	}
-	if seed != 0 {
-		return queries, nil
+	if len(numbers) == 0 {
+		return all, nil
 	}
+	var chosen []Query
+	for _, n := range numbers {
+		chosen = append(chosen, all[n-1])
+	}
+	return chosen, nil
+}
+
+func useRecorded(queries []Query, scale float64) error {
 	for line := range strings.Lines(tpchAnswers) {
 		var want Recorded
 		if err := json.Unmarshal([]byte(line), &want); err != nil {
-			return nil, fault.New(fault.Internal, "internal error: the recorded answers are damaged: %w", err)
+			return fault.New(fault.Internal, "internal error: the recorded answers are damaged: %w", err)
 		}
 		for i, q := range queries {
 			if want.Scale == scale && want.Query == q.Name {
@@ -57,7 +87,7 @@ func TPCH(scale float64, seed uint64) ([]Query, error) {
 			}
 		}
 	}
-	return queries, nil
+	return nil
 }
 
 // Unscramble makes each Check first restore the keys of a result over scrambled TPC-H tables.
