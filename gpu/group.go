@@ -101,7 +101,7 @@ func (a *attempt) sizeHashed(t *codegen.Table) {
 		}
 		want = max(min(2*min(groups, most), a.pool.Room()/4/a.slotBytes()), 1<<12)
 	}
-	t.Slots = min(1<<bits.Len64(uint64(min(want, 2*most+2)-1)), maxSlots)
+	t.Slots = min(int64(1)<<bits.Len64(uint64(min(want, 2*most+2)-1)), maxSlots)
 	// A long search means that the table is nearly full, unless it cannot be, or the hashes are meant to collide.
 	if t.Tries = 128; t.Slots >= 2*most && most < maxSlots || a.p.HashMask != math.MaxUint64 {
 		t.Tries = t.Slots
