@@ -1,0 +1,74 @@
+# docs/testing.md describes these targets. Tools are installed into .tools/, which git ignores.
+
+NVRTC_VERSION         := 13.0.88
+CUDA_HEADERS_VERSION  := 13.0.96
+GOLANGCI_LINT_VERSION := 2.12.2
+RUFF_VERSION          := 0.17.8
+MYPY_VERSION          := 2.5.0
+DUCKDB_VERSION        := 2.0.0
+
+PYTHON ?= python3
+
+# Each name holds its versions, so that changing one installs afresh.
+CUDA_STAMP    := .tools/cuda/nvrtc-$(NVRTC_VERSION)-headers-$(CUDA_HEADERS_VERSION)
+PYTHON_STAMP  := .tools/python/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)-duckdb-$(DUCKDB_VERSION)
+GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
+
+.PHONY: build test test-full test-tools lint lint-go lint-python portable clean
+
+build:
+	go build -o bin/gqe ./cmd/gqe
+
+test: test-tools
+	go test -timeout 30m ./...
+
+test-full: test-tools $(PYTHON_STAMP)
+	GQE_FULL=1 go test -timeout 3h ./...
+	cd bench && GQE_FULL=1 go test -timeout 1h ./...
+	.tools/python/bin/python testdata/answer.py --check testdata/sql/*.test
+
+# Tests skip what they lack, and go test hides why, so it is said here. In CI the tests fail instead.
+test-tools:
+	@$(MAKE) --no-print-directory --silent $(CUDA_STAMP) || \
+		echo "SKIPPING the checks with NVRTC, unless it is installed elsewhere: fetching it needs Linux, $(PYTHON) and pip"
+	@command -v g++ >/dev/null || echo "SKIPPING the GPU emulator and the mock driver: they need g++"
+	@test -n "$$GQE_CONFORMANCE" || echo "SKIPPING the suites of outside data: GQE_CONFORMANCE is not set"
+
+lint: lint-go lint-python
+
+# golangci-lint includes go vet and gofmt.
+lint-go: $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run ./...
+	cd bench && ../$(GOLANGCI_LINT) run ./...
+
+lint-python: $(PYTHON_STAMP)
+	.tools/python/bin/ruff check .
+	.tools/python/bin/ruff format --check .
+	.tools/python/bin/mypy .
+
+# gqe must build with nothing but Go.
+portable:
+	CGO_ENABLED=0 go build -o /dev/null ./cmd/gqe
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/gqe
+
+clean:
+	rm -rf bin .tools
+
+$(CUDA_STAMP):
+	@echo "Fetching NVRTC $(NVRTC_VERSION) into .tools/cuda"
+	rm -rf .tools/cuda
+	PIP_ROOT_USER_ACTION=ignore $(PYTHON) -m pip install --quiet --disable-pip-version-check --only-binary :all: --no-deps --target .tools/cuda \
+		nvidia-cuda-nvrtc==$(NVRTC_VERSION) nvidia-cuda-runtime==$(CUDA_HEADERS_VERSION)
+	touch $@
+
+$(PYTHON_STAMP):
+	$(PYTHON) -m venv --clear .tools/python
+	.tools/python/bin/pip install --quiet --disable-pip-version-check \
+		ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION) duckdb==$(DUCKDB_VERSION)
+	touch $@
+
+# Building golangci-lint takes minutes, so conda-forge's binary is tried first.
+$(GOLANGCI_LINT):
+	{ command -v micromamba >/dev/null && micromamba create --quiet --yes --prefix "$(CURDIR)/$(dir $(@D))" \
+		--channel conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION); } || \
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
