@@ -1,0 +1,145 @@
+package functions
+
+import (
+	"math"
+
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/plan"
+)
+
+var (
+	roundHalfAway = mathKernel("round", math.Round)
+	roundHalfEven = mathKernel("rint", math.RoundToEven)
+	roundToZero   = mathKernel("trunc", math.Trunc)
+
+	// roundPlaces rounds at a number of decimal places, half away from zero if its last argument is true and otherwise
+	// toward zero.
+	roundPlaces = map3("round_places", "round.cuh", func(x float64, places int64, nearest bool) float64 {
+		round := math.Trunc
+		if nearest {
+			round = math.Round
+		}
+		// Multiplying out is exact up to 10^22, and beyond that gives both back ends the same error.
+		unit := 1.0
+		for range min(max(places, -places), 309) {
+			unit *= 10
+		}
+		result, fallback := round(x*unit)/unit, x
+		if places < 0 {
+			result, fallback = round(x/unit)*unit, 0
+		}
+		if math.IsInf(result, 0) || math.IsNaN(result) {
+			return fallback
+		}
+		return result
+	})
+	// placeValue is the worth of the last digit kept by rounding an integer at a number of places: 100 for -2.
+	placeValue = map1("place_value", "round.cuh", func(places int64) wide.Int {
+		return wide.Pow10(int(min(max(-places, 0), plan.MaxPrecision)))
+	}).bounded(func([]wide.Range) wide.Range { return wide.Range{Lo: wide.From(1), Hi: wide.Pow10(plan.MaxPrecision)} })
+)
+
+// A rounding divides the integer that holds x by a positive unit.
+type rounding func(x, unit *plan.Expr) *plan.Expr
+
+func nearest(x, unit *plan.Expr) *plan.Expr {
+	r, half := rem(x, unit), quo(plus(unit, num(1)), num(2))
+	half = plan.Cast(half, r.Type)
+	up, down := test(plan.OpGe, r, half), test(plan.OpLe, r, minus(num(0), half))
+	return plus(quo(x, unit), minus(oneIf(up), oneIf(down)))
+}
+
+func downward(x, unit *plan.Expr) *plan.Expr {
+	return minus(quo(x, unit), oneIf(versusZero(plan.OpLt, rem(x, unit))))
+}
+
+func upward(x, unit *plan.Expr) *plan.Expr {
+	return plus(quo(x, unit), oneIf(versusZero(plan.OpGt, rem(x, unit))))
+}
+
+func init() {
+	one, two := takes(anyKind), takes(anyKind, plan.Int32)
+	whole := func(k *Kernel, r rounding) []overload {
+		return append(one.runs(k).over(floatKinds...), takes(plan.Decimal).gives(plan.Decimal).binds(bindPlaces).expands(roundDecimal(r)))
+	}
+	atPlaces := func(integers []plan.Kind, r rounding, toNearest bool) []overload {
+		all := append(one.becomes(firstArgument).over(integers...), two.expands(roundInteger(r)).over(integers...)...)
+		all = append(all, two.expands(func(e *plan.Expr) *plan.Expr {
+			return roundPlaces.of(e.Type, e.Args[0], e.Args[1], plan.BoolLit(toNearest))
+		}).over(floatKinds...)...)
+		return append(all, takes(plan.Decimal, plan.Int32).gives(plan.Decimal).binds(bindPlaces).expands(roundDecimal(r)))
+	}
+	numbers.declare("floor", "Rounds down.", whole(mathKernel("floor", math.Floor), downward)...)
+	numbers.declare("ceil, ceiling", "Rounds up.", whole(mathKernel("ceil", math.Ceil), upward)...)
+	numbers.declare("round", "Rounds half away from zero, at a number of places that for a decimal must be a literal.",
+		whole(roundHalfAway, nearest)...).also(atPlaces(signedKinds, nearest, true)...)
+	numbers.declare("trunc", "Rounds toward zero, at a number of places that for a decimal must be a literal.",
+		whole(roundToZero, quo)...).also(atPlaces(integerKinds, quo, false)...)
+}
+
+// literalPlaces is the number of places that a call on a decimal keeps.
+func literalPlaces(e *plan.Expr) (int, bool) {
+	if len(e.Args) == 1 {
+		return 0, true
+	}
+	places := e.Args[1]
+	for places.Kind == plan.ExprCast && places.Args[0].Type.IsInteger() {
+		places = places.Args[0]
+	}
+	n, ok := intLiteral(places)
+	return int(n), ok
+}
+
+func bindPlaces(e *plan.Expr) (*plan.Expr, error) {
+	places, ok := literalPlaces(e)
+	switch {
+	case ok:
+		e.Type.Scale = uint8(min(max(places, 0), int(e.Type.Scale)))
+		return e, nil
+	case e.Args[1].Kind == plan.ExprLiteral:
+		return plan.NullOf(plan.Of(plan.Null)), nil
+	}
+	return nil, fault.New(fault.Query, "%s of a decimal needs a constant number of places, such as 2, since that decides its type; "+
+		"or cast the decimal to DOUBLE", e.Name)
+}
+
+// powerOfTen is 10^n, as a BIGINT if that and x's values fit one.
+func powerOfTen(n int, x *plan.Expr) *plan.Expr {
+	if n < 18 && x.Type.Range().Within(wide.Range64) {
+		return held(bigint, wide.Pow10(n))
+	}
+	return held(hugeint, wide.Pow10(n))
+}
+
+func roundDecimal(divide rounding) expansion {
+	return func(e *plan.Expr) *plan.Expr {
+		x := e.Args[0]
+		places, _ := literalPlaces(e)
+		dropped := int(x.Type.Scale) - max(places, -2*plan.MaxPrecision)
+		switch {
+		case dropped <= 0:
+			return x
+		case dropped > int(x.Type.Precision):
+			return plan.Call(plan.OpMul, e.Type, x, num(0))
+		}
+		kept := divide(x, powerOfTen(dropped, x))
+		if places < 0 {
+			kept = times(kept, powerOfTen(-places, x))
+		}
+		return retype(kept, e.Type)
+	}
+}
+
+func roundInteger(divide rounding) expansion {
+	return func(e *plan.Expr) *plan.Expr {
+		x, places := e.Args[0], e.Args[1]
+		if n, ok := intLiteral(places); ok && n >= -plan.MaxPrecision {
+			unit := powerOfTen(int(max(-n, 0)), x)
+			return plan.Call(plan.OpMul, e.Type, divide(x, unit), unit)
+		}
+		unit := placeValue.of(hugeint, places)
+		anyDigitKept := test(plan.OpGe, places, held(integer, wide.From(-plan.MaxPrecision)))
+		return plan.Call(plan.OpMul, e.Type, times(divide(x, unit), oneIf(anyDigitKept)), unit)
+	}
+}
