@@ -25,7 +25,7 @@ func Convert(r memory.Reservation, c *memory.Column, s memory.Storage) (*memory.
 	return out, nil
 }
 
-// Remap gives table[v] for each v of a column of codes, as U8 or U16.
+// Remap looks up the low 16 bits of each integer in table, and gives the results as U8 or U16.
 func Remap(r memory.Reservation, c *memory.Column, table []uint16, s memory.Storage) (*memory.Column, error) {
 	out, err := memory.NewColumn(r, s, c.Len)
 	if err != nil {
@@ -34,6 +34,26 @@ func Remap(r memory.Reservation, c *memory.Column, table []uint16, s memory.Stor
 	codesOf(c).remapTo(out, table)
 	out.Valid = c.Valid.Retain()
 	return out, nil
+}
+
+// CodeIntegers lists the values of a column in order, and gives each row's place in the list as U16. It gives nil if the
+// column is I128, or if its Range has more members than a U16 numbers.
+func CodeIntegers(r memory.Reservation, c *memory.Column) (codes *memory.Column, members []int64, err error) {
+	size, lo := c.Range.Size(), c.Range.Lo.Int64()
+	if c.Storage == memory.I128 || size > 1<<16 {
+		return nil, nil, nil
+	}
+	var seen [1 << 16]bool
+	codesOf(c).mark(&seen, lo)
+	table := make([]uint16, 1<<16)
+	for i, ok := range seen[:size] {
+		if ok {
+			table[uint16(lo+int64(i))] = uint16(len(members))
+			members = append(members, lo+int64(i))
+		}
+	}
+	codes, err = Remap(r, c, table, memory.U16)
+	return codes, members, err
 }
 
 // integers is a column's values at their own width, so that one switch serves every loop.
@@ -149,7 +169,7 @@ func (in narrow[T]) remapTo(out *memory.Column, table []uint16) {
 func lookUp[To, From integer](out narrow[To], in narrow[From], table []uint16) {
 	out = out[:len(in)]
 	for i, v := range in {
-		out[i] = To(table[v])
+		out[i] = To(table[uint16(v)])
 	}
 }
 

@@ -1,0 +1,209 @@
+package parquet
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/gqe/gqe/catalog/internal/recode"
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// chunkDecoder turns the pages of one chunk into a column.
+type chunkDecoder struct {
+	*column
+	r     memory.Reservation
+	pages *pageReader
+
+	dictionary *memory.Column // nil if there is none
+	valid      *memory.Buffer // nil until a NULL is met
+	small      scratch        // a page's levels, codes or lengths
+	plain      scratch        // a page's values as the PLAIN encoding has them
+}
+
+// values receives the rows of a chunk, a page at a time.
+type values interface {
+	// add decodes so many values and spreads them over the next rows, whose validity is nil if none is NULL.
+	add(h *page, data []byte, count int, valid []byte) error
+	finish() (*memory.Column, error)
+	release()
+}
+
+// readChunk decodes n rows, starting at from, of a chunk that has so many in all.
+func readChunk(ctx context.Context, pages *pageReader, c *column, from, n, rows int64) (out *memory.Column, err error) {
+	defer recoverDamage(&err)
+	r := pages.stored.from
+	d := &chunkDecoder{column: c, r: r, pages: pages, small: scratch{from: r}, plain: scratch{from: r}}
+	defer d.release()
+	list, err := pages.list(ctx, from, from+n, rows)
+	if err != nil {
+		return nil, err
+	}
+	if h := list.dictionary; h != nil && h.values > 0 {
+		if d.dictionary, err = d.decode(ctx, pageList{data: []page{*h}, rows: int64(h.values)}); err != nil {
+			return nil, err
+		}
+	}
+	if out, err = d.decode(ctx, list); err != nil {
+		return nil, err
+	}
+	defer out.Release()
+	if out.Valid = d.valid.Retain(); c.physical == format.ByteArray && c.Type.Kind == plan.Decimal {
+		if out, err = decimalsOf(r, out); err != nil {
+			return nil, err
+		}
+		defer out.Release()
+	}
+	return out.Slice(from-list.firstRow, n), nil
+}
+
+func (d *chunkDecoder) release() {
+	d.dictionary.Release()
+	d.valid.Release()
+	d.small.release()
+	d.plain.release()
+}
+
+func (d *chunkDecoder) decode(ctx context.Context, list pageList) (*memory.Column, error) {
+	to, err := d.newValues(list)
+	if err != nil {
+		return nil, err
+	}
+	defer to.release()
+	var row int
+	for i := range list.data {
+		h := &list.data[i]
+		levels, data, err := d.pages.body(h)
+		if err != nil {
+			return nil, err
+		}
+		var valid []byte
+		if d.optional && h.Type != format.DictionaryPage {
+			if valid, data, err = d.validity(h, levels, data, row, list.rows); err != nil {
+				return nil, err
+			}
+		}
+		if err := to.add(h, data, h.values-bytes.Count(valid, []byte{0}), valid); err != nil {
+			return nil, err
+		}
+		if row += h.values; ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
+	return to.finish()
+}
+
+func (d *chunkDecoder) newValues(list pageList) (values, error) {
+	storage, coded := d.storage, list.coded && d.dictionary != nil
+	switch {
+	case d.physical == format.ByteArray && coded && d.Type.Kind == plan.String:
+		return newFixedValues(d, memory.U32, list.rows, true)
+	case d.physical == format.ByteArray:
+		return newByteArrays(d, list)
+	case coded && d.dictionary.Storage.IsInteger():
+		// Narrowing the dictionary narrows every row for nothing.
+		storage = memory.Narrowest(recode.Bounds(d.dictionary))
+		narrow, err := recode.Convert(d.r, d.dictionary, storage)
+		if err != nil {
+			return nil, err
+		}
+		d.dictionary.Release()
+		d.dictionary = narrow
+	}
+	return newFixedValues(d, storage, list.rows, false)
+}
+
+// validity decodes a page's definition levels into d.valid. It gives the page's share, or nil if it has no NULLs, and
+// the page's values.
+func (d *chunkDecoder) validity(h *page, levels, data []byte, row int, rows int64) (valid, rest []byte, err error) {
+	legacy := h.Type == format.DataPage && h.V1.V.DefinitionEncoding == format.BitPacked
+	switch {
+	case legacy && len(data) < (h.values+7)/8:
+		return nil, nil, errShortPage
+	case legacy:
+		levels, data = data[:(h.values+7)/8], data[(h.values+7)/8:]
+	case h.Type == format.DataPage:
+		if levels, data, err = cutPrefixed(data); err != nil {
+			return nil, nil, err
+		}
+	}
+	if !legacy && isRunOfOnes(levels, h.values) {
+		return nil, data, nil
+	}
+	if d.valid == nil {
+		if d.valid, err = d.r.Alloc(rows); err != nil {
+			return nil, nil, err
+		}
+		fill(d.valid.Bytes(), 1)
+	}
+	valid = d.valid.Bytes()[row:][:h.values]
+	if !legacy {
+		return valid, data, d.flags(valid, levels)
+	}
+	for i := range valid {
+		valid[i] = levels[i/8] >> (7 - i%8) & 1
+	}
+	return valid, data, nil
+}
+
+// flags decodes runs of single bits.
+func (d *chunkDecoder) flags(out, in []byte) error {
+	runs, err := sized[uint32](&d.small, len(out))
+	if err != nil {
+		return err
+	}
+	if err := decodeHybrid(runs, in, 1); err != nil {
+		return err
+	}
+	var all uint32
+	for i, v := range runs {
+		out[i], all = byte(v), all|v
+	}
+	if all > 1 {
+		return errors.New("a page has a flag that is neither 0 nor 1")
+	}
+	return nil
+}
+
+// codes decodes a page of dictionary codes into out, and checks them.
+func (d *chunkDecoder) codes(out []uint32, data []byte) error {
+	if d.dictionary == nil {
+		return errors.New("a page refers to a dictionary that is missing")
+	}
+	if len(data) == 0 {
+		return errShortPage
+	}
+	if err := decodeHybrid(out, data[1:], int(data[0])); err != nil {
+		return err
+	}
+	var most uint32
+	for ; len(out) >= 4; out = out[4:] {
+		most = max(most, max(max(out[0], out[1]), max(out[2], out[3])))
+	}
+	for _, code := range out {
+		most = max(most, code)
+	}
+	if int64(most) >= d.dictionary.Len {
+		return fmt.Errorf("a page refers to entry %d of a dictionary of %d", most, d.dictionary.Len)
+	}
+	return nil
+}
+
+// pageCodes decodes a page's codes into d.small.
+func (d *chunkDecoder) pageCodes(data []byte, count int) ([]uint32, error) {
+	codes, err := sized[uint32](&d.small, count)
+	if err != nil {
+		return nil, err
+	}
+	return codes, d.codes(codes, data)
+}
+
+func (d *chunkDecoder) unknownEncoding(h *page) error {
+	return fault.New(fault.Unsupported, "it stores %s in encoding %d (%s); write the file again with plain or dictionary encoding",
+		d.physical, int(h.encoding), h.encoding)
+}

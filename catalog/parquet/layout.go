@@ -1,0 +1,119 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"unsafe"
+
+	"github.com/gqe/gqe/catalog/internal/recode"
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// layout turns values of one fixed width, as the PLAIN encoding has them, into a storage.
+type layout struct {
+	width   int
+	storage memory.Storage
+	convert func(out, in []byte) error // for all of in
+}
+
+var le = binary.LittleEndian
+
+var (
+	bytesAsIs = asIs(memory.U8)
+	int32s    = asIs(memory.I32)
+	uint32s   = asIs(memory.U32)
+	int64s    = asIs(memory.I64)
+	float32s  = asIs(memory.F32)
+	float64s  = asIs(memory.F64)
+
+	uint64s  = each(8, memory.I128, func(b []byte) (wide.Int, bool) { return wide.FromUint(le.Uint64(b)), true })
+	float16s = each(2, memory.F32, func(b []byte) (float32, bool) { return recode.HalfToFloat(le.Uint16(b)), true })
+
+	milliseconds = each(8, memory.I64, func(b []byte) (int64, bool) {
+		v := int64(le.Uint64(b))
+		return v * 1000, math.MinInt64/1000 <= v && v <= math.MaxInt64/1000
+	})
+	nanoseconds = each(8, memory.I64, func(b []byte) (int64, bool) { return recode.NanosToMicros(int64(le.Uint64(b))), true })
+
+	// An INT96 is nanoseconds into a day, then the Julian day. The sum wraps as Spark's does when it writes far dates.
+	int96s = each(12, memory.I64, func(b []byte) (int64, bool) {
+		const julianEpoch, microsPerDay = 2440588, 86400e6
+		return (int64(int32(le.Uint32(b[8:])))-julianEpoch)*microsPerDay + recode.NanosToMicros(int64(le.Uint64(b))), true
+	})
+	intervals = each(12, memory.I128, func(b []byte) (wide.Int, bool) {
+		return plan.IntervalValue(int32(le.Uint32(b)), int32(le.Uint32(b[4:])), 1000*int64(le.Uint32(b[8:]))).Int, true
+	})
+)
+
+var errOutOfRange = errors.New("a value is too large for its type")
+
+func asIs(s memory.Storage) layout {
+	return layout{int(s.Width()), s, func(out, in []byte) error {
+		copy(out, in)
+		return nil
+	}}
+}
+
+// each converts one value at a time; value reports false for one that does not fit.
+func each[T any](width int, s memory.Storage, value func([]byte) (T, bool)) layout {
+	return layout{width, s, func(out, in []byte) error {
+		values := viewAs[T](out)[:len(in)/width]
+		for i := range values {
+			var ok bool
+			if values[i], ok = value(in[i*width:][:width]); !ok {
+				return errOutOfRange
+			}
+		}
+		return nil
+	}}
+}
+
+// viewAs views bytes, which must be aligned for T, as elements.
+func viewAs[T any](b []byte) []T {
+	var zero T
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/int(unsafe.Sizeof(zero)))
+}
+
+// bigEndian is the layout of decimals in so many bytes.
+func bigEndian(width int) layout {
+	if width > 8 {
+		return each(width, memory.I128, decimalOf)
+	}
+	return layout{width, memory.I64, func(out, in []byte) error {
+		// One load of eight bytes serves any width, if they are there to be read.
+		values, unused := viewAs[int64](out)[:len(in)/width], uint(64-8*width)&63
+		for i := range values {
+			if rest := in[i*width:]; len(rest) >= 8 {
+				values[i] = int64(binary.BigEndian.Uint64(rest)) >> unused
+			} else {
+				v, _ := decimalOf(rest[:width])
+				values[i] = v.Int64()
+			}
+		}
+		return nil
+	}}
+}
+
+// decimalOf reads a big-endian two's-complement integer, and reports whether it fits.
+func decimalOf(b []byte) (wide.Int, bool) {
+	if len(b) == 0 {
+		return wide.Int{}, true
+	}
+	v := wide.From(int64(int8(b[0])))
+	if len(b) >= 8 {
+		v, b = wide.From(int64(binary.BigEndian.Uint64(b))), b[7:]
+	}
+	if b = b[1:]; len(b) == 8 {
+		return wide.Int{Hi: v.Int64(), Lo: binary.BigEndian.Uint64(b)}, true
+	}
+	for _, next := range b {
+		if v.Hi<<8>>8 != v.Hi {
+			return v, false
+		}
+		v = wide.Int{Hi: v.Hi<<8 | int64(v.Lo>>56), Lo: v.Lo<<8 | uint64(next)}
+	}
+	return v, true
+}

@@ -1,0 +1,148 @@
+package parquet
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/parallel"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// maxPartRows cuts larger row groups, so that they decode in parallel and within a budget. It is pyarrow's group size.
+const maxPartRows = 1 << 20
+
+// source is one or more files as a table.
+type source struct {
+	paths  []string
+	files  []*file
+	fields []plan.Field
+	parts  []part
+	rows   []int64 // of each part
+}
+
+// part is rows of one row group.
+type part struct {
+	file    *file
+	columns []int // the file's column for each of the table's
+	group   int
+	from    int64
+}
+
+// Open reads the footers of files, globs and folders, as one table with the columns of the first file. It is a
+// catalog.Opener, and its result is a catalog.Declarer and a catalog.Mutable.
+func Open(ctx context.Context, paths ...string) (catalog.Source, error) {
+	return open(ctx, paths, maxPartRows)
+}
+
+func open(ctx context.Context, paths []string, partRows int64) (catalog.Source, error) {
+	names, err := listFiles(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	s := &source{paths: slices.Clone(paths), files: make([]*file, len(names))}
+	err = parallel.For(ctx, runtime.GOMAXPROCS(0), len(names), func(_, i int) (err error) {
+		s.files[i], err = openFile(names[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range s.files[0].columns {
+		s.fields = append(s.fields, c.Field)
+	}
+	for _, f := range s.files {
+		columns, err := s.match(f)
+		if err != nil {
+			return nil, err
+		}
+		for i, g := range f.groups {
+			for from := int64(0); from < g.rows; from += partRows {
+				s.parts, s.rows = append(s.parts, part{f, columns, i, from}), append(s.rows, min(partRows, g.rows-from))
+			}
+		}
+	}
+	return s, nil
+}
+
+// match finds each of the table's columns in f.
+func (s *source) match(f *file) ([]int, error) {
+	byName := make(map[string]int, len(f.columns))
+	for k, c := range f.columns {
+		byName[strings.ToLower(c.Name)] = k
+	}
+	columns, first := make([]int, len(s.fields)), s.files[0].path
+	for i, want := range s.fields {
+		k, ok := byName[strings.ToLower(want.Name)]
+		if !ok {
+			return nil, fault.New(fault.Query, "column %q is in %s but not in %s; read files of different schemas as separate tables",
+				want.Name, first, f.path)
+		}
+		switch got := f.columns[k]; {
+		case want.Type.Kind == plan.Opaque:
+		case !got.readable():
+			s.fields[i].Type, s.fields[i].Reason = got.Type, got.Reason+" in "+f.path
+		case got.Type != want.Type:
+			return nil, fault.New(fault.Query, "column %q is %s in %s but %s in %s; read them as separate tables, joined by UNION ALL",
+				want.Name, want.Type, first, got.Type, f.path)
+		}
+		columns[i] = k
+	}
+	return columns, nil
+}
+
+func (s *source) Fields() []plan.Field { return s.fields }
+
+func (s *source) Parts() []int64 { return s.rows }
+
+func (s *source) Place(part int) string {
+	return fmt.Sprintf("row group %d of %s", s.parts[part].group, s.parts[part].file.path)
+}
+
+func (s *source) Declared(part, field int) catalog.Declared {
+	p := s.parts[part]
+	g := &p.file.groups[p.group]
+	d := g.chunks[p.columns[field]].declared
+	if share := float64(s.rows[part]) / float64(g.rows); share < 1 {
+		d.Bytes, d.Distinct = int64(float64(d.Bytes)*share), min(d.Distinct, s.rows[part])
+	}
+	return d
+}
+
+func (s *source) Changed(ctx context.Context) bool {
+	names, err := listFiles(ctx, s.paths)
+	return err != nil || !slices.EqualFunc(names, s.files, func(name string, f *file) bool {
+		info, err := os.Stat(name)
+		return err == nil && name == f.path && f.unchanged(info)
+	})
+}
+
+func (s *source) Read(ctx context.Context, part, field int, r memory.Reservation) (*memory.Column, error) {
+	p := s.parts[part]
+	in, err := p.file.reopen()
+	if err != nil {
+		return nil, err
+	}
+	defer closeInput(in)
+	g, k := &p.file.groups[p.group], p.columns[field]
+	pages := newPageReader(in, r, &g.chunks[k], p.file.dataEnd, s.rows[part] == g.rows)
+	defer pages.release()
+	c, err := readChunk(ctx, pages, &p.file.columns[k], p.from, s.rows[part], g.rows)
+	switch {
+	case err == nil:
+		return c, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	}
+	place := fmt.Sprintf("column %q in %s", s.fields[field].Name, s.Place(part))
+	if fault.KindOf(err) == fault.Unsupported {
+		return nil, fault.New(fault.Unsupported, "%s cannot be read: %w", place, err)
+	}
+	return nil, damaged(place+" is damaged", err)
+}

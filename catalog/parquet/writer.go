@@ -1,0 +1,202 @@
+package parquet
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/parallel"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// Compression is a codec by its name on the command line.
+type Compression string
+
+// The codecs that are written.
+const (
+	Snappy Compression = "snappy"
+	Zstd   Compression = "zstd"
+)
+
+// WriteOptions says how a file is written.
+type WriteOptions struct {
+	Host        *memory.Pool           // nil makes a pool for each Append
+	Compression Compression            // "" is Snappy
+	Threads     int                    // 0 is one for each core
+	Progress    func(catalog.Progress) // if set, called after each row group, by one goroutine at a time
+}
+
+// WriteSource writes each part of source as a row group. The file appears under its name only once it is whole.
+func WriteSource(ctx context.Context, path string, source catalog.Source, o WriteOptions) (err error) {
+	// The leading dot keeps the unfinished file out of globs and folders.
+	temporary := filepath.Join(filepath.Dir(path), ".gqe-"+rand.Text()+".tmp")
+	out, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer func() {
+		if err != nil {
+			_, _ = out.Close(), os.Remove(temporary) // the first error is the one to report
+		}
+	}()
+	w, err := NewWriter(out, source.Fields(), o)
+	if err != nil {
+		return err
+	}
+	w.name = path
+	if err := w.Append(ctx, source); err != nil {
+		return err
+	}
+	if err := w.Close(); err != nil {
+		return err
+	}
+	if err := out.Close(); err != nil {
+		return cannotWrite(path, err)
+	}
+	return cannotWrite(path, os.Rename(temporary, path))
+}
+
+func cannotWrite(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	}
+	return fault.New(fault.Resource, "cannot write %s: %w; check the path, its permissions and the free space", name, err)
+}
+
+// Writer streams a Parquet file. It holds no buffers between calls, which must come one at a time. After an error it can
+// only be abandoned.
+type Writer struct {
+	name    string
+	out     *bufio.Writer
+	offset  int64
+	options WriteOptions
+	codec   format.CompressionCodec
+	fields  []plan.Field
+	footer  fileMetadata
+}
+
+// NewWriter writes nothing to w until Append or Close, and never closes it.
+func NewWriter(w io.Writer, fields []plan.Field, o WriteOptions) (*Writer, error) {
+	codec, ok := map[Compression]format.CompressionCodec{"": format.Snappy, Snappy: format.Snappy, Zstd: format.Zstd}[o.Compression]
+	if !ok {
+		return nil, fault.New(fault.Query, "Parquet cannot be compressed with %q; choose %s or %s", o.Compression, Snappy, Zstd)
+	}
+	footer := fileMetadata{Version: 1, CreatedBy: "gqe", RowGroups: []rowGroup{}}
+	footer.Schema = append(footer.Schema, format.SchemaElement{Name: "schema", NumChildren: thrift.New(int32(len(fields)))})
+	for _, f := range fields {
+		e, err := elementOf(f)
+		if err != nil {
+			return nil, err
+		}
+		footer.Schema = append(footer.Schema, e)
+		footer.ColumnOrders = append(footer.ColumnOrders, columnOrder{thrift.New(empty{})})
+	}
+	o.Threads = cmp.Or(max(o.Threads, 0), runtime.GOMAXPROCS(0))
+	out := &Writer{name: "the Parquet output", out: bufio.NewWriter(w), options: o, codec: codec, fields: fields, footer: footer}
+	return out, out.write([]byte(magic))
+}
+
+func (w *Writer) write(b []byte) error {
+	n, err := w.out.Write(b)
+	w.offset += int64(n)
+	return cannotWrite(w.name, err)
+}
+
+// Append encodes the parts of source in parallel, and writes each as a row group, in order.
+func (w *Writer) Append(ctx context.Context, source catalog.Source) (err error) {
+	if !slices.EqualFunc(source.Fields(), w.fields, func(a, b plan.Field) bool { return a.Type == b.Type }) {
+		return fault.New(fault.Internal, "internal error: rows of %v were appended to a file of %v", source.Fields(), w.fields)
+	}
+	pool := w.options.Host
+	if pool == nil {
+		pool = memory.NewHostPool(0)
+		defer func() { err = cmp.Or(err, pool.Close()) }()
+	}
+	parts, progress := source.Parts(), catalog.Progress{What: filepath.Base(w.name)}
+	turns := make([]chan struct{}, len(parts)+1) // turns[i] is closed once the parts before i are written
+	for i := range turns {
+		turns[i] = make(chan struct{})
+	}
+	for _, rows := range parts {
+		progress.Total += rows
+	}
+	close(turns[0])
+	// Cancelling wakes those that wait for the turn of a part that failed.
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	err = parallel.For(ctx, w.options.Threads, len(parts), func(_, part int) (err error) {
+		defer func() {
+			if err != nil {
+				cancel(err)
+			}
+		}()
+		defer fault.Recover(&err)
+		e := newGroupEncoder(pool.Reserve("writing Parquet"), w.codec, parts[part])
+		defer e.release()
+		for field := 0; field < len(w.fields) && parts[part] > 0; field++ {
+			if err := e.addColumn(ctx, source, part, field, &w.footer.Schema[field+1]); err != nil {
+				return err
+			}
+		}
+		select {
+		case <-turns[part]:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if err := w.writeGroup(e, &progress); err != nil {
+			return err
+		}
+		close(turns[part+1])
+		return nil
+	})
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+func (w *Writer) writeGroup(e *groupEncoder, progress *catalog.Progress) error {
+	g := e.group
+	if g.NumRows == 0 {
+		return nil
+	}
+	for i := range g.Columns {
+		m := &g.Columns[i].Metadata.V
+		m.DataPageOffset += w.offset
+		m.DictionaryPageOffset.V += w.offset
+	}
+	if err := w.write(e.bytes); err != nil {
+		return err
+	}
+	w.footer.RowGroups, w.footer.NumRows = append(w.footer.RowGroups, g), w.footer.NumRows+g.NumRows
+	if progress.Done += g.NumRows; w.options.Progress != nil {
+		w.options.Progress(*progress)
+	}
+	return nil
+}
+
+// Close writes the footer.
+func (w *Writer) Close() error {
+	footer, err := marshal(&w.footer)
+	if err != nil {
+		return err
+	}
+	if err := w.write(append(le.AppendUint32(footer, uint32(len(footer))), magic...)); err != nil {
+		return err
+	}
+	return cannotWrite(w.name, w.out.Flush())
+}
