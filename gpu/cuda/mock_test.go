@@ -18,6 +18,9 @@ import (
 
 var h100 = Target{Major: 9}
 
+// tools is where `make test-tools` puts NVRTC and NVIDIA's headers.
+var tools = must(filepath.Abs("../../.tools/cuda/nvidia/cu13"))
+
 // scratch holds the mock library and the kernel cache.
 var scratch string
 
@@ -64,7 +67,7 @@ func skipOutsideCI(t testing.TB, err error) {
 // useNVRTC finds the real NVRTC, where `make test` puts it or elsewhere, and makes it the one that Open finds.
 func useNVRTC(t testing.TB) *Compiler {
 	t.Helper()
-	c, err := FindCompiler(h100, must(filepath.Abs("../../.tools/nvrtc")))
+	c, err := FindCompiler(h100, filepath.Join(tools, "lib"))
 	if err != nil {
 		skipOutsideCI(t, err)
 	}
@@ -80,12 +83,12 @@ type mockState struct {
 	loads, ptxLoads, occupancyQueries int64
 }
 
-// buildMock checks the mock against NVIDIA's cuda.h if GQE_CUDA_INCLUDE names its folder.
+// buildMock checks the mock against NVIDIA's cuda.h if that has been fetched.
 var buildMock = sync.OnceValues(func() (string, error) {
 	path := filepath.Join(scratch, "libmockcuda.so")
 	args := []string{"-shared", "-fPIC", "-Wall", "-Werror", "-pthread", "-o", path, "testdata/libcuda.c"}
-	if include := os.Getenv("GQE_CUDA_INCLUDE"); include != "" {
-		args = append(args, "-DREAL_HEADER", "-I", include)
+	if _, err := os.Stat(filepath.Join(tools, "include/cuda.h")); err == nil {
+		args = append(args, "-DREAL_HEADER", "-I", filepath.Join(tools, "include"))
 	}
 	if log, err := exec.Command("gcc", args...).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building the mock driver: %w\n%s", err, log)

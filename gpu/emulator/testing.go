@@ -47,7 +47,7 @@ var findNVRTC = sync.OnceValues(func() (*cuda.Compiler, error) {
 	dir, err := os.Getwd()
 	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			return cuda.FindCompiler(h100, filepath.Join(dir, ".tools", "nvrtc"))
+			return cuda.FindCompiler(h100, filepath.Join(dir, ".tools/cuda/nvidia/cu13/lib"))
 		}
 	}
 	return cuda.FindCompiler(h100)

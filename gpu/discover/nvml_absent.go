@@ -1,0 +1,9 @@
+//go:build !linux || !cgo
+
+package discover
+
+import "errors"
+
+func monitor([]Card) (string, error) {
+	return "", errors.New("left out of this build; to see load and health, build on Linux with a C compiler and CGO_ENABLED=1")
+}
