@@ -34,3 +34,6 @@ func RegionOf(nation string) string { return regions[nationRegions[slices.Index(
 
 // ScaleOf is the scale factor at which the orders table has so many rows.
 func ScaleOf(orders int64) float64 { return float64(orders) / float64(sizesAt(1).orders) }
+
+// SameScale reports whether two scale factors give as many orders.
+func SameScale(a, b float64) bool { return sizesAt(a).orders == sizesAt(b).orders }
