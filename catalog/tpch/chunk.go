@@ -86,3 +86,13 @@ func (c *chunk) keepLines(orders *chunk) {
 	orders.slots, orders.near = orders.slotRoom[:n], false
 	c.slots, c.orders, c.orderOf = c.slotRoom[:n], orders, c.orderRoom[:n]
 }
+
+// setKnownLines makes c those slots of lineitem, which all hold lines, and `orders` their orders.
+func (c *chunk) setKnownLines(slots []uint32, orders *chunk) {
+	for i, slot := range slots {
+		c.slotRoom[i], orders.slotRoom[i], c.orderRoom[i] = int64(slot), int64(slot/maxLines), int64(i)
+	}
+	n := len(slots)
+	orders.slots, orders.near = orders.slotRoom[:n], false
+	c.slots, c.near, c.orders, c.orderOf = c.slotRoom[:n], false, orders, c.orderRoom[:n]
+}

@@ -33,6 +33,7 @@ type Generator struct {
 
 	prose      *proseCache
 	ownsProse  bool
+	lineOrders *lineOrders
 	background sync.WaitGroup
 	closed     context.Context
 	stop       context.CancelFunc
@@ -60,7 +61,7 @@ func New(ctx context.Context, host *memory.Pool, o Options) (*Generator, error) 
 	if o.Threads <= 0 {
 		o.Threads = runtime.GOMAXPROCS(0)
 	}
-	g := &Generator{options: o, sizes: sizesAt(o.Scale), host: host, sources: map[string]*source{}}
+	g := &Generator{options: o, sizes: sizesAt(o.Scale), host: host, sources: map[string]*source{}, lineOrders: &lineOrders{}}
 	for i := range tables {
 		s, err := newSource(ctx, g, &tables[i], uint64(i+1))
 		if err != nil {
@@ -75,6 +76,9 @@ func New(ctx context.Context, host *memory.Pool, o Options) (*Generator, error) 
 		prose := newProseCache(host)
 		host.OnPressure(func(int64) bool { return prose.drop() })
 		g.prose = prose
+	}
+	if orders := g.lineOrders; o.Scramble {
+		host.OnPressure(func(int64) bool { return orders.drop() })
 	}
 	g.closed, g.stop = context.WithCancel(context.Background())
 	return g, nil
@@ -99,8 +103,9 @@ func (g *Generator) StartText() {
 	})
 }
 
-// ReleaseText gives that text's memory back, unless a Read is using it. It is made again if it is needed again.
-func (g *Generator) ReleaseText() {
+// Trim gives back that text, unless a Read is using it, and whatever else only saves time. It is made again if it is needed.
+func (g *Generator) Trim() {
+	g.lineOrders.drop()
 	if g.ownsProse {
 		g.prose.drop()
 	}
@@ -110,5 +115,5 @@ func (g *Generator) ReleaseText() {
 func (g *Generator) Close() {
 	g.stop()
 	g.background.Wait()
-	g.ReleaseText()
+	g.Trim()
 }

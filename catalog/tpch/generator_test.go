@@ -170,7 +170,7 @@ func TestTextIsChargedAndGivenBack(t *testing.T) {
 		t.Fatalf("digest %s, with %d bytes charged", got, g.host.InUse())
 	}
 	g.background.Wait()
-	if g.ReleaseText(); g.host.InUse() != 0 {
+	if g.Trim(); g.host.InUse() != 0 {
 		t.Errorf("%d bytes are left", g.host.InUse())
 	}
 	if _, err := newProseCache(memory.NewHostPool(64 << 20)).get(t.Context()); !errors.Is(err, memory.ErrNoRoom) {

@@ -1,10 +1,13 @@
 package tpch
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/gqe/gqe/memory"
 )
 
 func tblLines(t *testing.T, g *Generator, name string) []string {
@@ -96,5 +99,34 @@ func TestPermutationIsWellMixed(t *testing.T) {
 		if chiSquare > 1200 { // the mean is 961, and the standard deviation 44
 			t.Errorf("%s: chi-square is %.0f", name, chiSquare)
 		}
+	}
+}
+
+func TestScrambledLinesAreTheSameWithNoRoomToRememberThem(t *testing.T) {
+	if slots := sizesAt(357).orders * maxLines; slots > math.MaxUint32 {
+		t.Fatalf("%d slots do not fit 32 bits", slots)
+	}
+	var columns [][]int64
+	for budget, remembers := range map[int64]bool{8 << 20: false, 256 << 20: true} {
+		host := memory.NewHostPool(budget)
+		g, err := New(t.Context(), host, Options{Scale: 0.01, Scramble: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, err := g.Source("lineitem").Read(t.Context(), 0, 0, host.Reserve("a test"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		columns = append(columns, slices.Clone(memory.View[int64](c.Data)))
+		if c.Release(); host.InUse() > 0 != remembers {
+			t.Errorf("%d bytes are kept of %d", host.InUse(), budget)
+		}
+		g.Close()
+		if err := host.Close(); err != nil {
+			t.Error(err)
+		}
+	}
+	if !slices.Equal(columns[0], columns[1]) {
+		t.Error("the keys differ")
 	}
 }

@@ -2,6 +2,7 @@ package tpch
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gqe/gqe/internal/parallel"
 	"github.com/gqe/gqe/memory"
@@ -56,12 +57,32 @@ func (s *source) countRows(part int) (rows int64) {
 	if from, to := s.bounds(part); !s.isLines {
 		return to - from
 	}
-	s.eachChunk(part, func(c *chunk) { rows += int64(len(c.slots)) })
+	s.findChunks(part, func(c *chunk) { rows += int64(len(c.slots)) })
 	return rows
 }
 
 // eachChunk visits the rows of a part in order.
 func (s *source) eachChunk(part int, visit func(*chunk)) {
+	var known *memory.Buffer
+	if s.isLines && s.shuffle != nil {
+		known = s.generator.lineOrders.get(s, part)
+	}
+	if known == nil {
+		s.findChunks(part, visit)
+		return
+	}
+	defer known.Release()
+	c, orders := newChunk(&s.generator.sizes), newChunk(&s.generator.sizes)
+	defer c.free()
+	defer orders.free()
+	for slots := range slices.Chunk(memory.View[uint32](known), chunkSlots/2) {
+		c.setKnownLines(slots, orders)
+		visit(c)
+	}
+}
+
+// findChunks is eachChunk, working the rows out from their positions.
+func (s *source) findChunks(part int, visit func(*chunk)) {
 	c, orders := newChunk(&s.generator.sizes), newChunk(&s.generator.sizes)
 	defer c.free()
 	defer orders.free()
