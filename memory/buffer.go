@@ -16,6 +16,7 @@ type Buffer struct {
 	owner  Reservation
 	slab   *slab
 	held   int64
+	cached atomic.Bool
 }
 
 // Addr is the address of the first byte, in the buffer's own tier.
@@ -29,6 +30,17 @@ func (b *Buffer) Tier() Tier { return b.tier }
 
 // Shared reports whether anyone else holds a reference.
 func (b *Buffer) Shared() bool { return b.refs.Load() > 1 }
+
+// Root is the allocated buffer that b is, or is a slice of. It adds no reference.
+func (b *Buffer) Root() *Buffer {
+	for b.parent != nil {
+		b = b.parent
+	}
+	return b
+}
+
+// Cached reports whether b belongs to a column that a cache holds, so that releasing b frees nothing.
+func (b *Buffer) Cached() bool { return b.Root().cached.Load() }
 
 // Retain adds a reference, and returns b.
 func (b *Buffer) Retain() *Buffer {

@@ -19,6 +19,8 @@ type Column struct {
 	Range wide.Range
 	// Sorted and Unique, if set, promise that there are no NULLs and that Data ascends, or has no value twice.
 	Sorted, Unique bool
+	// Tight, if set, promises that Text holds these rows' bytes and no others.
+	Tight bool
 }
 
 // NewColumn allocates n unset rows of any storage but text, with the storage's full Range.
@@ -57,6 +59,12 @@ func (c *Column) Retain() *Column {
 // Release drops a reference to every buffer. It accepts nil.
 func (c *Column) Release() { c.eachBuffer((*Buffer).Release) }
 
+// MarkCached says that a cache holds c for as long as anyone else does.
+func (c *Column) MarkCached() { c.eachBuffer(func(b *Buffer) { b.Root().cached.Store(true) }) }
+
+// HoldsStrings reports whether c is a text, Refs or dictionary column.
+func (c *Column) HoldsStrings() bool { return c.Dict != nil || c.Storage >= Text32 }
+
 // Size is the bytes in the column's buffers, without those that it only pins.
 func (c *Column) Size() (bytes int64) {
 	c.eachBuffer(func(b *Buffer) { bytes += b.size })
@@ -72,7 +80,7 @@ func (c *Column) Slice(offset, n int64) *Column {
 	if c.Storage.IsText() {
 		entries++
 	}
-	out.Len = n
+	out.Len, out.Tight = n, c.Tight && n == c.Len
 	out.Data = c.Data.Slice(offset*c.Storage.Width(), entries*c.Storage.Width())
 	out.Valid = c.Valid.Slice(offset, n)
 	c.Data.Release()

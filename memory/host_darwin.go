@@ -1,6 +1,10 @@
 package memory
 
-import "golang.org/x/sys/unix"
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
 
 func preferHugePages([]byte) {}
 
@@ -12,3 +16,8 @@ func systemMemory() int64 {
 	}
 	return int64(total)
 }
+
+// bypassPageCache keeps spilled bytes from lingering in memory that no budget counts. Not every file system allows it.
+func bypassPageCache(f *os.File) { _, _ = unix.FcntlInt(f.Fd(), unix.F_NOCACHE, 1) }
+
+func defaultSpillDir() string { return os.TempDir() }

@@ -29,3 +29,15 @@ func systemMemory() int64 {
 	}
 	return total
 }
+
+// bypassPageCache keeps spilled bytes from lingering in memory that no budget counts. Not every file system allows it.
+func bypassPageCache(f *os.File) { _, _ = unix.FcntlInt(f.Fd(), unix.F_SETFL, unix.O_DIRECT) }
+
+// defaultSpillDir avoids a temporary folder that is itself in memory, unless the user chose it.
+func defaultSpillDir() string {
+	var fs unix.Statfs_t
+	if os.Getenv("TMPDIR") == "" && unix.Statfs("/tmp", &fs) == nil && fs.Type == unix.TMPFS_MAGIC && unix.Access("/var/tmp", unix.W_OK) == nil {
+		return "/var/tmp"
+	}
+	return os.TempDir()
+}

@@ -3,8 +3,6 @@ package memory
 import (
 	"errors"
 	"maps"
-	"slices"
-	"sync"
 
 	"github.com/gqe/gqe/internal/fault"
 )
@@ -16,10 +14,11 @@ type Tier uint8
 const (
 	Host Tier = iota
 	Device
+	Disk
 )
 
 // Flag is the command-line flag that sets the tier's budget.
-func (t Tier) Flag() string { return [...]string{"--host-memory", "--gpu-memory"}[t] }
+func (t Tier) Flag() string { return [...]string{"--host-memory", "--gpu-memory", "--spill-limit"}[t] }
 
 // ErrNoRoom is wrapped by the error of an allocation that the budget cannot meet.
 var ErrNoRoom = errors.New("out of memory")
@@ -30,9 +29,14 @@ type Allocator interface {
 	Free(addr uintptr, size int64)
 }
 
-// Reclaimer is asked to release about need bytes that it can do without, such as cached columns. It reports whether it
-// released anything. It must not allocate, nor wait for anything that may be allocating.
-type Reclaimer func(need int64) bool
+// Reclaimer holds memory that it can do without, such as cached columns. Its methods must not allocate from the pool that
+// calls them, nor wait for anything that may be doing so.
+type Reclaimer interface {
+	// Spare is how many bytes it could release now.
+	Spare() int64
+	// Reclaim releases about need bytes, and reports whether it released any. Its error fails the allocation.
+	Reclaim(need int64) (bool, error)
+}
 
 const (
 	// Alignment divides the address of every allocated Buffer.
@@ -48,12 +52,10 @@ type Pool struct {
 	slabSize int64
 	source   Allocator
 
-	mu         sync.Mutex
+	gauge      // whose lock guards the rest
 	slabs      []*slab
 	charged    int64 // the slabs' total, which never passes limit
-	inUse      int64
 	named      map[string]int64
-	watches    map[*Watch]struct{}
 	reclaimers []Reclaimer
 }
 
@@ -62,8 +64,16 @@ type Pool struct {
 func NewPool(tier Tier, limit, slabSize int64, source Allocator) *Pool {
 	return &Pool{
 		tier: tier, limit: limit, slabSize: roundUp(min(slabSize, limit/16)), source: source,
-		named: map[string]int64{}, watches: map[*Watch]struct{}{},
+		named: map[string]int64{},
 	}
+}
+
+// NewArena makes a pool whose one slab is the whole budget. Any freed neighbours can then serve a larger buffer, which
+// matters where the budget is tight and the allocator slow.
+func NewArena(tier Tier, limit int64, source Allocator) *Pool {
+	p := NewPool(tier, limit, 0, source)
+	p.slabSize = limit &^ (Alignment - 1)
+	return p
 }
 
 // Tier is where the pool's memory lies.
@@ -72,15 +82,26 @@ func (p *Pool) Tier() Tier { return p.tier }
 // Limit is the budget in bytes.
 func (p *Pool) Limit() int64 { return p.limit }
 
-// InUse is the bytes in live buffers.
-func (p *Pool) InUse() int64 {
+// Free is the part of the budget that no live buffer uses.
+func (p *Pool) Free() int64 { return p.limit - p.InUse() }
+
+// Room is Free and what the reclaimers could release: the most that new buffers could take.
+func (p *Pool) Room() int64 {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.inUse
+	room, reclaimers := p.limit-p.inUse, p.reclaimers
+	p.mu.Unlock()
+	for _, r := range reclaimers {
+		room += r.Spare()
+	}
+	return min(room, p.limit)
 }
 
-// Room is the part of the budget that no live buffer uses.
-func (p *Pool) Room() int64 { return p.limit - p.InUse() }
+// Margin is the part of the budget that is kept for rows on their way somewhere. Whatever stays for longer, such as a hash
+// table or a cached column, must leave this much Room.
+func (p *Pool) Margin() int64 { return min(p.limit/20*9, 8<<30) }
+
+// ChunkBytes is the size of the pieces in which rows should travel, so that the several in flight fit the Margin.
+func (p *Pool) ChunkBytes() int64 { return min(p.limit/16, 2<<30) }
 
 // Usage is the bytes in live buffers, by reservation.
 func (p *Pool) Usage() map[string]int64 {
@@ -89,11 +110,11 @@ func (p *Pool) Usage() map[string]int64 {
 	return maps.Clone(p.named)
 }
 
-// OnPressure registers r, to be called before an allocation fails.
+// OnPressure registers r, to be asked before an allocation fails, and before those registered earlier.
 func (p *Pool) OnPressure(r Reclaimer) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.reclaimers = append(p.reclaimers, r)
+	p.reclaimers = append([]Reclaimer{r}, p.reclaimers...)
 }
 
 // Close gives back the idle slabs. It is an error if a buffer is still live; that buffer stays valid.
@@ -134,12 +155,27 @@ func (r Reservation) Alloc(size int64) (*Buffer, error) {
 			b.refs.Store(1)
 			return b, nil
 		}
-		reclaimers := p.reclaimers
+		reclaimers, inUse := p.reclaimers, p.inUse
 		p.mu.Unlock()
-		if !slices.ContainsFunc(reclaimers, func(reclaim Reclaimer) bool { return reclaim(need) }) {
+		if need > p.Room()+p.limit/8 { // not worth emptying the tier for
+			return nil, r.noRoom(size, nil)
+		}
+		switch released, failure := reclaim(reclaimers, need); {
+		case failure != nil:
+			return nil, failure
+		case !released && p.InUse() >= inUse:
 			return nil, r.noRoom(size, err)
 		}
 	}
+}
+
+func reclaim(reclaimers []Reclaimer, need int64) (bool, error) {
+	for _, r := range reclaimers {
+		if released, err := r.Reclaim(need); released || err != nil {
+			return released, err
+		}
+	}
+	return false, nil
 }
 
 func (r Reservation) noRoom(size int64, cause error) error {
@@ -153,34 +189,8 @@ func (r Reservation) noRoom(size int64, cause error) error {
 }
 
 func (p *Pool) charge(name string, bytes int64) {
-	p.inUse += bytes
 	if p.named[name] += bytes; p.named[name] == 0 {
 		delete(p.named, name)
 	}
-	for w := range p.watches {
-		w.peak = max(w.peak, p.inUse)
-	}
-}
-
-// Watch follows a pool's peak use.
-type Watch struct {
-	pool *Pool
-	peak int64
-}
-
-// Watch starts following the pool's use.
-func (p *Pool) Watch() *Watch {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	w := &Watch{p, p.inUse}
-	p.watches[w] = struct{}{}
-	return w
-}
-
-// Stop ends the watch and returns the most bytes that were in use during it.
-func (w *Watch) Stop() int64 {
-	w.pool.mu.Lock()
-	defer w.pool.mu.Unlock()
-	delete(w.pool.watches, w)
-	return w.peak
+	p.add(name, bytes, p.named[name])
 }

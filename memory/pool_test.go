@@ -14,7 +14,7 @@ import (
 
 // metered is an allocator that sees the budget from outside.
 type metered struct {
-	mappings
+	*mappings
 	held, peak int64
 }
 
@@ -32,7 +32,7 @@ func (m *metered) Free(addr uintptr, size int64) {
 func TestBuffersNeverOverlapOrPassTheBudget(t *testing.T) {
 	const limit = 1 << 20
 	for _, slab := range []int64{0, 64 << 10} {
-		source, r := &metered{mappings: mappings{}}, rand.New(rand.NewPCG(3, 4))
+		source, r := &metered{mappings: &mappings{live: map[uintptr]mapping{}}}, rand.New(rand.NewPCG(3, 4))
 		pool := NewPool(Host, limit, slab, source)
 		var live []*Buffer
 		marks, refused := map[*Buffer]byte{}, 0

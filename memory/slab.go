@@ -12,6 +12,8 @@ type slab struct {
 	free []span // in address order, never adjacent
 }
 
+const smallBuffer = 64 << 10
+
 type span struct {
 	addr uintptr
 	size int64
@@ -46,7 +48,13 @@ func (p *Pool) take(size int64) (*slab, uintptr, error) {
 	}
 	f := &best.free[at]
 	addr := f.addr
-	if f.addr, f.size = addr+uintptr(size), f.size-size; f.size == 0 {
+	// Small buffers come from the far end, so that they do not lie between large ones and keep their holes apart.
+	if f.size -= size; size < smallBuffer {
+		addr = f.end()
+	} else {
+		f.addr += uintptr(size)
+	}
+	if f.size == 0 {
 		best.free = slices.Delete(best.free, at, at+1)
 	}
 	return best, addr, nil
@@ -95,17 +103,22 @@ func (r Reservation) give(s *slab, f span) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.charge(r.name, -f.size)
-	i, _ := slices.BinarySearchFunc(s.free, f.addr, func(s span, addr uintptr) int { return cmp.Compare(s.addr, addr) })
-	if i < len(s.free) && f.end() == s.free[i].addr {
-		f.size += s.free[i].size
-		s.free = slices.Delete(s.free, i, i+1)
-	}
-	if i > 0 && s.free[i-1].end() == f.addr {
-		s.free[i-1].size += f.size
-	} else {
-		s.free = slices.Insert(s.free, i, f)
-	}
+	s.free = addSpan(s.free, f)
 	if p.slabSize == 0 {
 		p.dropIdleSlabs()
 	}
+}
+
+// addSpan adds f to a list in address order, joining it to its neighbours.
+func addSpan(free []span, f span) []span {
+	i, _ := slices.BinarySearchFunc(free, f.addr, func(s span, addr uintptr) int { return cmp.Compare(s.addr, addr) })
+	if i < len(free) && f.end() == free[i].addr {
+		f.size += free[i].size
+		free = slices.Delete(free, i, i+1)
+	}
+	if i > 0 && free[i-1].end() == f.addr {
+		free[i-1].size += f.size
+		return free
+	}
+	return slices.Insert(free, i, f)
 }

@@ -10,8 +10,18 @@ type Space interface {
 	Read(dst []byte, src *Buffer, offset int64) error
 	// Copy copies all of src into dst at a byte offset.
 	Copy(dst *Buffer, offset int64, src *Buffer) error
+	// Move makes many copies at once, all between the same two tiers. Those between the host and a device come after
+	// earlier calls but run beside other goroutines' later ones, and are complete on return.
+	Move(moves []Move) error
 	// Fill sets every byte of dst.
 	Fill(dst *Buffer, value byte) error
+}
+
+// Move is a copy of all of Src into Dst at a byte offset.
+type Move struct {
+	Dst    *Buffer
+	Offset int64
+	Src    *Buffer
 }
 
 // HostSpace is the Space of a host pool.
@@ -33,6 +43,13 @@ func (hostSpace) Read(dst []byte, src *Buffer, offset int64) error {
 
 func (h hostSpace) Copy(dst *Buffer, offset int64, src *Buffer) error {
 	return h.Write(dst, offset, src.Bytes())
+}
+
+func (h hostSpace) Move(moves []Move) error {
+	for _, m := range moves {
+		copy(m.Dst.Bytes()[m.Offset:m.Offset+m.Src.size], m.Src.Bytes())
+	}
+	return nil
 }
 
 func (hostSpace) Fill(dst *Buffer, value byte) error {

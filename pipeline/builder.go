@@ -153,12 +153,19 @@ func (b *Builder) read(s Step, row Value) Value {
 }
 
 // Hash mixes values of any classes.
-func (b *Builder) Hash(values ...Value) Value {
+func (b *Builder) Hash(values ...Value) Value { return b.mix(Hash, values, wide.Range64) }
+
+// Bucket spreads rows over so many partitions by values of any classes.
+func (b *Builder) Bucket(partitions int, values ...Value) Value {
+	return b.mix(Bucket, values, wide.Between(0, int64(partitions-1)))
+}
+
+func (b *Builder) mix(op Op, values []Value, r wide.Range) Value {
 	args := make([]Value, len(values))
 	for i, v := range values {
 		args[i] = b.Ordinal(v)
 	}
-	return b.add(Step{Op: Hash, Class: functions.Int, Args: args, Range: wide.Range64})
+	return b.add(Step{Op: op, Class: functions.Int, Args: args, Range: r})
 }
 
 // Call runs k where guard is true, converting its arguments. bounds limits an integer result, as its type does.

@@ -20,7 +20,7 @@ type Device interface {
 	// is NULL is left out.
 	Index(ctx context.Context, x *Index, keys *memory.Column) error
 
-	// KeySet fills in s, which PlanKeySet made for these keys, likewise.
+	// KeySet fills in s, which PlanKeySet made for these keys, likewise. If s is already filled in, they are added.
 	KeySet(ctx context.Context, s *KeySet, keys *memory.Column) error
 
 	// Sort returns the row numbers in key order, ties in their own order, as an integer column with its Range set. It
@@ -28,8 +28,22 @@ type Device interface {
 	// result is only that many leading rows.
 	Sort(ctx context.Context, keys []SortKey, top int64) (*memory.Column, error)
 
-	// Pack copies the strings of a Refs or text column into a new text column, whose first offset is zero. It keeps Valid.
+	// Pack copies the strings of a Refs or text column into a new text column, which is Tight. It keeps Valid.
 	Pack(ctx context.Context, c *memory.Column) (*memory.Column, error)
+
+	// Scatter copies each row of the sources, in order, to the partition that the U8 column targets names. There is at
+	// least one row, and targets.Range ends at the last partition. place is told each partition's rows, and lends a
+	// buffer for each source in every partition that has any.
+	Scatter(ctx context.Context, targets *memory.Column, sources []Flat, place func(rows []int64) ([][]*memory.Buffer, error)) error
+}
+
+// MaxPartitions is the most that one Scatter fills.
+const MaxPartitions = 256
+
+// Flat is values of one width: 1, 2, 4, 8 or 16 bytes.
+type Flat struct {
+	Data  *memory.Buffer
+	Width int64
 }
 
 // SortKey is one column to sort by.

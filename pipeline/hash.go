@@ -53,3 +53,6 @@ func HashStr(h uint64, s string) uint64 {
 	}
 	return HashInt(h, int64(last))
 }
+
+// BucketOf picks one of so many partitions by a hash's upper half.
+func BucketOf(h uint64, partitions int64) int64 { return int64(h >> 32 * uint64(partitions) >> 32) }

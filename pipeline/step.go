@@ -56,6 +56,8 @@ const (
 	Select
 	// Hash is an Int that mixes Args of any classes but Bool, as HashInt and its kin do, masked by Program.HashMask.
 	Hash
+	// Bucket is the partition of a row with these Args: BucketOf their unmasked Hash, for as many as the Range holds.
+	Bucket
 	// Call is Kernel(Args). Where Guard is false the kernel does not run and the value is the filler.
 	Call
 	// Contains is false if the Int Args[0], which may be any number, is not in Set. It is true if it is, and sometimes

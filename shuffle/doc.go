@@ -1,6 +1,8 @@
-// Package shuffle moves opaque chunks from the producers of a stage to the consumers of its partitions.
+// Package shuffle moves chunks of bytes to the partitions that they belong in, between ranks and down the tiers of memory,
+// within hard budgets. It knows nothing of what chunks hold; package shuffle/table puts rows in them. It can be used
+// without the engine, and is covered by gqe's promise of compatibility.
 //
-// Its calls are Insert, Finish and Extract. It holds chunks in memory on one rank, where they stay charged to the
-// reservations that made them; it knows nothing of plans or tables. A Shuffle owns a chunk from Insert until Extract
-// hands it on, and is safe to use concurrently.
+// Every rank makes a Shuffle with the same partitions and channel, inserts its chunks, finishes, and extracts the
+// partitions that it owns. Insert takes its chunk and never waits for another rank. Extract hands over Pieces, which may
+// lie in any tier until they are opened. All methods are safe to call concurrently.
 package shuffle

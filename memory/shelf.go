@@ -1,0 +1,130 @@
+package memory
+
+import (
+	"container/heap"
+	"slices"
+)
+
+// shelf is the parcels in one pool that could go down a tier. It is that pool's Reclaimer. The Tiers' lock guards it.
+type shelf struct {
+	tiers   *Tiers
+	pool    *Pool
+	parcels []*Parcel // a heap, with the one needed last on top
+	bytes   int64
+	leaving int64 // bytes on their way down
+	// strained is set from the time when the pool ran short until the shelf is empty. Parcels then leave in the background,
+	// ahead of need, so that their copies overlap with computing.
+	strained, clearing bool
+}
+
+func (s *shelf) Len() int           { return len(s.parcels) }
+func (s *shelf) Less(i, j int) bool { return s.parcels[i].after(s.parcels[j]) }
+
+func (s *shelf) Swap(i, j int) {
+	p := s.parcels
+	p[i], p[j] = p[j], p[i]
+	p[i].index, p[j].index = i, j
+}
+
+func (s *shelf) Push(x any) {
+	p := x.(*Parcel)
+	p.shelf, p.index, s.parcels, s.bytes = s, len(s.parcels), append(s.parcels, p), s.bytes+p.bytes
+}
+
+func (s *shelf) Pop() any {
+	last := len(s.parcels) - 1
+	p := s.parcels[last]
+	p.shelf, s.parcels, s.bytes = nil, slices.Delete(s.parcels, last, last+1), s.bytes-p.bytes
+	s.strained = s.strained && (last > 0 || s.leaving > 0)
+	return p
+}
+
+// headroom is what a strained shelf keeps free.
+func (s *shelf) headroom() int64 { return min(s.pool.limit/8, 1<<30) }
+
+// hasRoom reports whether p fits the pool without sending another parcel down. It takes the lock.
+func (s *shelf) hasRoom(p *Parcel) bool { return s.pool.Room()-s.Spare() >= p.bytes+s.headroom() }
+
+// admits reports whether p fits, or is needed sooner than a parcel that could leave in its place. It takes the lock.
+func (s *shelf) admits(p *Parcel) bool {
+	if s.hasRoom(p) {
+		return true
+	}
+	s.tiers.mu.Lock()
+	defer s.tiers.mu.Unlock()
+	return len(s.parcels) > 0 && s.parcels[0].after(p)
+}
+
+// Spare implements Reclaimer.
+func (s *shelf) Spare() int64 {
+	s.tiers.mu.Lock()
+	defer s.tiers.mu.Unlock()
+	return s.bytes + s.leaving
+}
+
+// Reclaim implements Reclaimer.
+func (s *shelf) Reclaim(int64) (bool, error) {
+	t := s.tiers
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch {
+	case s.leaving > 0:
+		t.settled.Wait()
+		return true, nil
+	case len(s.parcels) == 0:
+		return false, nil
+	}
+	s.strained = true
+	return true, s.evict(0, true)
+}
+
+// evict sends parcel i down. It needs the lock, and lets go of it meanwhile.
+func (s *shelf) evict(i int, toHost bool) error {
+	t := s.tiers
+	s.leaving += s.parcels[i].bytes
+	p := heap.Remove(s, i).(*Parcel)
+	p.moving = true
+	t.mu.Unlock()
+	lower, err := t.store(p, p.buffers, toHost && s.pool.tier == Device)
+	t.mu.Lock()
+	if err == nil {
+		p.release()
+		p.contents = lower
+	}
+	p.moving = false
+	s.leaving -= p.bytes
+	t.shelve(p)
+	t.settled.Broadcast()
+	return err
+}
+
+// clear starts sending parcels down if the pool is short of headroom. It needs the lock.
+func (s *shelf) clear() {
+	short := func() bool { return s.strained && len(s.parcels) > 0 && s.pool.Free() < s.headroom() }
+	if s.clearing || !short() {
+		return
+	}
+	s.clearing = true
+	go func() {
+		s.tiers.mu.Lock()
+		defer s.tiers.mu.Unlock()
+		for short() {
+			if s.evict(0, true) != nil {
+				s.strained = false // the allocation that needs the room will meet the error itself
+			}
+		}
+		s.clearing = false
+	}()
+}
+
+// shelve lets p be evicted, if it is in memory and there is a tier below. It needs the lock.
+func (t *Tiers) shelve(p *Parcel) {
+	if len(p.buffers) == 0 || p.bytes == 0 || p.readers > 0 {
+		return
+	}
+	if tier := p.buffers[0].tier; tier == Device || t.disk != nil {
+		s := &t.shelves[tier]
+		heap.Push(s, p)
+		s.clear()
+	}
+}

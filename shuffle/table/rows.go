@@ -1,0 +1,111 @@
+package table
+
+import (
+	"context"
+	"encoding/binary"
+
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/shuffle"
+)
+
+// Rows is rows in order, in pieces that wait in any tier. Drain, Whole, Cut and Append empty it, so a deferred Release is
+// always safe.
+type Rows struct {
+	rank   Rank
+	pieces []*shuffle.Piece
+}
+
+// NoRows is empty Rows.
+func (r Rank) NoRows() *Rows { return &Rows{rank: r} }
+
+func rowsIn(p *shuffle.Piece) int64 { return int64(binary.NativeEndian.Uint64(p.Header())) }
+
+// Count is the number of rows.
+func (r *Rows) Count() (rows int64) {
+	for _, p := range r.pieces {
+		rows += rowsIn(p)
+	}
+	return rows
+}
+
+// Pieces is the number of pieces.
+func (r *Rows) Pieces() int { return len(r.pieces) }
+
+// Bytes is the size of the pieces.
+func (r *Rows) Bytes() (bytes int64) {
+	for _, p := range r.pieces {
+		bytes += p.Size()
+	}
+	return bytes
+}
+
+// take empties r.
+func (r *Rows) take() []*shuffle.Piece {
+	pieces := r.pieces
+	r.pieces = nil
+	return pieces
+}
+
+// Release frees the rows. It accepts nil.
+func (r *Rows) Release() {
+	if r != nil {
+		memory.ReleaseAll(r.take())
+	}
+}
+
+// Share is a new reference to every piece, or to at most so many, evenly spaced, if that is above zero.
+func (r *Rows) Share(most int) *Rows {
+	if most <= 0 || most > len(r.pieces) {
+		most = len(r.pieces)
+	}
+	out := &Rows{r.rank, make([]*shuffle.Piece, most)}
+	for i := range out.pieces {
+		out.pieces[i] = r.pieces[(2*i+1)*len(r.pieces)/(2*most)].Retain()
+	}
+	return out
+}
+
+// Append moves the rows of others to the end of r, and returns r.
+func (r *Rows) Append(others ...*Rows) *Rows {
+	for _, o := range others {
+		r.pieces = append(r.pieces, o.take()...)
+	}
+	return r
+}
+
+// Cut takes from r the leading pieces whose rows and bytes fit; at least one, if there is any.
+func (r *Rows) Cut(fits func(rows, bytes int64) bool) *Rows {
+	var rows, bytes int64
+	n := 0
+	for ; n < len(r.pieces); n++ {
+		if rows, bytes = rows+rowsIn(r.pieces[n]), bytes+r.pieces[n].Size(); n > 0 && !fits(rows, bytes) {
+			break
+		}
+	}
+	out := &Rows{r.rank, r.pieces[:n:n]}
+	r.pieces = r.pieces[n:]
+	return out
+}
+
+// Drain hands each piece to use, which owns it, as a batch on the device. The next is fetched meanwhile.
+func (r *Rows) Drain(ctx context.Context, use func(*memory.Batch) error) error {
+	return shuffle.Drain(ctx, r.take(), r.rank.Device.Pool().Tier(), func(c shuffle.Chunk) error { return use(decode(c)) })
+}
+
+// shapes is each piece's columns.
+func (r *Rows) shapes() [][]shape {
+	all := make([][]shape, len(r.pieces))
+	for i, p := range r.pieces {
+		_, all[i] = newDecoder(p.Header(), nil, p.Anchors()).shapes()
+	}
+	return all
+}
+
+// Describe is column i of Whole, but without any buffers of its own. There must be rows.
+func (r *Rows) Describe(i int) *memory.Column { return commonShape(r.shapes(), i).Column }
+
+// Whole is the rows as one batch on the device, or nil if there are none. Each piece is freed once it has been copied.
+func (r *Rows) Whole(ctx context.Context, name string) (*memory.Batch, error) {
+	defer r.Release()
+	return r.rank.concat(ctx, name, r.Count(), r.shapes(), func(use func(*memory.Batch) error) error { return r.Drain(ctx, use) })
+}
