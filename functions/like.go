@@ -42,7 +42,9 @@ func matchLike(s, pattern string, escape int64) bool {
 			}
 			switch {
 			case width == 1 && c == '%':
-				p, afterPercent, retryAt = p+1, p+1, i
+				if p, afterPercent, retryAt = p+1, p+1, i; p == len(pattern) {
+					return true
+				}
 				continue
 			case i == len(s):
 				return false

@@ -15,7 +15,7 @@ var (
 	floatAbs  = mathKernel("fabs", math.Abs)
 	commonLog = mathKernel("log10", func(x float64) float64 {
 		// Go's is a little off at powers of ten, where people count digits with it.
-		log := math.Log10(x)
+		log := naturalLog(x) * (1 / math.Ln10)
 		if n := math.Round(log); math.Abs(n) < 308 && math.Pow10(int(n)) == x {
 			return n
 		}
@@ -32,8 +32,8 @@ func init() {
 		{"sqrt", "Square root.", mathKernel("sqrt", math.Sqrt)},
 		{"cbrt", "Cube root.", mathKernel("cbrt", math.Cbrt)},
 		{"exp", "e to the power of the argument.", mathKernel("exp", math.Exp)},
-		{"ln", "Natural logarithm.", mathKernel("log", math.Log)},
-		{"log2", "Logarithm to base 2.", mathKernel("log2", math.Log2)},
+		{"ln", "Natural logarithm.", mathKernel("log", naturalLog)},
+		{"log2", "Logarithm to base 2.", mathKernel("log2", binaryLog)},
 		{"log10", "Logarithm to base 10.", commonLog},
 		{"sin", "Sine of radians.", mathKernel("sin", math.Sin)},
 		{"cos", "Cosine of radians.", mathKernel("cos", math.Cos)},
@@ -50,7 +50,7 @@ func init() {
 	} {
 		numbers.declare(f.name, f.doc, real1.runs(f.kernel))
 	}
-	numbers.declare("pow, power, ^, **", "The first argument to the power of the second.", real2.runs(map2("pow", "", math.Pow).calls("pow")))
+	numbers.declare("pow, power, ^, **", "The first argument to the power of the second.", real2.runs(map2("pow", "", power).calls("pow")))
 	numbers.declare("atan2", "The angle of the point (x, y), given y and x.", real2.runs(map2("atan2", "", math.Atan2).calls("atan2")))
 	numbers.declare("log", "Logarithm to base 10, or of the second argument to the base of the first.",
 		real1.runs(commonLog),
@@ -80,6 +80,30 @@ func init() {
 	numbers.declare("isnan", "Whether the argument is NaN.", classify(plan.OpGt, math.Inf(1))...)
 	numbers.declare("isinf", "Whether the argument is infinite.", classify(plan.OpEq, math.Inf(1))...)
 	numbers.declare("isfinite", "Whether the argument is neither infinite nor NaN.", classify(plan.OpLt, math.Inf(1))...)
+}
+
+// isSubnormal picks out the numbers whose logarithm Go's math package gets wrong on amd64.
+func isSubnormal(x float64) bool { return x > 0 && x < 0x1p-1022 }
+
+func naturalLog(x float64) float64 {
+	if isSubnormal(x) {
+		return math.Log(x*0x1p64) - 64*math.Ln2
+	}
+	return math.Log(x)
+}
+
+func binaryLog(x float64) float64 {
+	if x > 1 && x < 2 {
+		return math.Log(x) / math.Ln2 // Go's loses digits just above 1
+	}
+	return math.Log2(x)
+}
+
+func power(x, y float64) float64 {
+	if isSubnormal(x) && math.Abs(y) < 2 && y != math.Trunc(y) {
+		return math.Exp(y * naturalLog(x))
+	}
+	return math.Pow(x, y)
 }
 
 func magnitude(e *plan.Expr) *plan.Expr {

@@ -19,23 +19,8 @@ var (
 	startsWith = map2("starts_with", "find.cuh", strings.HasPrefix)
 	endsWith   = map2("ends_with", "find.cuh", strings.HasSuffix)
 
-	// findEnd is the offset just past the first match that starts at or after an offset. It is -1 if there is none or if
-	// that offset is -1, so that calls chain.
-	findEnd = kernel("find_end", "find.cuh", Int, []Class{Str, Str, Int}, func(c *Call) error {
-		needles, starts, out := c.Args[1].Strs, c.Args[2].Ints, c.Out.Ints
-		for i, s := range c.Args[0].Strs {
-			out[i] = -1
-			if from := starts[i]; from >= 0 {
-				if at := strings.Index(s[from:], needles[i]); at >= 0 {
-					out[i] = from + int64(at+len(needles[i]))
-				}
-			}
-		}
-		return nil
-	}).between(-1, longestString)
-
 	position = map2("position", "text.cuh", func(s, needle string) int64 {
-		at := strings.Index(s, needle)
+		at := index(s, needle)
 		if at < 0 {
 			return 0
 		}

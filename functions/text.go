@@ -1,11 +1,9 @@
 package functions
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/gqe/gqe/plan"
 )
@@ -100,13 +98,6 @@ func expandSubstring(e *plan.Expr) *plan.Expr {
 	}
 	return substringOf.of(varchar, s, from, length)
 }
-
-// word is the 8 bytes at an offset.
-func word(s string, at int) uint64 {
-	return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(s), len(s))[at:])
-}
-
-const highBits = 0x8080808080808080
 
 func countChars(s string) int64 {
 	count, i := len(s), 0

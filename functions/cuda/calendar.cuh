@@ -22,7 +22,7 @@ GQE_FN i64 month(i64 days) { return civil((i32)days).month; }
 GQE_FN i64 day(i64 days) { return civil((i32)days).day; }
 
 GQE_FN i64 floor_div(i64 a, i64 b) { return a / b - (a % b < 0); }
-GQE_FN i64 floor_mod(i64 a, i64 b) { return a - floor_div(a, b) * b; }
+GQE_FN i64 floor_mod(i64 a, i64 b) { return (i64)((u64)a - (u64)floor_div(a, b) * (u64)b); }
 GQE_FN i64 day_of(i64 micros) { return floor_div(micros, MICROS_PER_DAY); }
 GQE_FN i64 time_of(i64 micros) { return floor_mod(micros, MICROS_PER_DAY); }
 
