@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -37,6 +38,7 @@ type Compiler struct {
 	arch   int  // 90 for sm_90
 	native bool // whether arch is the card's own; if not, the driver finishes the job from PTX
 	disk   *codecache.Disk
+	warm   sync.Once
 
 	createProgram, destroyProgram, compileProgram function
 	log, ptx, cubin                               output
@@ -113,12 +115,16 @@ func (c *Compiler) Compile(source string) ([]byte, error) {
 // Check reports whether NVRTC accepts source, in a fraction of Compile's time. It stops short of generating code, so it
 // misses the limits that only the assembler checks, such as that on static shared memory.
 func (c *Compiler) Check(source string) error {
+	_, err := c.cached(source, nil, c.checkOptions())
+	return err
+}
+
+func (c *Compiler) checkOptions() []string {
 	options := c.options("compute")
 	if c.Version >= 12080 {
 		options = append(options, "--fdevice-syntax-only")
 	}
-	_, err := c.cached(source, nil, options)
-	return err
+	return options
 }
 
 func (c *Compiler) options(archPrefix string) []string {
@@ -129,6 +135,9 @@ func (c *Compiler) options(archPrefix string) []string {
 	}
 	if c.Version >= 12090 {
 		options = append(options, "--no-cache") // NVRTC's own cache would only duplicate ours
+	}
+	if codecache.DumpDir() != "" {
+		options = append(options, "--generate-line-info") // so that compute-sanitizer and profilers name lines of the dump
 	}
 	return options
 }
@@ -141,6 +150,8 @@ func (c *Compiler) cached(source string, product *output, options []string) ([]b
 	if image, ok := c.disk.Get(key); ok {
 		return image, nil
 	}
+	// The first compilation is a trivial one, to keep short the time for which NVRTC holds the signals.
+	c.warm.Do(func() { keepingSignals(func() { _, _ = c.run("", nil, c.checkOptions()) }) })
 	image, err := c.run(source, product, options)
 	if err == nil {
 		_ = c.disk.Put(key, image) // a full or read-only disk costs only time

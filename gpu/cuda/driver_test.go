@@ -251,3 +251,13 @@ func BenchmarkLaunchAndRead(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkCallOverhead is what this package adds to a small write, a launch and a small read.
+func BenchmarkCallOverhead(b *testing.B) {
+	d, _ := openMock(b)
+	k, out := must(must(d.Load(b.Context(), probeSource)).Kernel("probe")), allocate(b, d, 32)
+	params, word := binary.LittleEndian.AppendUint64(nil, uint64(out)), make([]byte, 8)
+	for b.Loop() {
+		check(b, errors.Join(d.Write(out, word), d.Launch(k, 1, 32, 0, params), d.Read(word, out)))
+	}
+}

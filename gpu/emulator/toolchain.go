@@ -40,7 +40,8 @@ var (
 	// card does not.
 	kernelFlags = strings.Fields(`-O0 -nostdlib -nostdinc -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno
 		-fno-threadsafe-statics -fno-gnu-unique -fsigned-char -fmax-errors=5 -Werror=return-type -Wno-attributes
-		-fsanitize=alignment,shift-exponent -fsanitize-undefined-trap-on-error -Wl,-z,noseparate-code,-z,norelro`)
+		-fsanitize=alignment,shift-exponent -fsanitize-undefined-trap-on-error
+		-fno-use-linker-plugin -Wl,-z,noseparate-code,-z,norelro`)
 )
 
 // toolchain builds shared libraries with g++, and holds the fiber runtime, which a process loads once.

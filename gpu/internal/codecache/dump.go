@@ -10,9 +10,12 @@ import (
 // SourceName is the file name by which compilers' messages and dumps know a source.
 func SourceName(source string) string { return Key(source)[:16] + ".cu" }
 
-// Dump writes source into the folder that GQE_DUMP_KERNELS names, if it names one.
+// DumpDir is the folder in which the user wants every kernel's source, or "".
+func DumpDir() string { return os.Getenv("GQE_DUMP_KERNELS") }
+
+// Dump writes source into DumpDir, if there is one.
 func Dump(source string) error {
-	dir := os.Getenv("GQE_DUMP_KERNELS")
+	dir := DumpDir()
 	if dir == "" {
 		return nil
 	}

@@ -1,0 +1,161 @@
+package cuda_test
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/gqe/gqe/gpu/cuda"
+	"github.com/gqe/gqe/gpu/emulator"
+	"github.com/gqe/gqe/memory"
+)
+
+// These tests hold the emulator, and the real card if there is one, to the same contract.
+
+const contractSource = `typedef unsigned long long u64;
+struct Params { u64* out; u64 n; };
+extern __shared__ u64 dynamic_shared[];
+
+extern "C" __global__ void sum_shared(const Params p) {
+  for (u64 i = threadIdx.x; i < p.n; i += blockDim.x) dynamic_shared[i] = i;
+  __syncthreads();
+  for (u64 i = threadIdx.x; i < p.n; i += blockDim.x) atomicAdd(p.out, dynamic_shared[p.n - 1 - i]);
+}
+
+extern "C" __global__ void wait_for_word(const Params p) {
+  for (u64 i = 0; i < p.n && !*(volatile unsigned*)p.out; i++) __nanosleep(1000);
+  p.out[1] = *(volatile unsigned*)p.out;
+}
+`
+
+func ok(t testing.TB, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func realCard(t testing.TB) cuda.Driver {
+	d, err := cuda.Open(0)
+	if errors.Is(err, cuda.ErrNoGPU) {
+		t.Skip(err)
+	}
+	ok(t, err)
+	t.Cleanup(func() { ok(t, d.Close()) })
+	return d
+}
+
+func onEachDriver(t *testing.T, test func(t *testing.T, d cuda.Driver)) {
+	t.Run("card", func(t *testing.T) { test(t, realCard(t)) })
+	t.Run("emulator", func(t *testing.T) { test(t, emulator.ForTest(t)) })
+}
+
+func zeros(t testing.TB, d cuda.Driver, size int64) uintptr {
+	addr, err := d.Allocate(size)
+	ok(t, err)
+	t.Cleanup(func() { d.Free(addr, size) })
+	ok(t, d.Fill(addr, 0, size))
+	return addr
+}
+
+func kernel(t testing.TB, d cuda.Driver, name string) cuda.Kernel {
+	m, err := d.Load(t.Context(), contractSource)
+	ok(t, err)
+	k, err := m.Kernel(name)
+	ok(t, err)
+	return k
+}
+
+func words(values ...uint64) []byte { return memory.AsBytes(values) }
+
+func TestContractBytesSurviveTheRoundTrip(t *testing.T) {
+	onEachDriver(t, func(t *testing.T, d cuda.Driver) {
+		var writers sync.WaitGroup
+		for i, size := range []int64{1, 4099, 32<<10 + 1, 1 << 20, 5<<20 + 3} {
+			first, second := zeros(t, d, size), zeros(t, d, size)
+			writers.Go(func() {
+				want, got := make([]byte, size), make([]byte, size)
+				_, _ = rand.NewChaCha8([32]byte{byte(i)}).Read(want) // it never fails
+				err := errors.Join(d.Write(first, want), d.Copy(second, first, size), d.Fill(second, 7, size/2), d.Read(got, second))
+				copy(want, bytes.Repeat([]byte{7}, int(size/2)))
+				if err != nil || !bytes.Equal(got, want) {
+					t.Errorf("%d bytes came back changed, with error %v", size, err)
+				}
+			})
+		}
+		writers.Wait()
+	})
+}
+
+func TestContractABlockMayUseAllSharedMemory(t *testing.T) {
+	onEachDriver(t, func(t *testing.T, d cuda.Driver) {
+		k, out, shared := kernel(t, d, "sum_shared"), zeros(t, d, 8), int(d.Info().SharedPerBlock)
+		for size, want := range map[int]int{shared: 1, shared + 8: 0} {
+			if blocks, err := d.Occupancy(k, 128, size); blocks != want || err != nil {
+				t.Errorf("%d blocks of %d bytes fit, with error %v; want %d", blocks, size, err, want)
+			}
+		}
+		n, got := uint64(shared/8), words(0)
+		ok(t, d.Launch(k, 3, 128, shared, words(uint64(out), n)), d.Read(got, out))
+		if want := words(3 * n * (n - 1) / 2); !bytes.Equal(got, want) {
+			t.Errorf("got %x, want %x", got, want)
+		}
+	})
+}
+
+func TestContractInterruptReachesARunningKernel(t *testing.T) {
+	onEachDriver(t, func(t *testing.T, d cuda.Driver) {
+		k, out, got := kernel(t, d, "wait_for_word"), zeros(t, d, 16), words(0, 0)
+		polls := uint64(10_000_000) // some seconds, so that a lost interrupt does not hang the card
+		if d.Info().Emulated {
+			polls = 1 << 40
+		}
+		ok(t, d.Synchronize(), d.Launch(k, 1, 1, 0, words(uint64(out), polls)))
+		read := make(chan error)
+		go func() { read <- d.Read(got, out) }()
+		time.Sleep(10 * time.Millisecond) // the harder case is a Read that is already waiting
+		ok(t, d.Interrupt(out, 5), <-read)
+		if !bytes.Equal(got, words(5, 5)) {
+			t.Errorf("got %x", got)
+		}
+	})
+}
+
+func TestContractAFullCardIsNoRoom(t *testing.T) {
+	onEachDriver(t, func(t *testing.T, d cuda.Driver) {
+		if _, err := d.Allocate(2 * d.Info().TotalMemory); !errors.Is(err, memory.ErrNoRoom) {
+			t.Errorf("got %v", err)
+		}
+		ok(t, d.Synchronize())
+	})
+}
+
+// BenchmarkCardRoundTrip is the fixed cost of a pipeline: a small write, a launch and a small read.
+func BenchmarkCardRoundTrip(b *testing.B) {
+	d := realCard(b)
+	k, out, word := kernel(b, d, "sum_shared"), zeros(b, d, 8), words(0)
+	for b.Loop() {
+		ok(b, d.Write(out, word), d.Launch(k, 1, 32, 0, words(uint64(out), 0)), d.Read(word, out))
+	}
+}
+
+// BenchmarkCardWrite is the loader's path: large writes from every core.
+func BenchmarkCardWrite(b *testing.B) {
+	const size = 32 << 20
+	d, writers := realCard(b), runtime.GOMAXPROCS(0)
+	base, data := zeros(b, d, int64(writers)*size), bytes.Repeat([]byte{1}, writers*size)
+	b.SetBytes(int64(len(data)))
+	for b.Loop() {
+		var writing sync.WaitGroup
+		errs := make([]error, writers)
+		for i := range writers {
+			writing.Go(func() { errs[i] = d.Write(base+uintptr(i*size), data[i*size:][:size]) })
+		}
+		writing.Wait()
+		ok(b, append(errs, d.Synchronize())...)
+	}
+}
