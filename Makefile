@@ -46,8 +46,10 @@ lint-python: $(PYTHON_STAMP)
 	.tools/python/bin/ruff format --check .
 	.tools/python/bin/mypy .
 
-# gqe must build with nothing but Go.
+# gqe must build with nothing but Go, and in silence with a C compiler: go-nvml from v0.13 prints pages of warnings.
 portable:
+	go mod download
+	@echo "go build -o /dev/null ./cmd/gqe"; log=$$(go build -o /dev/null ./cmd/gqe 2>&1) && test -z "$$log" || { echo "$$log"; exit 1; }
 	CGO_ENABLED=0 go build -o /dev/null ./cmd/gqe
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/gqe
 
