@@ -1,0 +1,176 @@
+package sql
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/sql/syntax"
+)
+
+// expr binds an expression that stands in s.
+func (b *binder) expr(e syntax.Expr, s scope) *plan.Expr {
+	before := b.size
+	defer b.height.Leave(b.enter(e))
+	if key := s.keyWrittenAs(e); key != nil {
+		return key.At(e.Pos())
+	}
+	bound := b.form(e, s)
+	b.reach(before+b.sizeOf(bound), e.Pos())
+	return bound
+}
+
+func (b *binder) exprs(list []syntax.Expr, s scope) []*plan.Expr {
+	return mapped(list, func(e syntax.Expr) *plan.Expr { return b.expr(e, s) })
+}
+
+// condition binds an expression as a BOOLEAN.
+func (b *binder) condition(e syntax.Expr, s scope) *plan.Expr {
+	return cast(b.expr(e, s), plan.Of(plan.Bool), e.Pos())
+}
+
+// form is expr without its bookkeeping.
+func (b *binder) form(e syntax.Expr, s scope) *plan.Expr {
+	pos := e.Pos()
+	switch e := e.(type) {
+	case *syntax.Literal:
+		return literal(e).At(pos)
+	case *syntax.Column:
+		value, _ := b.name(e, s)
+		return value
+	case *syntax.Unary:
+		return call(e.Op, pos, b.expr(e.Arg, s))
+	case *syntax.Binary:
+		return b.binary(e, s)
+	case *syntax.Logic:
+		return call(e.Op, pos, b.exprs(e.Terms, s)...)
+	case *syntax.IsNull:
+		return negatedIf(e.Not, call(plan.OpIsNull, pos, b.expr(e.Arg, s)))
+	case *syntax.Between:
+		arg := b.expr(e.Arg, s)
+		return plan.And(call(plan.OpGe, pos, arg, b.expr(e.Low, s)), call(plan.OpLe, pos, arg, b.expr(e.High, s))).At(pos)
+	case *syntax.In:
+		return b.inList(e, s)
+	case *syntax.Case:
+		return b.caseExpr(e, s)
+	case *syntax.Cast:
+		return must(functions.BindCast(b.expr(e.Arg, s), typeNamed(e.Type), pos))
+	case *syntax.Interval:
+		return b.form(e.Call(), s)
+	case *syntax.Call:
+		return b.function(e, s)
+	case *syntax.Subquery:
+		return b.subquery(e, s)
+	case *syntax.Row:
+		refuse(pos, "a row of values is not supported, except with =, <> and IN")
+	case *syntax.List:
+		refuse(pos, "a list is not supported")
+	case *syntax.Star:
+		fail(pos, "* is allowed only as a whole item of SELECT, and in count(*)")
+	}
+	panic(fmt.Sprintf("sql: nothing binds a %T", e))
+}
+
+// call applies an operator or a scalar function.
+func call(name string, pos fault.Pos, args ...*plan.Expr) *plan.Expr {
+	return must(functions.Bind(name, args, pos))
+}
+
+// cast converts e if it is not of type t.
+func cast(e *plan.Expr, t plan.Type, pos fault.Pos) *plan.Expr {
+	if e.Type == t {
+		return e
+	}
+	return must(functions.BindCast(e, t, pos))
+}
+
+func negatedIf(not bool, e *plan.Expr) *plan.Expr {
+	if not {
+		return call(plan.OpNot, e.Pos, e)
+	}
+	return e
+}
+
+func (b *binder) function(e *syntax.Call, s scope) *plan.Expr {
+	if functions.IsAggregate(e.Name) {
+		return b.aggregate(e, s)
+	}
+	bound := call(e.Name, e.Pos(), b.exprs(e.Args, s)...)
+	checkPlain(e)
+	return bound
+}
+
+// checkPlain rejects what only an aggregate's call may have.
+func checkPlain(e *syntax.Call) {
+	if e.Distinct || e.Filter != nil {
+		fail(e.Pos(), "%s is not an aggregate, so it takes no DISTINCT or FILTER", e.Name)
+	}
+}
+
+func (b *binder) binary(e *syntax.Binary, s scope) *plan.Expr {
+	if row, ok := e.Left.(*syntax.Row); ok && (e.Op == "=" || e.Op == "!=") {
+		return negatedIf(e.Op == "!=", b.sameRow(b.exprs(row.Items, s), e.Right, s))
+	}
+	left, right := b.expr(e.Left, s), b.expr(e.Right, s)
+	if strings.HasPrefix(e.Op, "!~~") {
+		return negatedIf(true, call(e.Op[1:], e.Pos(), left, right))
+	}
+	return call(e.Op, e.Pos(), left, right)
+}
+
+// sameRow compares two rows of values. As in DuckDB, a NULL in one equals a NULL in the other.
+func (b *binder) sameRow(left []*plan.Expr, other syntax.Expr, s scope) *plan.Expr {
+	right, ok := other.(*syntax.Row)
+	if !ok {
+		refuse(other.Pos(), "comparing a row of values with anything but another is not supported")
+	}
+	if len(right.Items) != len(left) {
+		fail(right.Pos(), "this row has %s, but is compared with one of %d", counted(len(right.Items), "value"), len(left))
+	}
+	terms := make([]*plan.Expr, len(left))
+	for i, item := range right.Items {
+		terms[i] = call(plan.OpSame, item.Pos(), left[i], b.expr(item, s))
+	}
+	return plan.And(terms...)
+}
+
+func (b *binder) inList(e *syntax.In, s scope) *plan.Expr {
+	args := b.operands(e.Arg, s)
+	if len(e.List) == 0 {
+		return plan.BoolLit(false)
+	}
+	if _, isRow := e.Arg.(*syntax.Row); !isRow {
+		return call(plan.OpIn, e.Pos(), append(args, b.exprs(e.List, s)...)...)
+	}
+	terms := mapped(e.List, func(row syntax.Expr) *plan.Expr { return b.sameRow(args, row, s) })
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	return call(plan.OpOr, e.Pos(), terms...)
+}
+
+// operands binds one value, or each of a row.
+func (b *binder) operands(e syntax.Expr, s scope) []*plan.Expr {
+	if row, ok := e.(*syntax.Row); ok {
+		return b.exprs(row.Items, s)
+	}
+	return []*plan.Expr{b.expr(e, s)}
+}
+
+func (b *binder) caseExpr(e *syntax.Case, s scope) *plan.Expr {
+	var operand *plan.Expr
+	if e.Operand != nil {
+		operand = b.expr(e.Operand, s)
+	}
+	var args []*plan.Expr
+	for i, when := range e.When {
+		cond := b.expr(when, s)
+		if operand != nil {
+			cond = call(plan.OpEq, when.Pos(), operand, cond)
+		}
+		args = append(args, cond, b.expr(e.Then[i], s))
+	}
+	return call(plan.OpCase, e.Pos(), append(args, b.expr(e.Else, s))...)
+}

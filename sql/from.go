@@ -1,0 +1,114 @@
+package sql
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/sql/syntax"
+)
+
+// source is a bound part of a FROM clause.
+type source struct {
+	node plan.Node
+	namespace
+}
+
+// source binds a part of the FROM clause of a block that stands in outer.
+func (b *binder) source(from syntax.Source, outer scope) source {
+	defer b.height.Leave(b.enter(from))
+	switch from := from.(type) {
+	case *syntax.Table:
+		return b.table(from, outer)
+	case *syntax.TableCall:
+		return b.tableCall(from.Call, outer)
+	case *syntax.Derived:
+		node := b.query(from.Query, outer).node
+		return source{node, named(unnamedTable(outer), columnsOf(node))}
+	case *syntax.Join:
+		return b.join(from, outer)
+	case *syntax.Aliased:
+		inner := b.source(from.Source, outer)
+		names := renamed(inner.columns, from.Alias)
+		if _, isSeries := inner.node.(*plan.Series); isSeries && from.Alias.Columns == nil {
+			// In range(3) AS i, the column too is called i.
+			c := names.columns[0]
+			c.name, c.key, c.otherKey = c.table, syntax.Fold(c.table), c.key
+		}
+		return source{inner.node, names}
+	}
+	panic(fmt.Sprintf("sql: nothing binds a %T", from))
+}
+
+// unnamedTable is what DuckDB calls a subquery without an alias: it numbers those after the first of a FROM clause.
+func unnamedTable(s scope) string {
+	const prefix = "unnamed_subquery"
+	n := 1
+	for ; s.clause == inFrom; s = s.outer {
+		for _, t := range s.tables {
+			if strings.HasPrefix(t.name, prefix) {
+				n++
+			}
+		}
+	}
+	if n == 1 {
+		return prefix
+	}
+	return fmt.Sprint(prefix, n)
+}
+
+// otherFormats are the endings of the files that DuckDB reads and gqe does not.
+var otherFormats = strings.Fields(".csv .tsv .json .jsonl .ndjson .arrow .arrows .xlsx .duckdb .gz .zst")
+
+// table binds a name: a CTE, or else a table, or else a file.
+func (b *binder) table(t *syntax.Table, outer scope) source {
+	last := len(t.Path) - 1
+	name, whole := t.Path[last].Text, dotted(t.Path)
+	if c := outer.findCTE(name); c != nil && last == 0 {
+		return b.readCTE(c, t.Pos())
+	}
+	if isOwnSchema(t.Path[:last]) {
+		if table, ok := b.env.Tables.Table(name); ok {
+			return b.scan(table, name, t.Pos())
+		}
+	}
+	ending := syntax.Fold(path.Ext(whole))
+	switch {
+	case slices.Contains(otherFormats, ending):
+		refuse(t.Pos(), "reading a %s file is not supported; convert it to Parquet", ending)
+	case ending == ".parquet" || last == 0 && strings.ContainsAny(name, "./*"):
+		stem, _, _ := strings.Cut(path.Base(whole), ".")
+		return b.scanFiles([]string{whole}, stem, t.Pos())
+	}
+	known := append(outer.cteNames(), b.env.Tables.TableNames()...)
+	advice := suggest(name, known, "tables")
+	if advice == "" {
+		advice = "; register one, or read a file as in FROM 'name.parquet'"
+	}
+	panic(failure{fault.At(fault.Query, t.Pos(), "no table %q%s", whole, advice)})
+}
+
+func (b *binder) scanFiles(paths []string, name string, pos fault.Pos) source {
+	table, err := b.env.Tables.File(b.ctx, paths...)
+	check(b.ctx.Err())
+	check(fault.Place(err, pos))
+	return b.scan(table, name, pos)
+}
+
+func (b *binder) scan(table plan.Table, name string, pos fault.Pos) source {
+	scan := &plan.Scan{Table: table, Pos: pos}
+	var columns []*column
+	for i, f := range table.Fields() {
+		c := newColumn(f.Name, nil)
+		if c.reason = f.Reason; f.Type.Kind != plan.Opaque {
+			col := b.out.NewColumn(f.Name, f.Type)
+			scan.Fields, scan.Cols = append(scan.Fields, i), append(scan.Cols, col)
+			c.value = plan.Ref(col)
+		}
+		columns = append(columns, c)
+	}
+	return source{scan, named(name, columns)}
+}

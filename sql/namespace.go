@@ -1,0 +1,123 @@
+package sql
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/sql/syntax"
+)
+
+// column is something in FROM that a name can refer to.
+type column struct {
+	name, key string // key is the folded name
+	otherKey  string // a second name, which * does not show
+	table     string
+	value     *plan.Expr // nil if the column cannot be read
+	reason    string     // why not
+}
+
+func newColumn(name string, value *plan.Expr) *column {
+	return &column{name: name, key: syntax.Fold(name), value: value}
+}
+
+func columnsOf(n plan.Node) []*column {
+	return mapped(n.Columns(), func(c plan.Column) *column { return newColumn(c.Name, plan.Ref(c)) })
+}
+
+func (c *column) read(pos fault.Pos) *plan.Expr {
+	if c.value == nil {
+		refuse(pos, "reading the column %q is not supported: %s; select the other columns by name", c.name, c.reason)
+	}
+	return c.value.At(pos)
+}
+
+// namespace is the names that a FROM clause, or a part of one, gives.
+type namespace struct {
+	tables  []table
+	columns []*column // what * and a bare name see: USING makes two columns one
+}
+
+type table struct {
+	name    string
+	columns []*column
+}
+
+// named makes columns one table. Those that share a name get a number, as DuckDB gives it: a, a_1, a_2.
+func named(name string, columns []*column) namespace {
+	repeats := make(map[string]int, len(columns))
+	columns = mapped(columns, func(old *column) *column {
+		c := *old
+		for c.table = name; repeats[c.key] > 0; c.key = syntax.Fold(c.name) {
+			c.name = fmt.Sprint(old.name, "_", repeats[old.key])
+			repeats[old.key]++
+		}
+		repeats[c.key] = 1
+		return &c
+	})
+	return namespace{[]table{{name, columns}}, columns}
+}
+
+// renamed is named, with new names for the leading columns.
+func renamed(columns []*column, alias syntax.Alias) namespace {
+	if len(alias.Columns) > len(columns) {
+		fail(alias.Columns[len(columns)].Pos(), "%q has %s, but is given %d names",
+			alias.Name.Text, counted(len(columns), "column"), len(alias.Columns))
+	}
+	columns = slices.Clone(columns)
+	for i, name := range alias.Columns {
+		reason := columns[i].reason
+		columns[i] = newColumn(name.Text, columns[i].value)
+		columns[i].reason = reason
+	}
+	return named(alias.Name.Text, columns)
+}
+
+func (n namespace) plus(other namespace) namespace {
+	return namespace{slices.Concat(n.tables, other.tables), slices.Concat(n.columns, other.columns)}
+}
+
+// under lists the columns that follow some qualifiers, as in t.*. It is false if there is no such table.
+func (n namespace) under(qualifiers []syntax.Name) (columns []*column, found bool) {
+	last := len(qualifiers) - 1
+	if last < 0 {
+		return n.columns, true
+	}
+	key := syntax.Fold(qualifiers[last].Text)
+	for _, t := range n.tables {
+		if syntax.Fold(t.name) == key && isOwnSchema(qualifiers[:last]) {
+			columns, found = append(columns, t.columns...), true
+		}
+	}
+	return columns, found
+}
+
+// find is the column with a name, or nil. It fails if there are several.
+func (n namespace) find(path []syntax.Name) (found *column) {
+	last := len(path) - 1
+	columns, _ := n.under(path[:last])
+	name := path[last].Text
+	key := syntax.Fold(name)
+	for _, c := range columns {
+		switch {
+		case c.key != key && (c.otherKey != key || key == ""):
+		case found == nil:
+			found = c
+		case syntax.Fold(found.table) == syntax.Fold(c.table):
+			fail(path[0].Pos(), "the column %q is ambiguous, as two tables are called %q; rename one with AS", name, c.table)
+		default:
+			fail(path[0].Pos(), "the column %q is ambiguous; write %s.%s or %s.%s", name, found.table, found.name, c.table, c.name)
+		}
+	}
+	return found
+}
+
+// isOwnSchema reports whether qualifiers name the one place that has tables, which DuckDB calls memory.main.
+func isOwnSchema(qualifiers []syntax.Name) bool {
+	switch syntax.Fold(dotted(qualifiers)) {
+	case "", "main", "memory", "memory.main":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,86 @@
+package sql
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/sql/syntax"
+)
+
+// position is the index of the column that a whole number stands for, or -1 if e is anything else.
+func position(e syntax.Expr, columns int, c clause) int {
+	literal, ok := e.(*syntax.Literal)
+	if !ok {
+		return -1
+	}
+	if literal.Kind != syntax.Number || strings.ContainsAny(literal.Text, ".eE") {
+		if c == inOrderBy {
+			fail(e.Pos(), "ORDER BY %s has no effect, as it is a constant; write a column's name in double quotes or none", syntax.Format(e))
+		}
+		return -1
+	}
+	n, err := strconv.Atoi(strings.ReplaceAll(literal.Text, "_", ""))
+	if err != nil || n < 1 || n > columns {
+		fail(e.Pos(), "%s %s is out of range: the result has %s", c, literal.Text, counted(columns, "column"))
+	}
+	return n - 1
+}
+
+func sortKey(e *plan.Expr, term syntax.OrderTerm) plan.SortKey {
+	return plan.SortKey{Expr: functions.OrderKey(e), Desc: term.Direction == "DESC", NullsFirst: term.Nulls == "FIRST"}
+}
+
+// orderSelect finds each term among a block's outputs, and adds those that are missing. A bare name means an alias
+// before a column; inside an expression it is the other way round.
+func (b *binder) orderSelect(terms []syntax.OrderTerm, out *outputs, s scope) []int {
+	return mapped(terms, func(term syntax.OrderTerm) int {
+		i := position(term.Expr, len(s.items), inOrderBy)
+		if c, ok := term.Expr.(*syntax.Column); ok && len(c.Path) == 1 {
+			i = findAlias(s.items, c.Path[0].Text)
+		}
+		if i >= 0 {
+			return i
+		}
+		value := s.groups.lift(b.expr(term.Expr, s), term.Expr.Pos())
+		if i = slices.IndexFunc(out.values, value.Equal); i >= 0 {
+			return i
+		}
+		return out.add(value, "order")
+	})
+}
+
+// orderResult binds an ORDER BY that sees only a finished result, such as a union's.
+func (b *binder) orderResult(r relation, terms []syntax.OrderTerm, outer scope) []plan.SortKey {
+	if len(terms) == 0 {
+		return nil
+	}
+	columns := refs(r.node)
+	s := outer.over(named("", columnsOf(r.node)), inResultOrder)
+	return mapped(terms, func(term syntax.OrderTerm) plan.SortKey {
+		i := position(term.Expr, len(columns), inOrderBy)
+		if i < 0 {
+			i = r.spelt(term.Expr)
+		}
+		if i < 0 {
+			return sortKey(b.expr(term.Expr, s), term)
+		}
+		return sortKey(columns[i], term)
+	})
+}
+
+// spelt is the column that was written as e, or -1.
+func (r relation) spelt(e syntax.Expr) int {
+	text := syntax.Format(e)
+	matches := func(s spelling) bool { return s.text == text }
+	if c, ok := e.(*syntax.Column); ok {
+		key := syntax.Fold(c.Path[len(c.Path)-1].Text)
+		matches = func(s spelling) bool { return syntax.Fold(s.text) == key }
+	}
+	if i := slices.IndexFunc(r.spellings, matches); i >= 0 {
+		return r.spellings[i].column
+	}
+	return -1
+}

@@ -1,0 +1,176 @@
+package syntax
+
+import (
+	"strconv"
+	"strings"
+)
+
+// maxFormat bounds a formatted expression. Each branch of a simple CASE repeats the operand, so a short text can stand
+// for an exponentially long one.
+const maxFormat = 1 << 20
+
+// Format spells e as DuckDB does when it names a result column after it. It stops soon after a mebibyte.
+func Format(e Expr) string {
+	var w writer
+	e.format(&w)
+	return w.String()
+}
+
+type writer struct{ strings.Builder }
+
+// put writes strings as they are, and parts of a tree as SQL.
+func (w *writer) put(parts ...any) {
+	for _, part := range parts {
+		if w.Len() > maxFormat {
+			return
+		}
+		switch part := part.(type) {
+		case string:
+			w.WriteString(part)
+		case interface{ format(*writer) }:
+			part.format(w)
+		}
+	}
+}
+
+// putIf writes parts if the condition holds.
+func (w *writer) putIf(condition bool, parts ...any) {
+	if condition {
+		w.put(parts...)
+	}
+}
+
+// series is items with a separator between them, as a part for put.
+type series[T any] struct {
+	separator string
+	items     []T
+}
+
+func commas[T any](items []T) series[T] { return series[T]{", ", items} }
+
+func (s series[T]) format(w *writer) {
+	for i, item := range s.items {
+		w.putIf(i > 0, s.separator)
+		w.put(item)
+	}
+}
+
+func quote(text, mark string) string { return mark + strings.ReplaceAll(text, mark, mark+mark) + mark }
+
+func (n Name) format(w *writer) {
+	key := Fold(n.Text)
+	plain := !reserved[key] && !functionOnly[key] && !unreserved[key]
+	for i := range len(key) {
+		plain = plain && (isLetter(key[i]) || i > 0 && isDigit(key[i]))
+	}
+	if plain {
+		w.put(n.Text)
+	} else {
+		w.put(quote(n.Text, `"`))
+	}
+}
+
+func (e *Literal) format(w *writer) {
+	switch e.Kind {
+	case Null:
+		w.put("NULL")
+	case String:
+		w.put(quote(e.Text, "'"))
+	default:
+		w.put(e.Text)
+	}
+}
+
+func (e *Column) format(w *writer) { w.put(series[Name]{".", e.Path}) }
+
+func (e *Star) format(w *writer) {
+	w.putIf(e.Path != nil, series[Name]{".", e.Path}, ".")
+	w.put("*")
+}
+
+func (e *Unary) format(w *writer) {
+	if e.Op == "NOT" {
+		w.put("(NOT ", e.Arg, ")")
+	} else {
+		w.put("(", e.Op, "(", e.Arg, "))")
+	}
+}
+
+func (e *Binary) format(w *writer) { w.put("(", e.Left, " ", e.Op, " ", e.Right, ")") }
+
+func (e *Logic) format(w *writer) { w.put("(", series[Expr]{" " + e.Op + " ", e.Terms}, ")") }
+
+func (e *IsNull) format(w *writer) {
+	w.put("(", e.Arg, " IS ")
+	w.putIf(e.Not, "NOT ")
+	w.put("NULL)")
+}
+
+func (e *Between) format(w *writer) { w.put("(", e.Arg, " BETWEEN ", e.Low, " AND ", e.High, ")") }
+
+func (e *In) format(w *writer) { w.put("(", e.Arg, " IN (", commas(e.List), "))") }
+
+func (e *Row) format(w *writer) { w.put(`"row"(`, commas(e.Items), ")") }
+
+func (e *List) format(w *writer) { w.put("list_value(", commas(e.Items), ")") }
+
+func (e *Case) format(w *writer) {
+	w.put("CASE ")
+	for i, when := range e.When {
+		if e.Operand != nil {
+			when = &Binary{Op: "=", Left: e.Operand, Right: when}
+		}
+		w.put(" WHEN (", when, ") THEN (", e.Then[i], ")")
+	}
+	w.put(" ELSE ", e.Else, " END")
+}
+
+func (e *Cast) format(w *writer) { w.put("CAST(", e.Arg, " AS ", e.Type, ")") }
+
+func (t Type) format(w *writer) {
+	params := make([]string, len(t.Params))
+	for i, n := range t.Params {
+		params[i] = strconv.Itoa(n)
+	}
+	w.put(t.Name)
+	w.putIf(len(params) > 0, "(", commas(params), ")")
+}
+
+func (e *Interval) format(w *writer) { e.Call().format(w) }
+
+// Call is the call that the interval stands for. Units other than seconds and milliseconds drop a fraction.
+func (e *Interval) Call() *Call {
+	cast := func(arg Expr, name string) Expr { return &Cast{e.at, arg, Type{at: e.at, Name: name}} }
+	count := cast(e.Count, "DOUBLE")
+	whole := &Call{at: e.at, Name: "trunc", Args: []Expr{count}}
+	switch e.Unit {
+	case "seconds", "milliseconds":
+	case "hours", "minutes", "microseconds":
+		count = cast(whole, "BIGINT")
+	default:
+		count = cast(whole, "INTEGER")
+	}
+	return &Call{at: e.at, Name: "to_" + e.Unit, Args: []Expr{count}}
+}
+
+func (e *Call) format(w *writer) {
+	if e.Name == "coalesce" || e.Name == "ifnull" {
+		w.put("COALESCE(")
+	} else {
+		w.put(Name{Text: e.Name}, "(")
+	}
+	w.putIf(e.Distinct, "DISTINCT ")
+	w.put(commas(e.Args), ")")
+	w.putIf(e.Filter != nil, " FILTER (WHERE ", e.Filter, ")")
+}
+
+func (e *Subquery) format(w *writer) {
+	switch e.Kind {
+	case Scalar:
+		w.put("(", e.Query, ")")
+	case Exists:
+		w.put("EXISTS(", e.Query, ")")
+	case InQuery:
+		w.put("(", e.Arg, " = ANY(", e.Query, "))")
+	}
+}

@@ -1,0 +1,127 @@
+package syntax
+
+func (p *parser) from() Source {
+	defer p.height.Leave(p.enter())
+	sources := list(p, p.joins)
+	left := sources[0]
+	for _, right := range sources[1:] {
+		p.grow(1)
+		left = &Join{at: at(right.Pos()), Kind: CommaJoin, Left: left, Right: right}
+	}
+	return left
+}
+
+func (p *parser) startsJoin() bool {
+	return p.isAny("join", "inner", "left", "right", "full", "cross", "semi", "anti", "natural", "asof", "positional")
+}
+
+func (p *parser) joins() Source {
+	defer p.height.Leave(p.enter())
+	return p.joinsAfter(p.source())
+}
+
+func (p *parser) joinsAfter(left Source) Source {
+	for p.startsJoin() {
+		p.grow(1)
+		left = p.join(left)
+	}
+	return left
+}
+
+func (p *parser) join(left Source) *Join {
+	defer p.height.Leave(p.enter())
+	p.refuseAt("ASOF JOIN", "asof")
+	p.refuseAt("POSITIONAL JOIN", "positional")
+	j := &Join{at: p.tok.at, Kind: InnerJoin, Left: left}
+	j.Natural = p.accept("natural")
+	if kind := p.acceptAny("left", "right", "full"); kind != "" {
+		j.Kind = JoinKind(kind)
+		p.accept("outer")
+	} else if kind := p.acceptAny("inner", "semi", "anti"); kind != "" {
+		j.Kind = JoinKind(kind)
+	} else if !j.Natural && p.accept("cross") {
+		j.Kind = CrossJoin
+	}
+	p.expect("join")
+	j.Right = p.source()
+	if j.Natural || j.Kind == CrossJoin {
+		return j
+	}
+	// In a JOIN b JOIN c ON x ON y, the inner join takes the first condition.
+	j.Right = p.joinsAfter(j.Right)
+	switch {
+	case p.accept("on"):
+		j.On = p.expr()
+	case p.accept("using"):
+		j.Using = bracketed(p, p.name)
+	default:
+		p.expected("ON or USING")
+	}
+	return j
+}
+
+// source reads one operand of a join, with its alias.
+func (p *parser) source() Source {
+	p.refuseAt("LATERAL", "lateral")
+	var s Source
+	switch start := p.tok; {
+	case p.is("("):
+		s = p.bracketedSource()
+	case p.is("values", "("):
+		s = &Derived{start.at, &Query{at: start.at, Body: p.values()}}
+	case p.startsCall():
+		s = &TableCall{p.call()}
+		p.refuseAt("WITH ORDINALITY", "with", "ordinality")
+	default:
+		s = p.table()
+	}
+	if p.accept("as") || p.tok.isName() {
+		s = &Aliased{s, p.aliasNamed(p.label())}
+	}
+	p.refuseAt("sampling", "tablesample")
+	p.refuseAt("PIVOT", "pivot")
+	p.refuseAt("UNPIVOT", "unpivot")
+	return s
+}
+
+func (p *parser) bracketedSource() Source {
+	defer p.height.Leave(p.enter())
+	open := p.expect("(")
+	var s Source
+	if p.startsQuery() {
+		s = &Derived{open.at, p.query()}
+	} else {
+		s = p.source()
+		if first, ok := s.(*Derived); ok && p.continuesQuery() {
+			s = &Derived{open.at, p.finishQuery(&Query{at: first.at}, first.Query)}
+		}
+		s = p.joinsAfter(s)
+	}
+	p.expect(")")
+	return s
+}
+
+func (p *parser) table() *Table {
+	t := &Table{at: p.tok.at, Quoted: p.tok.kind == stringToken}
+	if t.Quoted {
+		t.Path = []Name{{t.at, p.advance().text}}
+		return t
+	}
+	if p.tok.kind != wordToken && p.tok.kind != quotedToken {
+		p.expected("a table, a file name in single quotes, or a subquery")
+	}
+	t.Path = []Name{p.name()}
+	for p.accept(".") {
+		t.Path = append(t.Path, p.label())
+	}
+	return t
+}
+
+// aliasNamed reads the column names that may follow the name of an alias.
+func (p *parser) aliasNamed(name Name) Alias {
+	a := Alias{Name: name}
+	if p.is("(") {
+		a.Columns = bracketed(p, p.name)
+	}
+	return a
+}

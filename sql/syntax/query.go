@@ -1,0 +1,208 @@
+package syntax
+
+import "strings"
+
+func (p *parser) startsQuery() bool {
+	return p.isAny("select", "from", "with", "table", "pivot", "unpivot", "describe", "summarize", "show") || p.is("values", "(")
+}
+
+// continuesQuery reports whether the bracketed query just read is only the start of a longer one. Asking this afterwards
+// tells ((SELECT 1) UNION ...) from ((SELECT 1) + 1) without backtracking.
+func (p *parser) continuesQuery() bool {
+	return p.isAny("union", "intersect", "except", "order", "limit", "offset", "fetch")
+}
+
+func (p *parser) query() *Query {
+	defer p.height.Leave(p.enter())
+	q := &Query{at: p.tok.at}
+	if p.accept("with") {
+		p.refuseAt("WITH RECURSIVE", "recursive")
+		q.With = list(p, p.cte)
+	}
+	return p.finishQuery(q, p.arm())
+}
+
+func (p *parser) bracketedQuery() *Query {
+	p.expect("(")
+	q := p.query()
+	p.expect(")")
+	return q
+}
+
+func (p *parser) cte() *CTE {
+	c := &CTE{Alias: p.aliasNamed(p.name())}
+	p.expect("as")
+	// The optimizer decides what to materialize.
+	_ = p.accept("materialized") || p.accept("not", "materialized")
+	c.Query = p.bracketedQuery()
+	return c
+}
+
+// finishQuery reads what follows the first arm of q.
+func (p *parser) finishQuery(q *Query, first Body) *Query {
+	q.Body = p.unions(first)
+	if p.accept("order") {
+		p.expect("by")
+		p.refuseAt("ORDER BY ALL", "all")
+		q.OrderBy = list(p, p.orderTerm)
+	}
+	p.limits(q)
+	p.refuseAt("row locking", "for")
+	// In (SELECT a FROM t) ORDER BY b, the brackets do not hide b.
+	if inner, ok := q.Body.(*Query); ok && inner.With == nil && inner.OrderBy == nil && inner.Limit == nil && inner.Offset == nil {
+		q.Body = inner.Body
+	}
+	return q
+}
+
+func (p *parser) unions(left Body) Body {
+	var chain *Union
+	for p.is("union") {
+		op := p.advance()
+		all := p.acceptAny("all", "distinct") == "ALL"
+		p.refuseAt("UNION BY NAME", "by")
+		if chain == nil || chain.All != all {
+			p.grow(1)
+			chain = &Union{op.at, all, []Body{left}}
+			left = chain
+		}
+		chain.Arms = append(chain.Arms, p.arm())
+	}
+	p.refuseAt("INTERSECT", "intersect")
+	p.refuseAt("EXCEPT", "except")
+	return left
+}
+
+func (p *parser) arm() Body {
+	switch start := p.tok; {
+	case p.is("("):
+		return p.bracketedQuery()
+	case p.isAny("select", "from"):
+		return p.selectBlock()
+	case p.is("values"):
+		return p.values()
+	case p.accept("table"):
+		return &Select{at: start.at, Items: everything(start), From: p.table()}
+	case otherStatements[start.key]:
+		refuse(start, "the "+strings.ToUpper(start.key)+" statement")
+	}
+	p.expected("SELECT")
+	return nil
+}
+
+// everything is the select list of a query that has none.
+func everything(t token) []Item { return []Item{{Expr: &Star{at: t.at}}} }
+
+func (p *parser) values() *Values {
+	v := &Values{at: p.expect("values").at}
+	for more := true; more; more = p.is(",", "(") && p.accept(",") {
+		start := p.tok
+		v.Rows = append(v.Rows, &Row{start.at, bracketed(p, p.expr)})
+	}
+	if next := p.peek(1); next.key == ")" || next.key == ";" || next.kind == endToken {
+		p.accept(",")
+	}
+	return v
+}
+
+func (p *parser) selectBlock() *Select {
+	s := &Select{at: p.tok.at, Items: everything(p.tok)}
+	if p.accept("from") {
+		s.From = p.from()
+	}
+	if p.accept("select") {
+		p.refuseAt("DISTINCT ON", "distinct", "on")
+		s.Distinct = p.acceptAny("distinct", "all") == "DISTINCT"
+		s.Items = list(p, p.item)
+		p.refuseAt("SELECT INTO", "into")
+		if s.From == nil && p.accept("from") {
+			s.From = p.from()
+		}
+	}
+	if p.accept("where") {
+		s.Where = p.expr()
+	}
+	if p.accept("group") {
+		p.expect("by")
+		p.refuseAt("GROUP BY ALL", "all")
+		s.Grouped = true
+		for _, keys := range list(p, p.groupTerm) {
+			s.GroupBy = append(s.GroupBy, keys...)
+		}
+	}
+	if p.accept("having") {
+		s.Having = p.expr()
+	}
+	p.refuseAt("WINDOW", "window")
+	p.refuseAt("QUALIFY", "qualify")
+	p.refuseAt("sampling", "using", "sample")
+	return s
+}
+
+func (p *parser) item() Item {
+	if p.tok.isName() && p.peek(1).key == ":" {
+		alias := p.name()
+		p.advance()
+		return Item{p.expr(), alias}
+	}
+	it := Item{Expr: p.expr()}
+	if p.accept("as") || p.tok.isName() {
+		it.Alias = p.label()
+	}
+	return it
+}
+
+// groupTerm reads a key, or any number of keys in brackets.
+func (p *parser) groupTerm() []Expr {
+	p.refuseAt("ROLLUP", "rollup", "(")
+	p.refuseAt("CUBE", "cube", "(")
+	p.refuseAt("GROUPING SETS", "grouping", "sets")
+	if p.accept("(", ")") {
+		return nil
+	}
+	e := p.expr()
+	if row, ok := e.(*Row); ok {
+		return row.Items
+	}
+	return []Expr{e}
+}
+
+func (p *parser) orderTerm() OrderTerm {
+	t := OrderTerm{Expr: p.expr(), Direction: p.acceptAny("asc", "desc")}
+	if p.accept("nulls") {
+		if t.Nulls = p.acceptAny("first", "last"); t.Nulls == "" {
+			p.expected("FIRST or LAST")
+		}
+	}
+	return t
+}
+
+// limits reads LIMIT or FETCH, and OFFSET, in either order.
+func (p *parser) limits(q *Query) {
+	for {
+		switch start := p.tok; {
+		case q.Limit == nil && p.accept("limit", "all"):
+			q.Limit = &Literal{at: start.at, Kind: Null}
+		case q.Limit == nil && p.accept("limit"):
+			if p.peek(1).key == "percent" || p.peek(1).key == "%" && p.peek(2).kind != numberToken {
+				refuse(start, "LIMIT by a percentage")
+			}
+			q.Limit = p.expr()
+		case q.Limit == nil && (p.accept("fetch", "first") || p.accept("fetch", "next")):
+			q.Limit = &Literal{start.at, Number, "1"}
+			if !p.isAny("row", "rows") {
+				q.Limit = p.expr()
+			}
+			if p.acceptAny("row", "rows") == "" {
+				p.expected("ROWS")
+			}
+			p.refuseAt("WITH TIES", "with")
+			p.expect("only")
+		case q.Offset == nil && p.accept("offset"):
+			q.Offset = p.expr()
+			p.acceptAny("row", "rows")
+		default:
+			return
+		}
+	}
+}

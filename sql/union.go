@@ -1,0 +1,56 @@
+package sql
+
+import (
+	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/sql/syntax"
+)
+
+func (b *binder) union(u *syntax.Union, outer scope) relation {
+	defer b.height.Leave(b.enter(u))
+	arms := mapped(u.Arms, func(arm syntax.Body) relation { return b.body(arm, outer) })
+	union := &plan.UnionAll{}
+	for _, c := range arms[0].node.Columns() {
+		union.Cols = append(union.Cols, b.out.NewColumn(c.Name, c.Type))
+	}
+	for i, arm := range arms {
+		columns, pos := arm.node.Columns(), u.Arms[i].Pos()
+		if len(columns) != len(union.Cols) {
+			fail(pos, "this arm of the UNION has %s, but the first has %d", counted(len(columns), "column"), len(union.Cols))
+		}
+		for j, c := range columns {
+			t, ok := unionType(union.Cols[j].Type, c.Type)
+			if !ok {
+				fail(pos, "column %d of the UNION mixes %s and %s; add a cast", j+1, union.Cols[j].Type, c.Type)
+			}
+			union.Cols[j].Type = t
+		}
+	}
+	r := relation{node: union}
+	for i, arm := range arms {
+		values := refs(arm.node)
+		for j, v := range values {
+			values[j] = cast(v, union.Cols[j].Type, u.Arms[i].Pos())
+		}
+		union.Arms = append(union.Arms, b.converted(arm, values))
+		r.spellings = append(r.spellings, arm.spellings...)
+	}
+	if !u.All {
+		r.node = b.distinct(union, 0, u.Pos())
+	}
+	return r
+}
+
+// unionType is more lenient than other places that mix types: anything becomes text, and a boolean any number.
+func unionType(a, b plan.Type) (plan.Type, bool) {
+	if t, ok := functions.CommonType(a, b); ok {
+		return t, true
+	}
+	takes := func(to, from plan.Type) bool {
+		return to.Kind == plan.String || to.IsNumber() && from.Kind == plan.Bool
+	}
+	if takes(a, b) {
+		return a, true
+	}
+	return b, takes(b, a)
+}

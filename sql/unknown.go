@@ -1,0 +1,118 @@
+package sql
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/sql/syntax"
+)
+
+// This file words the errors about names that refer to nothing.
+
+// bareFunctions are the functions that SQL calls without brackets.
+var bareFunctions = strings.Fields(`current_date current_time current_timestamp localtime localtimestamp current_user
+	current_role current_catalog current_schema session_user`)
+
+func unknownName(c *syntax.Column, from scope) error {
+	last := len(c.Path) - 1
+	name, qualifiers := c.Path[last].Text, c.Path[:last]
+	var tables, known []string
+	for s := from; s.block != nil; s = s.outer {
+		columns, _ := s.under(qualifiers)
+		for _, col := range columns {
+			if known = append(known, col.name); !slices.Contains(tables, col.table) && col.table != "" {
+				tables = append(tables, col.table)
+			}
+		}
+		if last > 0 {
+			if s.find(c.Path[:1]) != nil && len(columns) == 0 {
+				return fault.At(fault.Unsupported, c.Pos(), "%q is a column, and reading a field of one is not supported", c.Path[0].Text)
+			}
+			continue
+		}
+		if _, isTable := s.under(c.Path); isTable {
+			return fault.At(fault.Unsupported, c.Pos(), "using the table %q as a value is not supported; name one of its columns", name)
+		}
+		if findAlias(s.items[s.aliases:], name) >= 0 {
+			return fault.At(fault.Query, c.Pos(), "the alias %q is used before it is defined", name)
+		}
+		for _, it := range s.items[:s.aliases] {
+			known = append(known, it.alias)
+		}
+	}
+	switch {
+	case last == 0 && slices.Contains(bareFunctions, syntax.Fold(name)):
+		return fault.At(fault.Unsupported, c.Pos(), "%s is not supported", strings.ToUpper(name))
+	case last > 0 && len(tables) == 0:
+		return unknownQualifier(qualifiers, from)
+	case len(tables) == 0 && from.clause == inResultOrder:
+		return fault.At(fault.Query, c.Pos(), "no column %q in the result%s", name, suggest(name, known, "columns"))
+	case len(tables) == 0:
+		return fault.At(fault.Query, c.Pos(), "no column %q: %s reads no table here%s", name, from.clause, suggest(name, known, ""))
+	}
+	return fault.At(fault.Query, c.Path[last].Pos(), "no column %q in %s%s", name, someOf(tables), suggest(name, known, "columns"))
+}
+
+func unknownQualifier(qualifiers []syntax.Name, from scope) error {
+	var known []string
+	for s := from; s.block != nil; s = s.outer {
+		for _, t := range s.tables {
+			known = append(known, t.name)
+		}
+	}
+	name := dotted(qualifiers)
+	return fault.At(fault.Query, qualifiers[0].Pos(), "no table %q in FROM%s", name, suggest(name, known, "tables"))
+}
+
+func dotted(path []syntax.Name) string {
+	return strings.Join(mapped(path, func(n syntax.Name) string { return n.Text }), ".")
+}
+
+// suggest ends a message about an unknown name: with the nearest known one or, if none is near, with a list of them
+// under their plural, if that is given.
+func suggest(name string, known []string, plural string) string {
+	key := syntax.Fold(name)
+	known = slices.DeleteFunc(slices.Clone(known), func(k string) bool { return k == "" })
+	best, least := "", min((len(key)+1)/3+1, 4)
+	for _, k := range known {
+		if d := distance(key, syntax.Fold(k), least); d < least {
+			best, least = k, d
+		}
+	}
+	// People leave out a prefix, such as the l_ of l_quantity.
+	if i := slices.IndexFunc(known, func(k string) bool { return strings.HasSuffix(syntax.Fold(k), "_"+key) }); best == "" && i >= 0 {
+		best = known[i]
+	}
+	switch {
+	case best != "":
+		return fmt.Sprintf("; did you mean %q?", best)
+	case len(known) == 0 || plural == "":
+		return ""
+	}
+	return fmt.Sprintf("; the %s are %s", plural, someOf(known))
+}
+
+func someOf(names []string) string {
+	const most = 8
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// distance counts the bytes to add, drop, change or swap with the next to turn a into b, but stops at limit.
+func distance(a, b string, limit int) int {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if a == "" || b == "" || limit <= 1 {
+		return min(len(a)+len(b), limit)
+	}
+	rest := min(distance(a[1:], b, limit-1), distance(a, b[1:], limit-1), distance(a[1:], b[1:], limit-1))
+	if len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] {
+		rest = min(rest, distance(a[2:], b[2:], limit-1))
+	}
+	return rest + 1
+}
