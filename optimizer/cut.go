@@ -1,0 +1,100 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/gqe/gqe/plan"
+)
+
+// cut splits the plan into stages, at the places where rows may have to change partition.
+func cut(o *optimizer) {
+	o.staged = &plan.Staged{Names: o.query.Names}
+	c := cutter{o, map[*plan.CTE]*plan.Stage{}}
+	c.stage(o.query.Root, plan.GatherExchange, nil, true)
+}
+
+type cutter struct {
+	*optimizer
+	shared map[*plan.CTE]*plan.Stage
+}
+
+// stage makes a stage of root, after those that it needs. observed says that its consumer can tell the order of its rows.
+func (c cutter) stage(root plan.Node, exchange plan.Exchange, keys []plan.ColumnID, observed bool) *plan.Stage {
+	rows := c.estimate(root).count()
+	root = c.cut(root)
+	s := &plan.Stage{ID: len(c.staged.Stages), Root: root, Exchange: exchange, Keys: keys, Ordered: observed && hasOrder(root), Rows: rows}
+	c.staged.Stages = append(c.staged.Stages, s)
+	return s
+}
+
+func read(s *plan.Stage) *plan.StageInput {
+	cols := slices.Clone(s.Root.Columns())
+	return &plan.StageInput{Stage: s, From: idsOf(cols), Cols: cols}
+}
+
+// cut gives the part of node that runs in the same stage as it. The estimates of node and those below it were made by
+// stage, before anything was cut.
+func (c cutter) cut(node plan.Node) plan.Node {
+	switch n := node.(type) {
+	case *plan.CTERef:
+		if c.shared[n.CTE] == nil {
+			c.shared[n.CTE] = c.stage(n.CTE.Root, plan.GatherExchange, nil, true)
+		}
+		return &plan.StageInput{Stage: c.shared[n.CTE], From: n.From, Cols: n.Cols}
+	case *plan.Join:
+		exchange := plan.HashExchange
+		if len(n.Keys) == 0 {
+			exchange = plan.BroadcastExchange
+		}
+		// The build side goes first, so that its key filters are ready for every stage of the probe side.
+		n.Right = read(c.stage(n.Right, exchange, mapped(n.Keys, func(k plan.JoinKey) plan.ColumnID { return k.Right.Column }), false))
+		n.Left = c.cut(n.Left)
+		return n
+	case *plan.Sort:
+		n.Input = read(c.stage(n.Input, plan.RangeExchange, nil, true))
+		return n
+	case *plan.Aggregate:
+		if n.Phase == plan.Whole {
+			return c.splitAggregate(n)
+		}
+	}
+	for _, in := range node.Inputs() {
+		*in = c.cut(*in)
+	}
+	return node
+}
+
+func (c cutter) splitAggregate(a *plan.Aggregate) plan.Node {
+	groups := c.estimate(a)
+	partial := &plan.Aggregate{
+		Input: a.Input, KeyCols: c.fresh(a.KeyCols), Keys: a.Keys, Aggs: slices.Clone(a.Aggs), Phase: plan.Partial, Groups: groups.count(),
+	}
+	c.estimates[partial] = groups
+	final := &plan.Aggregate{KeyCols: a.KeyCols, Keys: refs(partial.KeyCols), Phase: plan.Final, Groups: partial.Groups}
+	for i, g := range a.Aggs {
+		part := c.query.NewColumn(g.Col.Name, g.Col.Type)
+		partial.Aggs[i].Col, g.Args = part, []*plan.Expr{plan.Ref(part)}
+		final.Aggs = append(final.Aggs, g)
+	}
+	exchange := plan.HashExchange
+	if len(a.Keys) == 0 {
+		exchange = plan.GatherExchange
+	}
+	final.Input = read(c.stage(partial, exchange, idsOf(partial.KeyCols), false))
+	return final
+}
+
+// hasOrder reports whether the order of node's rows means anything.
+func hasOrder(node plan.Node) bool {
+	switch n := node.(type) {
+	case *plan.Aggregate:
+		return false
+	case *plan.StageInput:
+		return n.Stage.Ordered
+	case *plan.Join:
+		return !followsRight(n.Kind) && n.Kind != plan.FullJoin && hasOrder(n.Left)
+	case *plan.Filter, *plan.Project, *plan.Limit:
+		return hasOrder(*n.Inputs()[0])
+	}
+	return true
+}

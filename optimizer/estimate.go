@@ -1,0 +1,277 @@
+package optimizer
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gqe/gqe/plan"
+)
+
+// estimate is a guess at a node's output.
+type estimate struct {
+	rows float64
+	// column describes a column, if the node has it. It asks for statistics only then, as that may load the column.
+	column func(plan.ColumnID) (spread, bool)
+}
+
+// spread is a guess at a column's values. They are taken to be drawn evenly, and apart from other columns, from a domain.
+type spread struct {
+	stored   float64 // how many different values the column has where it is defined
+	domain   float64 // how many of those the conditions on the column itself allow
+	distinct float64 // how many of those are present
+	nulls    float64 // the share of rows that are NULL
+	lo, hi   float64 // if ranged, the least and greatest value
+	ranged   bool
+	total    bool // it is a count or a sum for each of many groups
+	// source is the node that defines the column. Its columns together take at most sourceRows different values.
+	source     plan.Node
+	sourceRows float64
+}
+
+const (
+	maxRows       = 1e18
+	assumedNulls  = 0.05 // of a column that may have some
+	assumedRepeat = 10   // rows for each value, if the distinct count is unknown
+)
+
+func (e *estimate) count() int64 { return int64(math.Round(max(1, e.rows))) }
+
+func defined(source plan.Node, rows, distinct float64) spread {
+	distinct = max(1, min(rows, distinct))
+	return spread{stored: distinct, domain: distinct, distinct: distinct, source: source, sourceRows: max(1, rows)}
+}
+
+// narrowed is s after a condition on its column that allows a share of the values.
+func (s spread) narrowed(share float64) spread {
+	s.domain, s.distinct, s.nulls = max(1, s.domain*share), max(1, s.distinct*share), 0
+	return s
+}
+
+// thinned is s after a share of rows is kept at random: a value is lost only if all its rows are.
+func (s spread) thinned(rows, share float64) spread {
+	if share < 1 {
+		s.distinct = max(1, s.distinct*(1-math.Pow(1-share, max(1, rows/s.distinct))))
+	}
+	return s
+}
+
+// over is an estimate whose columns are cols, each described when it is first asked for.
+func over(rows float64, cols []plan.Column, describe func(i int) spread) *estimate {
+	var known map[plan.ColumnID]spread
+	return &estimate{rows, func(id plan.ColumnID) (spread, bool) {
+		s, ok := known[id]
+		if i := indexOf(cols, id); !ok && i >= 0 {
+			if known == nil {
+				known = map[plan.ColumnID]spread{}
+			}
+			s, ok = describe(i), true
+			known[id] = s
+		}
+		return s, ok
+	}}
+}
+
+// remembered is e, describing each column only once.
+func (e *estimate) remembered() *estimate {
+	type entry struct {
+		id plan.ColumnID
+		spread
+	}
+	var known []entry
+	return &estimate{e.rows, func(id plan.ColumnID) (spread, bool) {
+		for i := range known {
+			if known[i].id == id {
+				return known[i].spread, true
+			}
+		}
+		s, ok := e.column(id)
+		if ok {
+			known = append(known, entry{id, s})
+		}
+		return s, ok
+	}}
+}
+
+// sampled is e with a share of its rows, kept at random.
+func (e *estimate) sampled(share float64) *estimate {
+	if share >= 1 {
+		return e
+	}
+	return &estimate{e.rows * share, func(id plan.ColumnID) (spread, bool) {
+		s, ok := e.column(id)
+		if !ok {
+			return s, false
+		}
+		return s.thinned(e.rows, share), true
+	}}
+}
+
+// with is e with one column described anew.
+func (e *estimate) with(column plan.ColumnID, s spread) *estimate {
+	return &estimate{e.rows, func(id plan.ColumnID) (spread, bool) {
+		if id == column {
+			return s, true
+		}
+		return e.column(id)
+	}}
+}
+
+// beside has the columns of a and b.
+func beside(rows float64, a, b *estimate) *estimate {
+	return &estimate{min(rows, maxRows), func(id plan.ColumnID) (spread, bool) {
+		if s, ok := a.column(id); ok {
+			return s, true
+		}
+		return b.column(id)
+	}}
+}
+
+// estimate guesses at n's output, and at that of every node below it. A pass that changes a node must forget its estimate.
+func (o *optimizer) estimate(n plan.Node) *estimate {
+	e := o.estimates[n]
+	if e == nil {
+		e = o.estimateAnew(n)
+		o.estimates[n] = e
+	}
+	return e
+}
+
+func (o *optimizer) estimateAnew(node plan.Node) *estimate {
+	switch n := node.(type) {
+	case *plan.Scan:
+		return o.estimateScan(n)
+	case *plan.Values:
+		rows := float64(len(n.Rows))
+		return over(rows, n.Cols, func(int) spread { return defined(n, rows, rows) })
+	case *plan.Series:
+		rows, r := float64(n.Count), seriesRange(n)
+		s := defined(n, rows, rows)
+		s.lo, s.hi, s.ranged = r.Lo.Float64(), r.Hi.Float64(), true
+		return over(rows, n.Columns(), func(int) spread { return s })
+	case *plan.CTERef:
+		in := o.estimate(n.CTE.Root)
+		return over(in.rows, n.Cols, func(i int) spread { return in.spreadOf(plan.Ref(plan.Column{ID: n.From[i]})) })
+	case *plan.Filter:
+		return o.estimate(n.Input).where(plan.Conjuncts(n.Cond)...)
+	case *plan.Project:
+		in := o.estimate(n.Input)
+		return over(in.rows, n.Cols, func(i int) spread { return in.spreadOf(n.Values[i]) })
+	case *plan.Sort:
+		return o.estimate(n.Input)
+	case *plan.Limit:
+		in := o.estimate(n.Input)
+		rows := max(0, in.rows-float64(n.Offset))
+		if n.Count >= 0 {
+			rows = min(rows, float64(n.Count))
+		}
+		return in.sampled(ratio(rows, in.rows))
+	case *plan.UnionAll:
+		return o.estimateUnion(n)
+	case *plan.Aggregate:
+		return o.estimateAggregate(n)
+	}
+	return o.estimateJoin(node.(*plan.Join))
+}
+
+// ratio is part/whole, kept between 0 and 1.
+func ratio(part, whole float64) float64 {
+	if part >= whole {
+		return 1
+	}
+	return max(0, part/whole)
+}
+
+func (o *optimizer) estimateScan(n *plan.Scan) *estimate {
+	rows := float64(n.Table.Rows())
+	e := over(rows, n.Cols, func(i int) spread {
+		stats, t := o.stats(n, i), n.Cols[i].Type
+		ranged := t.HeldAsInteger() && t.Kind != plan.Interval && (stats.Range != t.Range() || t.Kind == plan.Bool)
+		distinct := float64(stats.Distinct)
+		switch {
+		case stats.Unique || distinct == 0 && ranged:
+			distinct = rows
+		case distinct == 0:
+			distinct = max(min(rows, 100), rows/assumedRepeat)
+		}
+		if ranged {
+			distinct = min(distinct, float64(stats.Range.Size()))
+		}
+		s := defined(n, rows, distinct)
+		s.lo, s.hi, s.ranged = number(stats.Range.Lo, t), number(stats.Range.Hi, t), ranged
+		if !stats.NoNulls {
+			s.nulls = assumedNulls
+		}
+		return s
+	})
+	for _, f := range n.KeyFilters {
+		s, _ := e.column(f.Column)
+		share := o.passing[joinKey{f.Join, f.Key}]
+		e = e.sampled(share).with(f.Column, s.narrowed(share))
+	}
+	return e
+}
+
+func (o *optimizer) estimateUnion(n *plan.UnionAll) *estimate {
+	arms := mapped(n.Arms, o.estimate)
+	cols := mapped(n.Arms, plan.Node.Columns)
+	rows := 0.0
+	for _, arm := range arms {
+		rows = min(rows+arm.rows, maxRows)
+	}
+	return over(rows, n.Cols, func(i int) spread {
+		// Arms often share their values, and often do not: the guess lies between.
+		var sum, most, nulls float64
+		for a, arm := range arms {
+			s, _ := arm.column(cols[a][i].ID)
+			sum, most, nulls = sum+s.distinct, max(most, s.distinct), max(nulls, s.nulls)
+		}
+		s := defined(n, rows, math.Sqrt(sum*most))
+		s.nulls = nulls
+		return s
+	})
+}
+
+func (o *optimizer) estimateAggregate(n *plan.Aggregate) *estimate {
+	in := o.estimate(n.Input)
+	keys := mapped(n.Keys, in.spreadOf)
+	rows := 1.0
+	if len(keys) > 0 {
+		rows = min(in.rows, combinations(keys))
+	}
+	return over(rows, n.Columns(), func(i int) spread {
+		if i < len(keys) {
+			return keys[i]
+		}
+		if g := n.Aggs[i-len(keys)]; g.Func == plan.AggMin || g.Func == plan.AggMax {
+			s := in.spreadOf(g.Args[0])
+			s.distinct, s.ranged = max(1, min(s.distinct, rows)), false
+			return s
+		}
+		s := defined(n, rows, rows/assumedRepeat)
+		s.total = true
+		return s
+	})
+}
+
+// combinations guesses how many different values some columns take together.
+func combinations(cols []spread) float64 {
+	total := 1.0
+	for i, first := range cols {
+		if slices.ContainsFunc(cols[:i], func(s spread) bool { return s.source == first.source }) {
+			continue
+		}
+		product, limit := 1.0, first.sourceRows
+		for _, s := range cols[i:] {
+			if s.source == first.source {
+				product = min(product*s.distinct, maxRows)
+				// If few of one column's values are left, so are few of the source's rows.
+				limit = min(limit, s.sourceRows*s.distinct/s.stored)
+			}
+		}
+		if first.source != nil {
+			product = min(product, max(limit, first.distinct))
+		}
+		total = min(total*product, maxRows)
+	}
+	return total
+}

@@ -1,0 +1,128 @@
+package optimizer
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gqe/gqe/plan"
+)
+
+// joinKey names one key of one join.
+type joinKey struct{ join, key int }
+
+// keyPair describes the two sides of an equality.
+type keyPair struct{ left, right spread }
+
+// leastUnmatched is the share of rows that are taken to have no match even if the statistics say that all have: nobody
+// asks for an anti join that is known to be empty.
+const leastUnmatched = 0.1
+
+// keyDomain is how many different values the keys are drawn from together, so that one pair of rows in so many matches.
+// Several keys between the same two sources are taken to refer to the rows of the smaller, as a composite foreign key does.
+func keyDomain(keys []keyPair) float64 {
+	total := 1.0
+	for i, first := range keys {
+		together := func(k keyPair) bool {
+			return k.left.source == first.left.source && k.right.source == first.right.source
+		}
+		if slices.ContainsFunc(keys[:i], together) {
+			continue
+		}
+		product, largest, narrowing := 1.0, 1.0, 1.0
+		for _, k := range keys[i:] {
+			if together(k) {
+				stored := max(k.left.stored, k.right.stored)
+				product, largest = min(product*stored, maxRows), max(largest, stored)
+				narrowing *= max(k.left.domain, k.right.domain) / stored
+			}
+		}
+		total = min(total*max(1, narrowing*max(largest, min(product, first.left.sourceRows, first.right.sourceRows))), maxRows)
+	}
+	return total
+}
+
+// matching describes how the rows of a join's sides pair up.
+type matching struct {
+	pairs       float64
+	left, right float64 // the share of each side's rows that have a match
+	spreads     []keyPair
+}
+
+func (l link) matching(left, right *estimate, passed func(key int) float64) (m matching) {
+	leftKeys, rightKeys, leftKnown, rightKnown := 1.0, 1.0, 1.0, 1.0
+	for i, k := range l.keys {
+		pair := keyPair{left.spreadOf(k.Left), right.spreadOf(k.Right)}
+		if passed != nil {
+			// Left has already lost the values that Right lacks.
+			pair.right.domain = max(1, pair.right.domain*passed(i))
+		}
+		m.spreads = append(m.spreads, pair)
+		leftKeys, rightKeys = min(leftKeys*pair.left.distinct, left.rows), min(rightKeys*pair.right.distinct, right.rows)
+		if !k.NullsEqual {
+			leftKnown, rightKnown = leftKnown*(1-pair.left.nulls), rightKnown*(1-pair.right.nulls)
+		}
+	}
+	domain, both := keyDomain(m.spreads), beside(1, left, right)
+	passing := both.where(l.rest...).rows
+	m.pairs = min(left.rows*leftKnown*right.rows*rightKnown/domain*passing, maxRows)
+	// A row has a match if its key is present on the other side, and one of the rows there passes the other conditions.
+	matched := func(otherKeys, otherRows float64) float64 {
+		return ratio(otherKeys, domain) * (1 - math.Pow(1-passing, otherRows/max(otherKeys, 1e-9)))
+	}
+	m.left, m.right = leftKnown*matched(min(rightKeys, right.rows), right.rows), rightKnown*matched(min(leftKeys, left.rows), left.rows)
+	return m
+}
+
+func (o *optimizer) estimateJoin(j *plan.Join) *estimate {
+	l := link{kind: j.Kind, mark: j.Mark}
+	l.keys, l.rest = splitKeys(j)
+	return l.estimate(o.estimate(j.Left), o.estimate(j.Right), func(key int) float64 {
+		if share, sent := o.passing[joinKey{j.ID, key}]; sent {
+			return share
+		}
+		return 1
+	}).remembered()
+}
+
+// estimate guesses at a join's output. passed, if not nil, gives the share of left's rows that each key's filter kept.
+func (l link) estimate(left, right *estimate, passed func(key int) float64) *estimate {
+	m := l.matching(left, right, passed)
+	var out *estimate
+	switch l.kind {
+	case plan.InnerJoin:
+		out = beside(m.pairs, left.sampled(m.left), right.sampled(m.right))
+	case plan.SemiJoin:
+		out = left.sampled(m.left)
+	case plan.RightSemiJoin:
+		out = right.sampled(m.right)
+	case plan.AntiJoin:
+		return left.sampled(max(leastUnmatched, 1-m.left))
+	case plan.RightAntiJoin:
+		return right.sampled(max(leastUnmatched, 1-m.right))
+	case plan.MarkJoin:
+		return left.with(l.mark.ID, defined(nil, left.rows, 2))
+	default:
+		rows := m.pairs
+		keepsLeft, keepsRight := keepsUnmatched(l.kind)
+		if keepsLeft {
+			rows = max(left.rows, rows+left.rows*(1-m.left))
+		}
+		if keepsRight {
+			rows = max(right.rows, rows+right.rows*(1-m.right))
+		}
+		return beside(rows, left, right)
+	}
+	// Only the values that both sides have are left in the keys.
+	for i, k := range l.keys {
+		a, b := m.spreads[i].left, m.spreads[i].right
+		domain := min(a.domain, b.domain)
+		distinct := max(1, min(a.distinct*b.distinct/max(a.domain, b.domain), out.rows))
+		for _, side := range []*plan.Expr{k.Left, k.Right} {
+			if s, ok := out.column(side.Column); ok {
+				s.domain, s.distinct, s.nulls = domain, min(distinct, domain), 0
+				out = out.with(side.Column, s)
+			}
+		}
+	}
+	return out
+}

@@ -1,0 +1,141 @@
+package optimizer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gqe/gqe/plan"
+)
+
+// mostPassing is the largest share of rows that a key filter may keep and still repay its tests.
+const mostPassing = 0.4
+
+// sendKeyFilters lets the scans under a join's probe side drop the rows that its build side has no key for.
+// It works from the top down, since a filter that thins a build side makes that side's own filters more selective.
+func sendKeyFilters(o *optimizer) {
+	lastID := 0
+	var visit func(plan.Node)
+	visit = func(n plan.Node) {
+		j, ok := n.(*plan.Join)
+		if !ok {
+			for _, in := range n.Inputs() {
+				visit(*in)
+			}
+			return
+		}
+		visit(j.Right)
+		if keepsLeft, _ := keepsUnmatched(j.Kind); !keepsLeft {
+			for i := range j.Keys {
+				if o.sendKey(j, joinKey{lastID + 1, i}) {
+					j.ID = lastID + 1
+				}
+			}
+			lastID = max(lastID, j.ID)
+		}
+		visit(j.Left)
+	}
+	for _, root := range o.roots() {
+		visit(*root)
+	}
+}
+
+// sendKey adds filters for one of j's keys where they pay, and reports whether there were any.
+func (o *optimizer) sendKey(j *plan.Join, id joinKey) bool {
+	key := j.Keys[id.key]
+	if key.NullsEqual || !isColumn(key.Left) {
+		return false
+	}
+	build := o.estimate(j.Right)
+	share := keyShare(o.estimate(j.Left).spreadOf(key.Left), build.spreadOf(key.Right))
+	if share > mostPassing {
+		return false
+	}
+	targets := scansOf(j.Left, key.Left.Column, func(s *plan.Scan) bool { return o.estimate(s).rows*(1-share) > build.rows })
+	if len(targets) == 0 {
+		return false
+	}
+	o.passing[id] = share
+	for _, t := range targets {
+		t.scan.KeyFilters = append(slices.Clip(t.scan.KeyFilters), plan.KeyFilter{Join: id.join, Key: id.key, Column: t.column})
+		slices.SortStableFunc(t.scan.KeyFilters, func(a, b plan.KeyFilter) int {
+			return cmp.Compare(o.passing[joinKey{a.Join, a.Key}], o.passing[joinKey{b.Join, b.Key}])
+		})
+	}
+	clear(o.estimates)
+	return true
+}
+
+// keyShare is the share of a probe side's values that the build side has.
+func keyShare(probe, build spread) float64 {
+	return ratio(build.distinct, max(probe.domain, build.domain))
+}
+
+type scanColumn struct {
+	scan   *plan.Scan
+	column plan.ColumnID
+}
+
+// scansOf finds the scanned columns from which a value may be dropped, if node's rows with that value in column are unwanted.
+// It leaves out the scans that are not worth it.
+func scansOf(node plan.Node, column plan.ColumnID, worth func(*plan.Scan) bool) []scanColumn {
+	through := func(input plan.Node, cols []plan.Column, values []*plan.Expr) []scanColumn {
+		if i := indexOf(cols, column); i >= 0 && isColumn(values[i]) {
+			return scansOf(input, values[i].Column, worth)
+		}
+		return nil
+	}
+	var found []scanColumn
+	switch n := node.(type) {
+	case *plan.Scan:
+		if worth(n) {
+			return []scanColumn{{n, column}}
+		}
+	case *plan.Filter:
+		return scansOf(n.Input, column, worth)
+	case *plan.Sort:
+		// A sort that keeps only its top rows is under a Limit, which is never entered.
+		return scansOf(n.Input, column, worth)
+	case *plan.Project:
+		return through(n.Input, n.Cols, n.Values)
+	case *plan.Aggregate:
+		return through(n.Input, n.KeyCols, n.Keys)
+	case *plan.UnionAll:
+		for _, arm := range n.Arms {
+			found = append(found, through(arm, n.Cols, refs(arm.Columns()))...)
+		}
+	case *plan.Join:
+		return scansOfJoin(n, column, worth)
+	}
+	return found
+}
+
+func scansOfJoin(j *plan.Join, column plan.ColumnID, worth func(*plan.Scan) bool) []scanColumn {
+	var left, right plan.ColumnID
+	switch padsLeft, padsRight := padsWithNulls(j.Kind); {
+	case !padsLeft && has(j.Left.Columns(), column):
+		left = column
+	case !padsRight && has(j.Right.Columns(), column):
+		right = column
+	default:
+		return nil
+	}
+	// Rows of the other side with the same value can only match unwanted rows.
+	keys, _ := splitKeys(j)
+	relayed := false
+	for _, k := range keys {
+		if isColumn(k.Left) && isColumn(k.Right) && (k.Left.Column == column || k.Right.Column == column) {
+			keepsLeft, _ := keepsUnmatched(j.Kind)
+			left, right, relayed = k.Left.Column, k.Right.Column, !keepsLeft && !k.NullsEqual
+			break
+		}
+	}
+	var found []scanColumn
+	if right != 0 {
+		found = scansOf(j.Right, right, worth)
+	}
+	// If the build side is filtered, this join's own filter will pass the effect on to its probe side.
+	if left != 0 && (!relayed || len(found) == 0) {
+		found = append(found, scansOf(j.Left, left, worth)...)
+	}
+	return found
+}

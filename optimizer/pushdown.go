@@ -1,0 +1,68 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/gqe/gqe/plan"
+)
+
+// pushFilters moves each condition as near to the scans as it can go.
+func pushFilters(o *optimizer) {
+	o.rewriteRoots(func(n plan.Node) plan.Node { return o.push(n, nil) })
+}
+
+// push is node filtered by conds, in their order.
+func (o *optimizer) push(node plan.Node, conds []*plan.Expr) plan.Node {
+	conds = withoutRepeats(slices.DeleteFunc(slices.Clone(conds), func(c *plan.Expr) bool { return isBool(c, true) }))
+	if slices.ContainsFunc(conds, isLiteral) {
+		return &plan.Values{Cols: union(nil, node.Columns()...)}
+	}
+	switch n := node.(type) {
+	case *plan.Filter:
+		return o.push(n.Input, slices.Concat(plan.Conjuncts(n.Cond), conds))
+	case *plan.Join:
+		return o.pushIntoJoin(n, conds)
+	case *plan.Sort:
+		n.Input, conds = o.push(n.Input, conds), nil
+	case *plan.Project:
+		conds = o.pushThrough(&n.Input, conds, n.Cols, n.Values)
+	case *plan.Aggregate:
+		// One group holds both zeros of a float, which a condition may tell apart.
+		if len(n.Keys) == 0 || slices.ContainsFunc(n.Keys, func(k *plan.Expr) bool { return k.Type.IsFloat() }) {
+			n.Input = o.push(n.Input, nil)
+		} else {
+			conds = o.pushThrough(&n.Input, conds, n.KeyCols, n.Keys)
+		}
+	case *plan.UnionAll:
+		for i := range n.Arms {
+			keepingColumns(&n.Arms[i], func(arm plan.Node) plan.Node {
+				meaning := replacing(n.Cols, refs(arm.Columns()))
+				return o.push(arm, mapped(conds, func(c *plan.Expr) *plan.Expr { return o.substitute(c, meaning) }))
+			})
+		}
+		conds = nil
+	case *plan.Limit:
+		n.Input = o.push(n.Input, nil)
+	}
+	return filtered(node, conds)
+}
+
+// pushThrough pushes conds into the input of a node that gives values as cols. It returns those that must stay above.
+func (o *optimizer) pushThrough(input *plan.Node, conds []*plan.Expr, cols []plan.Column, values []*plan.Expr) (stay []*plan.Expr) {
+	var below []*plan.Expr
+	var meaning substitution
+	if len(conds) > 0 {
+		meaning = replacing(cols, values)
+	}
+	for _, c := range conds {
+		restated := o.substitute(c, meaning)
+		grew := tooLarge(restated) && !all(columnsRead(c), func(c plan.Column) bool { return meaning[c.ID] == nil || isColumn(meaning[c.ID]) })
+		if !readsOnly(c, cols) || grew || len(stay) > 0 && o.canFail(restated) {
+			stay = append(stay, c)
+		} else {
+			below = append(below, plan.Conjuncts(o.simplified(restated))...)
+		}
+	}
+	*input = o.push(*input, below)
+	return stay
+}
