@@ -1,0 +1,207 @@
+package cpu
+
+import (
+	"context"
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
+)
+
+const indexReservation = "join index"
+
+// index is a view of a pipeline.Index. Its tables hold a row number plus one, so that zero is no row.
+type index struct {
+	layout pipeline.Layout
+	rows   int64
+	keys   interval
+	direct []int32
+	// slots have a key's tag above its first row. The tag is the key's offset in the range if that fits 32 bits. If not,
+	// it is part of the hash, and full holds each row's key.
+	slots []uint64
+	shift uint8
+	full  []int64
+	next  []int32 // nil if no key has two rows
+}
+
+func viewIndex(x *pipeline.Index) *index {
+	v := &index{layout: x.Layout, rows: x.Rows, keys: between(x.Keys.Lo.Int64(), x.Keys.Hi.Int64()), next: memory.View[int32](x.Next)}
+	switch x.Layout {
+	case pipeline.Direct:
+		v.direct = memory.View[int32](x.Slots)
+	case pipeline.Hashed:
+		v.slots = memory.View[uint64](x.Slots)
+		v.shift = uint8(64 - bits.TrailingZeros(uint(len(v.slots))))
+	}
+	if x.KeyColumn != nil {
+		v.full = memory.View[int64](x.KeyColumn.Data)
+	}
+	return v
+}
+
+// Index implements pipeline.Device.
+func (d *Device) Index(ctx context.Context, x *pipeline.Index, keys *memory.Column) (err error) {
+	built := *x
+	defer func() {
+		if err != nil {
+			built.Release()
+		}
+	}()
+	bytes := 4 * x.Keys.Size()
+	if x.Layout == pipeline.Hashed {
+		// At most half full, and emptier while the table stays small enough for the cache.
+		bytes = 8 << bits.Len64(uint64(max(2*x.Rows, min(8*x.Rows, 1<<15), 2)-1))
+		if x.Keys.Size() > 1<<32 {
+			if built.KeyColumn, err = d.asInt64(ctx, keys); err != nil {
+				return err
+			}
+		}
+	}
+	if built.Slots, err = d.zeros(ctx, indexReservation, bytes); err != nil {
+		return err
+	}
+	if !keys.Unique {
+		if built.Next, err = d.Pool().Reserve(indexReservation).Alloc(4 * x.Rows); err != nil {
+			return err
+		}
+	}
+	view := viewIndex(&built)
+	var repeats atomic.Bool
+	err = d.eachKey(ctx, keys, func(base int64, keys []int64, valid []bool) {
+		if view.insert(int32(base), keys, valid) {
+			repeats.Store(true)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if built.Unique = !repeats.Load(); built.Unique {
+		built.Next.Release()
+		built.Next = nil
+	}
+	*x = built
+	return nil
+}
+
+func (d *Device) asInt64(ctx context.Context, c *memory.Column) (*memory.Column, error) {
+	if c.Storage == memory.I64 {
+		return c.Retain(), nil
+	}
+	out, err := memory.NewColumn(d.Pool().Reserve(indexReservation), memory.I64, c.Len)
+	if err != nil {
+		return nil, err
+	}
+	err = d.eachKey(ctx, c, func(base int64, keys []int64, _ []bool) { copy(memory.View[int64](out.Data)[base:], keys) })
+	if err != nil {
+		out.Release()
+		return nil, err
+	}
+	return out, nil
+}
+
+// insert adds rows, the last first so that chains ascend, and reports whether a key was there already.
+func (x *index) insert(base int32, keys []int64, valid []bool) (repeats bool) {
+	if x.direct != nil && x.next == nil && valid == nil {
+		direct, lo := x.direct, x.keys.lo
+		for i, key := range keys {
+			direct[key-lo] = base + int32(i) + 1
+		}
+		return false
+	}
+	for i := len(keys) - 1; i >= 0; i-- {
+		if valid != nil && !valid[i] {
+			continue
+		}
+		row := base + int32(i)
+		var before int32
+		if x.direct != nil {
+			before = atomic.SwapInt32(&x.direct[keys[i]-x.keys.lo], row+1)
+		} else {
+			before = x.swapHashed(keys[i], row+1)
+		}
+		if x.next != nil {
+			x.next[row], repeats = before, repeats || before != 0
+		}
+	}
+	return repeats
+}
+
+// home is the first slot that a key may be in, and its tag.
+func (x *index) home(key int64) (at, tag uint64) {
+	h := pipeline.HashInt(0, key)
+	if tag = uint64(key - x.keys.lo); x.full != nil {
+		tag = h
+	}
+	return h >> (x.shift & 63), tag << 32
+}
+
+func (x *index) holds(slot, tag uint64, key int64) bool {
+	return (slot^tag)>>32 == 0 && (x.full == nil || x.full[int32(slot)-1] == key)
+}
+
+func (x *index) swapHashed(key int64, entry int32) (before int32) {
+	for at, tag := x.home(key); ; {
+		slot := atomic.LoadUint64(&x.slots[at])
+		if slot != 0 && !x.holds(slot, tag, key) {
+			at = (at + 1) & uint64(len(x.slots)-1)
+		} else if atomic.CompareAndSwapUint64(&x.slots[at], slot, tag|uint64(entry)) {
+			return int32(slot)
+		}
+	}
+}
+
+// find sets out to the first row that has each key, or -1.
+func (x *index) find(out, keys []int64) {
+	keys = keys[:len(out)]
+	switch lo := x.keys.lo; x.layout {
+	case pipeline.AllRows:
+		fill(out, min(x.rows, 1)-1)
+	case pipeline.Identity:
+		rows := uint64(x.rows)
+		for i, key := range keys {
+			out[i] = (key - lo) | -int64(one(uint64(key-lo) >= rows))
+		}
+	case pipeline.Direct:
+		direct := x.direct
+		for i, key := range keys {
+			if at := uint64(key - lo); at < uint64(len(direct)) {
+				out[i] = int64(direct[at]) - 1
+			} else {
+				out[i] = -1
+			}
+		}
+	default:
+		x.findHashed(out, keys)
+	}
+}
+
+func (x *index) findHashed(out, keys []int64) {
+	// This loop does not branch on what it loads, so its cache misses overlap.
+	slots := x.slots
+	for i, key := range keys {
+		at, _ := x.home(key)
+		out[i] = int64(slots[at])
+	}
+	for i, key := range keys {
+		slot := uint64(out[i])
+		if !x.keys.has(key) {
+			slot = 0
+		}
+		for at, tag := x.home(key); slot != 0 && !x.holds(slot, tag, key); slot = slots[at] {
+			at = (at + 1) & uint64(len(slots)-1)
+		}
+		out[i] = int64(int32(slot)) - 1
+	}
+}
+
+// after is the next row with the same key, or -1.
+func (x *index) after(row int64) int64 {
+	switch {
+	case x.next != nil:
+		return int64(x.next[row]) - 1
+	case x.layout == pipeline.AllRows && row+1 < x.rows:
+		return row + 1
+	}
+	return -1
+}
