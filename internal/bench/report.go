@@ -1,0 +1,215 @@
+package bench
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gqe/gqe/internal/bench/answer"
+	"github.com/gqe/gqe/internal/engine"
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/memory"
+)
+
+// Report is what a benchmark found.
+type Report struct {
+	// For TPC-H alone.
+	Scale    float64 `json:"sf,omitempty"`
+	Scramble bool    `json:"scramble,omitempty"`
+	Seed     uint64  `json:"seed,omitempty"`
+
+	Device       string  `json:"device"` // gpu, cpu or mixed
+	Hardware     string  `json:"hardware"`
+	Runs         int     `json:"runs"` // the warm passes
+	LoadSeconds  float64 `json:"load_seconds"`
+	TotalSeconds float64 `json:"total_seconds"` // the sum of the queries' Seconds
+	PeakBytes    struct {
+		GPU  int64 `json:"gpu"`
+		Host int64 `json:"host"`
+	} `json:"peak_bytes"` // during any query, with the loaded tables
+	PeakResident int64         `json:"peak_resident_bytes"` // of the whole process, loading included
+	Queries      []QueryReport `json:"queries"`
+}
+
+// Check is the verdict on a query's results.
+type Check string
+
+// The verdicts. A query is Wrong if it failed or gave a wrong answer in any pass.
+const (
+	OK        Check = "ok"
+	Wrong     Check = "wrong"
+	Unchecked Check = "unchecked"
+)
+
+// QueryReport is what a benchmark found of one query.
+type QueryReport struct {
+	Name         string     `json:"name"`
+	Seconds      float64    `json:"seconds"` // the median of the warm passes; 0 if it failed
+	FirstSeconds float64    `json:"first_seconds"`
+	Runs         []float64  `json:"all_seconds"` // of every pass, from the first
+	Rows         int        `json:"rows"`
+	Check        Check      `json:"check"`
+	Difference   string     `json:"difference,omitempty"` // from the right answer
+	Error        string     `json:"error,omitempty"`
+	Fallbacks    []Fallback `json:"fallbacks"`
+
+	failure error
+	devices []engine.Device
+}
+
+// Fallback is work that ran on the CPU in place of the GPU.
+type Fallback struct {
+	Step   string `json:"step"`
+	Reason string `json:"reason"`
+}
+
+func (q *QueryReport) fail(err error) {
+	q.failure, q.Error, q.Check, q.Seconds = err, err.Error(), Wrong, 0
+}
+
+func (q *QueryReport) add(o Outcome, check func(*answer.Table) error) {
+	q.Runs, q.devices = append(q.Runs, o.Seconds), append(q.devices, o.Device)
+	q.FirstSeconds, q.Seconds, q.Rows = q.Runs[0], WarmMedian(q.Runs), o.Result.Rows()
+	for _, f := range o.Fallbacks {
+		if !slices.Contains(q.Fallbacks, Fallback(f)) {
+			q.Fallbacks = append(q.Fallbacks, Fallback(f))
+		}
+	}
+	if check == nil || q.Check == Wrong {
+		return
+	}
+	q.Check = OK
+	if err := check(o.Result); err != nil {
+		q.Check, q.Difference = Wrong, strings.ReplaceAll(err.Error(), "\n", "; ")
+		if len(q.Runs) > 1 {
+			q.Difference += fmt.Sprintf(" (in pass %d, though right before)", len(q.Runs))
+		}
+	}
+}
+
+// Verdict is the Check, with what went wrong.
+func (q QueryReport) Verdict() string {
+	switch {
+	case q.Error != "":
+		return "FAILED: " + q.Error
+	case q.Check == Wrong:
+		return "WRONG: " + q.Difference
+	}
+	return string(q.Check)
+}
+
+func (r *Report) sum(preferred engine.Device) {
+	var used []engine.Device
+	for _, q := range r.Queries {
+		r.TotalSeconds += q.Seconds
+		used = append(used, q.devices...)
+	}
+	switch used = slices.Compact(used); len(used) {
+	case 0:
+		r.Device = string(preferred)
+	case 1:
+		r.Device = string(used[0])
+	default:
+		r.Device = "mixed"
+	}
+}
+
+// Err names the queries that are Wrong, or is nil if none is. It is Internal if one of them met a bug.
+func (r *Report) Err() error {
+	var names []string
+	var bug error
+	for _, q := range r.Queries {
+		if q.Check == Wrong {
+			names = append(names, q.Name)
+		}
+		if bug == nil && fault.KindOf(q.failure) == fault.Internal {
+			bug = q.failure
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	summary := fault.New(fault.Query, "no right answer to %s", strings.Join(names, ", "))
+	return errors.Join(bug, summary)
+}
+
+// WriteTable writes the report for people to read.
+func (r *Report) WriteTable(w io.Writer) error {
+	var b strings.Builder
+	if r.Scale != 0 {
+		fmt.Fprintf(&b, "TPC-H at scale factor %v", r.Scale)
+		if r.Scramble {
+			b.WriteString(", scrambled")
+		}
+		if r.Seed != 0 {
+			fmt.Fprintf(&b, ", parameters from seed %d", r.Seed)
+		}
+		b.WriteString(" (not comparable to official TPC results)\n")
+	}
+	fmt.Fprintf(&b, "Device: %s (%s)\nLoaded in %.2f s\n\n", r.Device, r.Hardware, r.LoadSeconds)
+
+	width, first, verdicts := len("query"), 0.0, map[Check]int{}
+	for _, q := range r.Queries {
+		width, first = max(width, len(q.Name)), first+q.FirstSeconds
+		verdicts[q.Check]++
+	}
+	row := func(name, first, warm, rows, verdict string) {
+		fmt.Fprintf(&b, "%-*s %10s %10s %9s  %s\n", width, name, first, warm, rows, verdict)
+	}
+	ms := func(seconds float64) string { return fmt.Sprintf("%.1f", seconds*1000) }
+	warm := func(seconds float64) string {
+		if r.Runs == 0 {
+			return "-"
+		}
+		return ms(seconds)
+	}
+	row("query", "first ms", "median ms", "rows", "check")
+	for _, q := range r.Queries {
+		if q.Error != "" {
+			row(q.Name, "-", "-", "-", q.Verdict())
+		} else {
+			row(q.Name, ms(q.FirstSeconds), warm(q.Seconds), fmt.Sprint(q.Rows), q.Verdict())
+		}
+	}
+	var counts []string
+	for _, check := range []Check{OK, Wrong, Unchecked} {
+		if verdicts[check] > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", verdicts[check], check))
+		}
+	}
+	row("total", ms(first), warm(r.TotalSeconds), "", strings.Join(counts, ", "))
+	b.WriteString("\n")
+	if r.Runs > 1 {
+		fmt.Fprintf(&b, "Medians are of %d passes after the first.\n", r.Runs)
+	}
+	fmt.Fprintf(&b, "Peak memory: %s in the process", memory.FormatBytes(r.PeakResident))
+	if r.PeakBytes.GPU > 0 {
+		fmt.Fprintf(&b, ", %s on the GPU", memory.FormatBytes(r.PeakBytes.GPU))
+	}
+	b.WriteString(".\n")
+	r.writeFallbacks(&b)
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+// writeFallbacks lists each reason once, since a missing GPU is the same for every query.
+func (r *Report) writeFallbacks(b *strings.Builder) {
+	var order []Fallback
+	names := map[Fallback][]string{}
+	for _, q := range r.Queries {
+		for _, f := range q.Fallbacks {
+			if names[f] = append(names[f], q.Name); len(names[f]) == 1 {
+				order = append(order, f)
+			}
+		}
+	}
+	for _, f := range order {
+		which := strings.Join(names[f], ", ")
+		if len(names[f]) == len(r.Queries) && len(r.Queries) > 1 {
+			which = "all"
+		}
+		fmt.Fprintf(b, "On the CPU (%s): %s\n", which, f.Reason)
+	}
+}

@@ -1,0 +1,111 @@
+package bench
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/gqe/gqe/internal/bench/answer"
+	"github.com/gqe/gqe/internal/bench/workload"
+	"github.com/gqe/gqe/internal/engine"
+)
+
+// Options says how to run a list of queries.
+type Options struct {
+	// Runs is the number of warm passes over all the queries, after the first.
+	Runs int
+	// Starting, if set, is called before each query of each pass, with its index, even if it is left out.
+	Starting func(pass, query int)
+	// Finished, if set, is told of each query of each pass, from pass 0. q.Runs ends with that pass's time unless q.Error is set.
+	Finished func(pass int, q QueryReport)
+}
+
+// Preload loads the columns that the queries read, so that no query's time includes that. It fails only if ctx ends: a
+// query that cannot be planned or loaded fails again when it runs, and is reported there.
+func Preload(ctx context.Context, e *engine.Engine, queries []workload.Query) error {
+	for _, q := range queries {
+		_ = e.Preload(ctx, q.SQL)
+	}
+	return ctx.Err()
+}
+
+// Run makes passes over the queries in order, and checks every result. A query that fails is left out of later passes.
+// The error is ctx's; the Report has all the others.
+func Run(ctx context.Context, e *engine.Engine, queries []workload.Query, o Options) (*Report, error) {
+	r := &Report{Hardware: e.Hardware(), Runs: o.Runs, Queries: make([]QueryReport, len(queries))}
+	for i, q := range queries {
+		r.Queries[i] = QueryReport{Name: q.Name, Check: Unchecked, Runs: []float64{}, Fallbacks: []Fallback{}}
+	}
+	for pass := range o.Runs + 1 {
+		for i, q := range queries {
+			if o.Starting != nil {
+				o.Starting(pass, i)
+			}
+			report := &r.Queries[i]
+			if report.failure != nil {
+				continue
+			}
+			outcome, err := Execute(ctx, e, q.SQL)
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			if err != nil {
+				report.fail(err)
+			} else {
+				report.add(outcome, q.Check)
+				r.PeakBytes.GPU, r.PeakBytes.Host = max(r.PeakBytes.GPU, outcome.PeakGPU), max(r.PeakBytes.Host, outcome.PeakHost)
+			}
+			if o.Finished != nil {
+				o.Finished(pass, *report)
+			}
+		}
+	}
+	r.sum(e.Device())
+	r.PeakResident = PeakResident()
+	return r, nil
+}
+
+// Outcome is one run of one query.
+type Outcome struct {
+	engine.Report
+	Result *answer.Table
+}
+
+// Execute runs one query. Its Seconds go from the SQL text to the last Arrow record on the host.
+func Execute(ctx context.Context, e *engine.Engine, sql string) (Outcome, error) {
+	var records []arrow.RecordBatch
+	defer func() {
+		for _, record := range records {
+			record.Release()
+		}
+	}()
+	started := time.Now()
+	result, err := e.Query(ctx, sql)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer result.Release()
+	for result.Next() {
+		record := result.RecordBatch()
+		record.Retain()
+		records = append(records, record)
+	}
+	outcome := Outcome{Report: result.Report()}
+	outcome.Seconds = time.Since(started).Seconds()
+	if err := result.Err(); err != nil {
+		return Outcome{}, err
+	}
+	outcome.Result, err = answer.FromRecords(ctx, result.Schema(), records...)
+	return outcome, err
+}
+
+// WarmMedian is the median of the times after the first, or the first if there is no other.
+func WarmMedian(times []float64) float64 {
+	if len(times) == 1 {
+		return times[0]
+	}
+	warm := slices.Sorted(slices.Values(times[1:]))
+	return (warm[len(warm)/2] + warm[(len(warm)-1)/2]) / 2
+}
