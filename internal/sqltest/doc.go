@@ -52,6 +52,9 @@
 // emulator. GQE_FULL=1 adds gpu-no-optimizer, gpu-tiny-batches and gpu-colliding-hashes. The plan verifier is always on.
 // Each mode must prove that it took effect, and each file must end with no bytes or goroutines left.
 //
+// GQE_TEST_GPU=1 puts the machine's first card in the emulator's place, as real-gpu and its three variants, and fails if
+// there is none. A test compiled with "go test -c" finds the files when it is run from the root of the repository.
+//
 // A line "skipif WORD" before a record leaves it out of every mode whose name holds WORD; give the reason in a comment.
 // Tiny batches have 3 rows; the record "tiny N" sets another size for a file whose tables are large.
 //

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gqe/gqe"
+)
+
+func newExplainCommand() *cobra.Command {
+	var flags queryFlags
+	options := gqe.ExplainOptions{Format: "text"}
+	cmd := &cobra.Command{
+		Use:   "explain [QUERY]",
+		Short: "Show a query's stages and exchanges",
+		Long:  "Show how one query, from the argument, -f FILE or standard input, is cut into stages.",
+		Example: `  gqe explain --tpch 1 --analyze "select count(*) from orders join customer on o_custkey = c_custkey"
+  gqe explain --data warehouse -f report.sql --as dot | dot -Tsvg > plan.svg`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return flags.run(cmd, args, func(ctx context.Context, j job) (gqe.Stats, error) {
+				return j.engine.Explain(ctx, j.out, j.sql, options)
+			})
+		},
+	}
+	flags.add(cmd)
+	cmd.Flags().BoolVar(&options.Analyze, "analyze", false, "run the query, and show each stage's rows, bytes and time")
+	cmd.Flags().Var(choiceFlag(&options.Format, "text", "json", "dot"), "as", "plan format")
+	return cmd
+}

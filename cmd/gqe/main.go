@@ -1,0 +1,29 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// grace is how long an interrupted command has to stop by itself. It may be stuck reading or writing a pipe.
+const grace = 500 * time.Millisecond
+
+func main() {
+	// With a handler, a write to a closed pipe fails like any other instead of ending the process.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() {
+		stop() // a second Ctrl-C ends the process at once
+		time.Sleep(grace)
+		// Standard error may be the pipe that is stuck.
+		time.AfterFunc(grace/5, func() { os.Exit(exitInterrupted) })
+		if isTerminal(os.Stderr) {
+			_, _ = os.Stderr.WriteString(eraseLine)
+		}
+		os.Exit(exitCode(os.Stderr, nil, context.Canceled))
+	})
+	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

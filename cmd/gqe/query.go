@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/gqe/gqe"
+)
+
+// queryFlags are what sql and explain share: where the SQL and the tables come from, and where the output goes.
+type queryFlags struct {
+	engine              engineFlags
+	tables              tableFlags
+	file, output, stats string
+}
+
+func (f *queryFlags) add(cmd *cobra.Command) {
+	f.engine.add(cmd)
+	f.tables.add(cmd)
+	cmd.Flags().StringVarP(&f.file, "file", "f", "", "read the SQL from `FILE`")
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write to `FILE`, which is replaced only if all goes well")
+	cmd.Flags().StringVar(&f.stats, "stats", "", "write the last query's statistics to `FILE` as JSON")
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) > 1 {
+			return fmt.Errorf("expected the SQL as one argument, but got %d; put it in quotes", len(args))
+		}
+		if len(args) == 1 && f.file != "" {
+			return errors.New("give the SQL as an argument or with -f, not both")
+		}
+		return nil
+	}
+}
+
+// job is what a command needs to run its SQL.
+type job struct {
+	engine   *gqe.Engine
+	sql      string
+	out      io.Writer
+	terminal bool // out is one
+}
+
+// run prepares a job and hands it to work. Files are replaced only after work has succeeded.
+func (f *queryFlags) run(cmd *cobra.Command, args []string, work func(context.Context, job) (gqe.Stats, error)) (err error) {
+	ctx := cmd.Context()
+	sql, err := f.readSQL(cmd, args)
+	if err != nil {
+		return err
+	}
+	// Both are opened first, so that a mistyped path does not cost a long query.
+	out, err := openDestination(cmd, f.output)
+	if err != nil {
+		return err
+	}
+	defer out.discard()
+	statsOut, err := openDestination(cmd, f.stats)
+	if err != nil {
+		return err
+	}
+	defer statsOut.discard()
+
+	p := newProgress(cmd.ErrOrStderr())
+	defer p.stop()
+	e, err := gqe.Open(f.engine.options(p))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, e.Close()) }()
+	if err := f.tables.register(ctx, e); err != nil {
+		return err
+	}
+	stats, err := work(ctx, job{e, sql, p.beside(out), out.terminal()})
+	if err != nil {
+		return err
+	}
+	if err := out.commit(); err != nil || f.stats == "" {
+		return err
+	}
+	encoder := json.NewEncoder(p.beside(statsOut))
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(stats); err != nil {
+		return err
+	}
+	return statsOut.commit()
+}
+
+func (f *queryFlags) readSQL(cmd *cobra.Command, args []string) (string, error) {
+	in := cmd.InOrStdin()
+	switch {
+	case len(args) == 1 && args[0] != "-":
+		in = strings.NewReader(args[0])
+	case f.file != "" && f.file != "-":
+		file, err := os.Open(f.file)
+		if err != nil {
+			return "", fmt.Errorf("cannot read the SQL: %w", err)
+		}
+		defer func() { _ = file.Close() }() // it was only read
+		in = file
+	case len(args) == 0 && f.file == "" && isTerminal(in):
+		return "", usageErrorf("give the SQL as an argument, with -f FILE, or on standard input")
+	}
+	// Editors on Windows start a file with a byte order mark, and some write UTF-16.
+	text, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return "", fmt.Errorf("cannot read the SQL: %w", err)
+	}
+	return string(text), nil
+}

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/gqe/gqe/exec"
+	"github.com/gqe/gqe/gpu"
+	"github.com/gqe/gqe/gpu/cuda"
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// Device says where queries run.
+type Device string
+
+// The devices. The empty Device is Auto.
+const (
+	Auto Device = "auto" // the GPU where it can be used, otherwise the CPU
+	GPU  Device = "gpu"  // the GPU or an error
+	CPU  Device = "cpu"
+)
+
+// Fallback is work that Auto gave to the CPU.
+type Fallback struct {
+	Step, Reason string
+}
+
+func (e *Engine) openGPU() error {
+	switch e.options.Device {
+	case CPU:
+		return nil
+	case GPU, Auto, "":
+	default:
+		return fault.New(fault.Query, "there is no device %q; choose auto, gpu or cpu", e.options.Device)
+	}
+	card, err := gpu.Open(gpu.Options{Driver: e.options.Driver, Limit: e.options.GPUMemory})
+	switch {
+	case err == nil:
+		e.gpu = card
+	case e.options.Device == GPU:
+		return err
+	default:
+		e.noGPU = err
+		if !errors.Is(err, cuda.ErrNoGPU) {
+			e.notice(err)
+		}
+	}
+	return nil
+}
+
+func (e *Engine) notice(whyNotGPU error) {
+	if e.options.Notice != nil {
+		e.options.Notice("running on the CPU: " + whyNotGPU.Error())
+	}
+}
+
+// Device is where queries start: GPU or CPU.
+func (e *Engine) Device() Device {
+	if e.gpu != nil {
+		return GPU
+	}
+	return CPU
+}
+
+// Hardware names what queries run on, for a benchmark's report.
+func (e *Engine) Hardware() string {
+	if e.gpu != nil {
+		return e.gpu.Name()
+	}
+	threads := e.options.Threads
+	if threads == 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	return fmt.Sprintf("%s, %d threads", processorName(), threads)
+}
+
+func processorName() string {
+	info, _ := os.ReadFile("/proc/cpuinfo") // only Linux has it
+	for line := range strings.Lines(string(info)) {
+		if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == "model name" {
+			return strings.TrimSpace(value)
+		}
+	}
+	return runtime.GOARCH + " CPU"
+}
+
+// execute runs a plan on the best device allowed, and notes in r where it ran.
+func (e *Engine) execute(ctx context.Context, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) (err error) {
+	defer fault.Recover(&err)
+	config := exec.Config{Host: e.host, BatchRows: e.options.BatchRows, CollideHashes: e.options.CollideHashes}
+	whyNotGPU := e.noGPU
+	if e.gpu != nil {
+		emitted := false
+		r.Device, config.Device = GPU, e.gpu
+		r.Stats, err = exec.Run(ctx, staged, config, func(b *memory.Batch) error {
+			emitted = emitted || b.Rows > 0
+			return emit(b)
+		})
+		if emitted || e.options.Device == GPU || !errors.Is(err, gpu.ErrNeedsCPU) {
+			return err
+		}
+		whyNotGPU = err
+		e.notice(err)
+	}
+	if whyNotGPU != nil {
+		r.Fallbacks = append(r.Fallbacks, Fallback{Step: "query", Reason: whyNotGPU.Error()})
+	}
+	r.Device, config.Device = CPU, e.cpu
+	r.Stats, err = exec.Run(ctx, staged, config, emit)
+	return err
+}

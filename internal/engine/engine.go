@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/catalog/parquet"
+	"github.com/gqe/gqe/catalog/tpch"
+	"github.com/gqe/gqe/cpu"
+	"github.com/gqe/gqe/exec"
+	"github.com/gqe/gqe/gpu"
+	"github.com/gqe/gqe/gpu/cuda"
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// Options configures an Engine. The zero value is what users get by default.
+type Options struct {
+	Device                Device
+	Threads               int   // 0 is one for each core
+	GPUMemory, HostMemory int64 // 0 is most of what is free
+	Cache                 bool  // keep decoded file columns
+	Progress              func(catalog.Progress)
+	Notice                func(string) // told, in one line, when Auto uses the CPU though there is a GPU
+
+	// The rest are for tests.
+
+	Driver        cuda.Driver // in place of the real card
+	RequiredOnly  bool        // skip the optimizer's optional passes
+	Verify        bool        // check the plan after each pass
+	BatchRows     int64
+	VectorRows    int
+	CollideHashes bool
+}
+
+// Engine runs queries over its registered tables.
+type Engine struct {
+	options  Options
+	host     *memory.Pool
+	cpu      *cpu.Device
+	gpu      *gpu.Device // nil if queries run on the CPU
+	noGPU    error       // why Auto has no GPU
+	tables   *catalog.Catalog
+	evaluate plan.Evaluator
+
+	mu         sync.Mutex // orders the start of work with Close, and guards generators
+	generators []*tpch.Generator
+	closing    context.Context
+	close      context.CancelFunc
+	working    sync.WaitGroup
+}
+
+var errClosed = fault.New(fault.Query, "the engine is closed")
+
+// Open makes an engine with no tables.
+func Open(o Options) (_ *Engine, err error) {
+	defer fault.Recover(&err)
+	if o.Threads < 0 || o.GPUMemory < 0 || o.HostMemory < 0 {
+		return nil, fault.New(fault.Query, "the thread count and the memory budgets cannot be negative; 0 takes the default")
+	}
+	e := &Engine{options: o, host: memory.NewHostPool(o.HostMemory)}
+	if err := e.openGPU(); err != nil {
+		return nil, err
+	}
+	e.cpu = cpu.New(e.host, cpu.Options{Threads: o.Threads, VectorRows: o.VectorRows})
+	e.evaluate = exec.Evaluator(e.cpu)
+	loading := catalog.Options{Host: e.host, Threads: o.Threads, Stream: !o.Cache, Progress: o.Progress}
+	if e.gpu != nil {
+		loading.Space = e.gpu
+	}
+	e.tables = catalog.New(loading, parquet.Open)
+	e.closing, e.close = context.WithCancel(context.Background())
+	return e, nil
+}
+
+// Host is the pool of host memory, for a Source that needs some of its own. Release it all before Close.
+func (e *Engine) Host() *memory.Pool { return e.host }
+
+// begin starts work that Close must cancel and wait for. The caller calls end when it no longer touches the engine.
+func (e *Engine) begin(ctx context.Context) (_ context.Context, end func(), _ error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closing.Err() != nil {
+		return nil, nil, errClosed
+	}
+	e.working.Add(1)
+	ctx, cancel := context.WithCancelCause(ctx)
+	detach := context.AfterFunc(e.closing, func() { cancel(errClosed) })
+	return ctx, func() {
+		detach()
+		cancel(nil)
+		e.working.Done()
+	}, nil
+}
+
+// do runs work between begin and end.
+func (e *Engine) do(ctx context.Context, work func(context.Context) error) (err error) {
+	ctx, end, err := e.begin(ctx)
+	if err != nil {
+		return err
+	}
+	defer end()
+	defer fault.Recover(&err)
+	return cause(ctx, work(ctx))
+}
+
+// cause says so if err came about because the engine was closed.
+func cause(ctx context.Context, err error) error {
+	if errors.Is(err, context.Canceled) && errors.Is(context.Cause(ctx), errClosed) {
+		return errClosed
+	}
+	return err
+}
+
+// Close stops running queries and frees all memory. A buffer that was never released is an Internal error.
+func (e *Engine) Close() (err error) {
+	defer fault.Recover(&err)
+	e.mu.Lock()
+	again := e.closing.Err() != nil
+	e.close()
+	e.mu.Unlock()
+	if again {
+		return nil
+	}
+	e.working.Wait()
+	e.tables.Close()
+	for _, generator := range e.generators {
+		generator.Close()
+	}
+	if e.gpu != nil {
+		err = e.gpu.Close()
+	}
+	return errors.Join(err, e.host.Close())
+}

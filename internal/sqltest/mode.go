@@ -1,0 +1,92 @@
+package sqltest
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/gqe/gqe/internal/engine"
+)
+
+// hardware is what a mode's queries run on.
+type hardware uint8
+
+const (
+	onCPU hardware = iota
+	onEmulator
+	onCard
+)
+
+// variant is one way to make the engine take paths that small tests would otherwise miss.
+type variant struct {
+	name string
+	set  func(o *engine.Options, tiny int64)
+	// prove fails unless e, beside the plain engine, behaves as set asked. Not every file has a query that would show it.
+	prove func(ctx context.Context, e, plain *engine.Engine, tiny int64) error
+}
+
+var variants = []variant{
+	{"no-optimizer", func(o *engine.Options, _ int64) { o.RequiredOnly = true }, proveNoOptimizer},
+	{"tiny-batches", func(o *engine.Options, tiny int64) { o.BatchRows, o.VectorRows = tiny, int(max(2, min(tiny/2, 512))) }, proveTinyBatches},
+	{"colliding-hashes", func(o *engine.Options, _ int64) { o.CollideHashes = true }, proveCollidingHashes},
+}
+
+// mode is a variant, or none, on some hardware.
+type mode struct {
+	name    string
+	on      hardware
+	variant *variant
+}
+
+func allModes() (modes []mode) {
+	for _, base := range []mode{{name: "cpu"}, {name: "gpu", on: onEmulator}, {name: "real-gpu", on: onCard}} {
+		modes = append(modes, base)
+		for i, v := range variants {
+			modes = append(modes, mode{strings.TrimPrefix(base.name+"-"+v.name, "cpu-"), base.on, &variants[i]})
+		}
+	}
+	return modes
+}
+
+func full() bool { return os.Getenv("GQE_FULL") == "1" }
+
+// chosenModes lists the modes that the environment asks for. A real card takes the emulator's place.
+func chosenModes() []mode {
+	card := os.Getenv("GQE_TEST_GPU") == "1"
+	return slices.DeleteFunc(allModes(), func(m mode) bool {
+		return m.on == onCard && !card || m.on == onEmulator && (card || m.variant != nil && !full())
+	})
+}
+
+func proveNoOptimizer(ctx context.Context, e, plain *engine.Engine, _ int64) error {
+	const sql = "select i from range(9) a(i), range(9) b(j) where i = j and j < 2 + 3 order by i limit 1"
+	var plans [2]strings.Builder
+	for i, e := range []*engine.Engine{e, plain} {
+		if _, err := e.Explain(ctx, &plans[i], sql, "text", false); err != nil {
+			return err
+		}
+	}
+	if plans[0].String() == plans[1].String() {
+		return fmt.Errorf("the plan is the optimizer's:\n%s", &plans[0])
+	}
+	return nil
+}
+
+func proveTinyBatches(ctx context.Context, e, _ *engine.Engine, tiny int64) error {
+	const batches = 5
+	r, err := query(ctx, e, fmt.Sprintf("select sum(i) from range(%d) t(i)", batches*tiny))
+	if err == nil && r.report.Batches < batches {
+		return fmt.Errorf("%d rows were read in %d batches", batches*tiny, r.report.Batches)
+	}
+	return err
+}
+
+func proveCollidingHashes(ctx context.Context, e, _ *engine.Engine, _ int64) error {
+	r, err := query(ctx, e, "select count(*) from range(20) t(i) group by i / 3")
+	if err == nil && r.report.MaskedHashes == 0 {
+		return fmt.Errorf("no hash was cut short in grouping by a float")
+	}
+	return err
+}

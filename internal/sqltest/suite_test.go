@@ -1,0 +1,68 @@
+package sqltest
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestSQL(t *testing.T) {
+	t.Parallel()
+	// The second pattern serves a compiled test that is run from the root of the repository.
+	paths, _ := filepath.Glob("../../testdata/sql/*.test")
+	if len(paths) == 0 {
+		paths, _ = filepath.Glob("testdata/sql/*.test")
+	}
+	if len(paths) == 0 {
+		t.Fatal("there is no testdata/sql/*.test here")
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".test"), func(t *testing.T) { inEveryMode(t, mustRead(t, path)) })
+	}
+}
+
+func TestReportedFaults(t *testing.T) {
+	t.Parallel()
+	folder := os.Getenv("GQE_CONFORMANCE")
+	if folder == "" {
+		t.Skip("GQE_CONFORMANCE does not name the folder of outside test data")
+	}
+	// The file names no size for tiny batches. Its short VALUES need the usual one, and its long ranges a larger.
+	whole := mustRead(t, filepath.Join(folder, "cases", "reported.test"))
+	short, long := &file{tiny: defaultTiny}, &file{tiny: 997}
+	for _, r := range whole.records {
+		if strings.Contains(r.sql, "range(") {
+			long.records = append(long.records, r)
+		} else {
+			short.records = append(short.records, r)
+		}
+	}
+	t.Run("short", func(t *testing.T) { inEveryMode(t, short) })
+	t.Run("long", func(t *testing.T) { inEveryMode(t, long) })
+}
+
+func mustRead(t *testing.T, path string) *file {
+	f, err := readFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func inEveryMode(t *testing.T, f *file) {
+	t.Parallel()
+	if len(f.records) == 0 {
+		t.Fatal("there are no records")
+	}
+	for _, m := range chosenModes() {
+		t.Run(m.name, func(t *testing.T) {
+			t.Parallel()
+			if !slices.ContainsFunc(f.records, func(r record) bool { return r.words[0] != "table" && !r.skippedIn(m.name) }) {
+				t.Skip("the file skips every record in this mode")
+			}
+			replay(t, f, m)
+		})
+	}
+}

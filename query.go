@@ -1,0 +1,85 @@
+package gqe
+
+import (
+	"context"
+	"io"
+	"iter"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"github.com/gqe/gqe/internal/engine"
+)
+
+// Query plans one SQL statement and starts it. An error in running it comes later, from Rows.Err. Ending ctx stops it.
+// The caller must release the Rows.
+func (e *Engine) Query(ctx context.Context, sql string) (*Rows, error) {
+	result, err := e.inner.Query(ctx, sql)
+	return newRows(result, err, sql)
+}
+
+// Script runs statements separated by semicolons, each when the loop reaches it. Nothing runs if any has a syntax error.
+// Each Rows is released when the loop moves on, so read it first. An error is the last item.
+func (e *Engine) Script(ctx context.Context, sql string) iter.Seq2[*Rows, error] {
+	return func(yield func(*Rows, error) bool) {
+		for result, err := range e.inner.Script(ctx, sql) {
+			if !yield(newRows(result, err, sql)) {
+				return
+			}
+		}
+	}
+}
+
+// ExplainOptions says what Explain shows.
+type ExplainOptions struct {
+	// Format is "text", which is the default, "json", or "dot" for Graphviz.
+	Format string
+	// Analyze runs the query, drops its rows, and adds what each stage did.
+	Analyze bool
+}
+
+// Explain writes the stages of one SQL statement to w. Without Analyze, the Stats are those of planning alone.
+func (e *Engine) Explain(ctx context.Context, w io.Writer, sql string, o ExplainOptions) (Stats, error) {
+	report, err := e.inner.Explain(ctx, w, sql, o.Format, o.Analyze)
+	return newStats(report), describe(err, sql)
+}
+
+// Rows is a running query's result. The query waits while its records are not read, so a result may be larger than
+// memory. One goroutine at a time may use it.
+type Rows struct {
+	result *engine.Result
+	sql    string
+}
+
+var _ array.RecordReader = (*Rows)(nil)
+
+func newRows(result *engine.Result, err error, sql string) (*Rows, error) {
+	if err != nil {
+		return nil, describe(err, sql)
+	}
+	return &Rows{result, sql}, nil
+}
+
+// Schema describes the records. It is known before any arrives.
+func (r *Rows) Schema() *arrow.Schema { return r.result.Schema() }
+
+// Next waits for a record, which has at least one row. It reports false when the query has ended; check Err then.
+func (r *Rows) Next() bool { return r.result.Next() }
+
+// RecordBatch is the record that Next found. Retain it to keep it past the following Next or Release.
+func (r *Rows) RecordBatch() arrow.RecordBatch { return r.result.RecordBatch() }
+
+// Record is RecordBatch under the older name that array.RecordReader still asks for.
+func (r *Rows) Record() arrow.RecordBatch { return r.result.RecordBatch() }
+
+// Err is why the query failed or stopped early, once Next has reported false.
+func (r *Rows) Err() error { return describe(r.result.Err(), r.sql) }
+
+// Stats says what the query did, once Next has reported false or the Rows is released.
+func (r *Rows) Stats() Stats { return newStats(r.result.Report()) }
+
+// Retain adds a reference.
+func (r *Rows) Retain() { r.result.Retain() }
+
+// Release drops a reference. The last one stops the query if it is still running, and waits until its memory is free.
+func (r *Rows) Release() { r.result.Release() }
