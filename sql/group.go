@@ -125,7 +125,9 @@ func (g *grouping) lift(e *plan.Expr, pos fault.Pos) *plan.Expr {
 	if e.Kind == plan.ExprLiteral {
 		return e // some functions need a constant to stay one
 	}
-	pos = cmp.Or(e.Pos, pos)
+	if e.Kind != plan.ExprCast { // that of a USING column has its place in the join
+		pos = cmp.Or(e.Pos, pos)
+	}
 	if above := g.find(e); above != nil {
 		return above.At(pos)
 	}
