@@ -2,10 +2,12 @@ package cuda
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gqe/gqe/internal/fault"
@@ -115,4 +117,20 @@ func TestInstallFoldersAreSearched(t *testing.T) {
 	if got := librariesIn([]string{"."}); got != nil {
 		t.Errorf("the working directory supplied %v", got)
 	}
+}
+
+func TestTheLoadersReasonIsNeverLost(t *testing.T) {
+	var loading sync.WaitGroup
+	for i := range 32 {
+		loading.Go(func() {
+			name := fmt.Sprintf("libgqe-absent-%d.so", i)
+			for range 200 {
+				if err := bind(name, nil); err == nil || !strings.Contains(err.Error(), name) {
+					t.Errorf("loading %s: %v", name, err)
+					return
+				}
+			}
+		})
+	}
+	loading.Wait()
 }

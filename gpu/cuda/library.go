@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"fmt"
+	"runtime"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -24,6 +25,8 @@ func (f *function) call(args ...uintptr) int32 {
 
 // bind loads a shared library for the life of the process, and looks up each named function.
 func bind(path string, functions map[string]*function) error {
+	runtime.LockOSThread() // the loader keeps its error for each thread, and purego fetches it in a second call
+	defer runtime.UnlockOSThread()
 	handle, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
 	if err != nil {
 		return err

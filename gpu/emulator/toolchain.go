@@ -89,6 +89,8 @@ func (t *toolchain) load(ctx context.Context, source string, flags []string, sco
 			return 0, err
 		}
 	}
+	runtime.LockOSThread() // the loader keeps its error for each thread
+	defer runtime.UnlockOSThread()
 	library, err := purego.Dlopen(t.disk.Path(key), purego.RTLD_NOW|scope)
 	if err != nil {
 		return 0, fault.New(fault.Internal, "cannot load an emulated kernel: %w", err)
