@@ -28,6 +28,7 @@ func init() {
 		also(takes(plan.Float64).gives(plan.Float64)).decompose = mean
 	aggregates.declare("min", "The smallest value.", one).decompose = basic("min")
 	aggregates.declare("max", "The largest value.", one).decompose = basic("max")
+	aggregates.declare("any_value", "One of the values that are not NULL: the smallest, where DuckDB takes the first.", one).decompose = basic("min")
 	aggregates.declare("bool_and", "Whether every value is true.", flag.gives(plan.Bool)).decompose = basic("min")
 	aggregates.declare("bool_or", "Whether any value is true.", flag.gives(plan.Bool)).decompose = basic("max")
 	aggregates.declare("count_if, countif", "The number of true values. NULL if there are no values.",

@@ -15,7 +15,7 @@ var floatRemainder = map2("fmod", "", math.Mod).calls("fmod")
 func init() {
 	unary, binary := takes(anyKind), takes(anyKind, anyKind)
 	decimals := takes(plan.Decimal, plan.Decimal).gives(plan.Decimal)
-	operators.declare("add, +", "Sum. An exact result that does not fit its type is an error. A date takes a number of days.").
+	operators.declare("add, +, date_add", "Sum. An exact result that does not fit its type is an error. A date takes a number of days.").
 		also(unary.becomes(firstArgument).over(numberKinds...)...).
 		also(binary.is(plan.OpAdd).over(integerKinds...)...).
 		also(binary.is(plan.OpAdd).over(floatKinds...)...).

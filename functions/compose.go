@@ -35,6 +35,14 @@ var (
 		return c.build(int(n)*len(s), func(out []byte) []byte { return appendCycle(out, s, cap(out)) })
 	})
 	replaceAll = try3("replace", "compose.cuh", tooLong, replace)
+	translated = try3("translate", "compose.cuh", "", func(c *Call, s, from, to string) (string, error) {
+		size := 0
+		translate(s, from, to, func(piece string) { size += len(piece) })
+		return c.build(size, func(out []byte) []byte {
+			translate(s, from, to, func(piece string) { out = append(out, piece...) })
+			return out
+		})
+	})
 	// padding is the characters that a string lacks of a width, taken from a fill over and over.
 	padding = try3("padding", "compose.cuh", "insufficient padding: the fill is empty, or "+tooLong,
 		func(c *Call, s string, width int64, fill string) (string, error) {
@@ -71,6 +79,8 @@ func init() {
 	text.declare("repeat", "A string n times.", takes(plan.String, plan.Int64).gives(plan.String).runs(repeatString))
 	text.declare("replace", "Replaces each occurrence of the second string with the third.",
 		takes(plan.String, plan.String, plan.String).gives(plan.String).runs(replaceAll))
+	text.declare("translate", "Replaces each character of the second string with the one at its place in the third, or with none.",
+		takes(plan.String, plan.String, plan.String).gives(plan.String).runs(translated))
 	text.declare("chr", "The character with a code point.", takes(plan.Int32).gives(plan.String).runs(character))
 
 	pads := func(before bool) overload {
@@ -144,4 +154,15 @@ func replace(c *Call, s, old, with string) (string, error) {
 		}
 		return append(out, s...)
 	})
+}
+
+// translate gives emit what each character of s becomes.
+func translate(s, from, to string, emit func(piece string)) {
+	for s != "" {
+		piece := s[:nextChar(s, 0)]
+		if s = s[len(piece):]; strings.Contains(from, piece) {
+			piece = slice(to, countChars(from[:strings.Index(from, piece)]), 1)
+		}
+		emit(piece)
+	}
 }

@@ -10,10 +10,14 @@ import (
 // findEnd is the offset just past the first match that starts at or after an offset. It is -1 if there is none or if
 // that offset is -1, so that calls chain. It is the inner loop of LIKE.
 var findEnd = kernel("find_end", "find.cuh", Int, []Class{Str, Str, Int}, func(c *Call) error {
-	needles, starts, out := c.Args[1].Strs, c.Args[2].Ints, c.Out.Ints
-	for i, s := range c.Args[0].Strs {
+	rows, needles, starts, out := c.Args[0].Strs, c.Args[1].Strs, c.Args[2].Ints, c.Out.Ints
+	if c.Args[1].Const && len(rows) > 0 && needles[0] != "" {
+		skipAhead(out, starts, rows, needles[0])
+		starts = out
+	}
+	for i, from := range starts {
 		out[i] = -1
-		if from := starts[i]; uint64(from) <= uint64(len(s)) {
+		if s := rows[i]; uint64(from) <= uint64(len(s)) {
 			if at := index(s[from:], needles[i]); at >= 0 {
 				out[i] = from + int64(at+len(needles[i]))
 			}
@@ -32,8 +36,8 @@ func word(s string, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
 }
 
-// index is strings.Index, but faster on the short text of a table: it tests 8 places at once for the needle's first and
-// last bytes. The library's is better for one byte, and has a bound on its work that matters for long text.
+// index is strings.Index for the short text of a table: it tests 8 places at once for the needle's first and last
+// bytes. The library's is better for one byte, and has a bound on its work that matters for long text.
 func index(s, needle string) int {
 	const long = 1024
 	last := len(needle) - 1

@@ -160,9 +160,6 @@ var (
 )
 
 func init() {
-	dates.declare("date_add", "The same as `+`.").
-		also(takes(plan.Date, plan.Int32).gives(plan.Date).is(plan.OpAdd)).
-		also(momentPlusInterval...)
 	for _, unit := range calendar.Units {
 		declareConstructor(unit)
 	}

@@ -3,6 +3,7 @@ package functions
 import (
 	"math"
 
+	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -51,7 +52,7 @@ func init() {
 		numbers.declare(f.name, f.doc, real1.runs(f.kernel))
 	}
 	numbers.declare("pow, power, ^, **", "The first argument to the power of the second.", real2.runs(map2("pow", "", power).calls("pow")))
-	numbers.declare("atan2", "The angle of the point (x, y), given y and x.", real2.runs(map2("atan2", "", math.Atan2).calls("atan2")))
+	numbers.declare("atan2", "The angle of the point (x, y), given y and x.", real2.runs(map2("atan2", "", angle).calls("atan2")))
 	numbers.declare("log", "Logarithm to base 10, or of the second argument to the base of the first.",
 		real1.runs(commonLog),
 		real2.expands(func(e *plan.Expr) *plan.Expr {
@@ -106,7 +107,13 @@ func power(x, y float64) float64 {
 	return math.Pow(x, y)
 }
 
+// angle keeps the sign of y, which Go's Atan2 loses when y/x underflows.
+func angle(y, x float64) float64 { return math.Copysign(math.Atan2(y, x), y) }
+
 func magnitude(e *plan.Expr) *plan.Expr {
+	if e.Type.Range().Lo == (wide.Int{}) {
+		return e.Args[0]
+	}
 	return when(versusZero(plan.OpLt, e.Args[0]), plan.Call(plan.OpSub, e.Type, zero(e.Type), e.Args[0]), e.Args[0])
 }
 

@@ -110,6 +110,8 @@ func argumentsFor(r *rand.Rand, k *Kernel) []plan.Value {
 	case addMonths, makeInterval:
 		set(0, someInt32(r))
 		set(1, someInt32(r))
+	case formatPadded:
+		set(1, 1+r.Int64N(6))
 	case firstCodePoint:
 		set(1, -r.Int64N(2))
 	case roundPlaces:

@@ -42,6 +42,20 @@ GQE_COLD Str replace(const Call& call, Str s, Str old, Str with) {
   });
 }
 
+// What one character becomes.
+GQE_COLD Str translated(Str character, Str from, Str to) {
+  const i64 end = find_end(from, character, 0);
+  return end < 0 ? character : slice(to, char_length(Str{from.p, end - character.n}), 1);
+}
+
+GQE_COLD Str translate(const Call& call, Str s, Str from, Str to) {
+  i64 size = 0;
+  for (i64 at = 0, end; at < s.n; at = end) end = next_char(s, at), size += translated(Str{s.p + at, end - at}, from, to).n;
+  return build(call, size, [&](u8* out) {
+    for (i64 at = 0, end; at < s.n; at = end) end = next_char(s, at), out = append(out, translated(Str{s.p + at, end - at}, from, to));
+  });
+}
+
 GQE_COLD Str padding(const Call& call, Str s, i64 width, Str fill) {
   const i64 lacking = width - char_length(s), each = char_length(fill);
   if (lacking <= 0) return Str{};

@@ -33,6 +33,13 @@ struct Spelling {
   }
 };
 
+GQE_COLD Str format_padded(const Call& call, i64 v, i64 width) {
+  Spelling text;
+  if (v < 0) text.put('-');
+  text.digits(v < 0 ? -(u64)v : (u64)v, v < 0 ? 1 : (i32)width);
+  return text.keep(call);
+}
+
 template <class Signed, class Unsigned>
 GQE_COLD Str format_exact(const Call& call, Signed v, i64 precision, i64 scale) {
   constexpr u64 TEN_TO_19 = 10000000000000000000ull;

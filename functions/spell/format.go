@@ -36,8 +36,8 @@ func Append(dst []byte, t plan.Type, v plan.Value) []byte {
 	}
 }
 
-// appendPadded writes at least width digits.
-func appendPadded(dst []byte, v uint64, width int) []byte {
+// AppendPadded writes at least width digits.
+func AppendPadded(dst []byte, v uint64, width int) []byte {
 	for width--; width > 0 && v < wide.Pow10(width).Lo; width-- {
 		dst = append(dst, '0')
 	}
@@ -56,7 +56,7 @@ func appendExact(dst []byte, v wide.Int, precision, scale int) []byte {
 	if high, low := v.QuoRem(wide.Pow10(19)); high == (wide.Int{}) {
 		digits = strconv.AppendUint(room[:0], low.Abs().Lo, 10)
 	} else {
-		digits = appendPadded(strconv.AppendUint(room[:0], high.Abs().Lo, 10), low.Abs().Lo, 19)
+		digits = AppendPadded(strconv.AppendUint(room[:0], high.Abs().Lo, 10), low.Abs().Lo, 19)
 	}
 	if scale == 0 {
 		return append(dst, digits...)
@@ -89,6 +89,10 @@ func appendFloat(dst []byte, v float64, bits int) []byte {
 	if size := math.Abs(v); v != 0 && (size < least || size >= beyond) {
 		return strconv.AppendFloat(dst, v, 'e', -1, bits)
 	}
+	if bits == 32 && math.Abs(v) == 0x1p-12 {
+		// This lies half way between two shortest forms, and is the one such number that Go does not round to even.
+		return strconv.AppendFloat(dst, v, 'f', 11, bits)
+	}
 	start := len(dst)
 	if dst = strconv.AppendFloat(dst, v, 'f', -1, bits); bytes.IndexByte(dst[start:], '.') < 0 {
 		dst = append(dst, ".0"...)
@@ -98,8 +102,8 @@ func appendFloat(dst []byte, v float64, bits int) []byte {
 
 func appendDate(dst []byte, days int64) []byte {
 	year, month, day := calendar.Civil(int32(days))
-	dst = append(appendPadded(dst, uint64(max(year, 1-year)), 4), '-')
-	dst = appendPadded(append(appendPadded(dst, uint64(month), 2), '-'), uint64(day), 2)
+	dst = append(AppendPadded(dst, uint64(max(year, 1-year)), 4), '-')
+	dst = AppendPadded(append(AppendPadded(dst, uint64(month), 2), '-'), uint64(day), 2)
 	if year < 1 {
 		dst = append(dst, " (BC)"...)
 	}
@@ -108,12 +112,12 @@ func appendDate(dst []byte, days int64) []byte {
 
 func appendClock(dst []byte, micros uint64) []byte {
 	seconds, fraction := micros/1e6, micros%1e6
-	dst = append(appendPadded(dst, seconds/3600, 2), ':')
-	dst = appendPadded(append(appendPadded(dst, seconds/60%60, 2), ':'), seconds%60, 2)
+	dst = append(AppendPadded(dst, seconds/3600, 2), ':')
+	dst = AppendPadded(append(AppendPadded(dst, seconds/60%60, 2), ':'), seconds%60, 2)
 	if fraction == 0 {
 		return dst
 	}
-	return bytes.TrimRight(appendPadded(append(dst, '.'), fraction, 6), "0")
+	return bytes.TrimRight(AppendPadded(append(dst, '.'), fraction, 6), "0")
 }
 
 func appendInterval(dst []byte, v plan.Value) []byte {
