@@ -30,7 +30,7 @@ func (t *Table) conform(kinds []kind, sortedBy []string) error {
 	}
 	for column, want := range kinds {
 		switch got := t.kinds[column]; {
-		case got == want, got == hugeKind && want == integerKind:
+		case got == want, got == hugeKind && want == integerKind, got == integerKind && want == hugeKind:
 		case got == hugeKind && want == floatKind:
 			t.kinds[column] = floatKind
 			for _, row := range t.rows {

@@ -71,7 +71,7 @@ func read(ctx context.Context, source catalog.Source) (_ *Table, err error) {
 
 func kindOf(t plan.Type) kind {
 	switch {
-	case t == plan.DecimalOf(plan.MaxPrecision, 0):
+	case t.Kind == plan.Int128, t == plan.DecimalOf(plan.MaxPrecision, 0):
 		return hugeKind
 	case t.IsFloat():
 		return floatKind

@@ -22,7 +22,7 @@ type kind string
 const (
 	integerKind kind = "integer"
 	floatKind   kind = "float"
-	// hugeKind is DECIMAL(38,0), which is how HUGEINT leaves gqe. DuckDB writes that type to Parquet as a float.
+	// hugeKind is HUGEINT, or the DECIMAL(38,0) that gqe writes for it. DuckDB writes HUGEINT to Parquet as a float.
 	hugeKind kind = "huge integer"
 )
 
