@@ -137,7 +137,8 @@ func init() {
 	}
 
 	dates.declare("date_part, datepart", "The part that a constant word names, such as `'year'`; `extract(year FROM x)` is the same.",
-		takes(plan.String, anyKind).binds(bindDatePart).over(plan.Date, plan.Timestamp, plan.Interval)...)
+		takes(plan.String, plan.Date).binds(bindDatePart), takes(plan.String, plan.Timestamp).binds(bindDatePart),
+		takes(plan.String, plan.Interval).binds(bindDatePart))
 	dates.declare("date_trunc, datetrunc", "The start of the unit that a constant word names, such as `'month'`.",
 		takes(plan.String, anyKind).gives(plan.Timestamp).binds(bindUnit).expands(truncateMoment).over(momentKinds...)...)
 	dates.declare("date_diff, datediff", "How many starts of a unit lie between two moments; for weeks, how many whole ones.",

@@ -38,7 +38,7 @@ var formatShorthands = map[byte]string{'c': "%Y-%m-%d %H:%M:%S", 'x': "%Y-%m-%d"
 
 func formatMoment(e *plan.Expr) (*plan.Expr, error) {
 	moment, format := e.Args[0], e.Args[1]
-	if !isLiteral(format) {
+	if !isLiteral(format) || format.Value.Str == "" {
 		return nil, fault.New(fault.Query, "strftime needs a constant format, such as '%%Y-%%m-%%d'")
 	}
 	var pieces []*plan.Expr
@@ -62,9 +62,6 @@ func formatMoment(e *plan.Expr) (*plan.Expr, error) {
 			return nil, fault.New(fault.Query, "strftime has no field %%%.1s; docs/functions.md lists those there are", after)
 		}
 		pieces = append(pieces, piece)
-	}
-	if pieces == nil {
-		pieces = append(pieces, plan.StringLit(""))
 	}
 	return when(isNull(moment), plan.NullOf(varchar), pairwise(pieces, join)), nil
 }
