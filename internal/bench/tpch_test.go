@@ -38,7 +38,8 @@ type setting struct {
 	name    string
 	scale   float64
 	options engine.Options
-	files   bool // read the tables from Parquet
+	numbers []int // of the queries, if not all
+	files   bool  // read the tables from Parquet
 	// Which forms of the tables `make test` runs. GQE_FULL=1 runs both.
 	plain, scrambled bool
 }
@@ -49,7 +50,8 @@ var settings = []setting{
 	{name: "cpu", scale: 1},
 	{name: "cpu", scale: 10},
 	{name: "cpu-tiny-batches", scale: 0.01, options: engine.Options{BatchRows: 999, VectorRows: 61, Threads: 3}, plain: true},
-	{name: "cpu-no-optimizer", scale: 0.01, options: engine.Options{RequiredOnly: true}, plain: true},
+	// Unoptimized, the other queries are cross products of billions of rows.
+	{name: "cpu-no-optimizer", scale: 0.01, options: engine.Options{RequiredOnly: true}, numbers: []int{1, 4, 6, 11, 15, 20, 22}, plain: true},
 	{name: "cpu-files", scale: 0.1, files: true, plain: true},
 	{name: "cpu-cached-files", scale: 0.01, options: engine.Options{Cache: true}, files: true, scrambled: true},
 	{name: "gpu", scale: 0.01, options: engine.Options{Device: engine.GPU}, plain: true},
@@ -84,7 +86,7 @@ func (s setting) run(t *testing.T, scramble bool) {
 	}
 	e := open(t, o)
 	s.register(t, e, tpch.Options{Scale: s.scale, Scramble: scramble})
-	queries, err := workload.TPCH(s.scale, 0)
+	queries, err := workload.TPCH(s.scale, 0, s.numbers...)
 	if err != nil {
 		t.Fatal(err)
 	}
