@@ -26,6 +26,7 @@ type Device struct {
 	ownsDriver bool
 	info       cuda.Info
 	pool       *memory.Pool
+	trace      *tracer // nil unless GQE_GPU_TRACE is set
 }
 
 var _ pipeline.Device = (*Device)(nil)
@@ -38,6 +39,10 @@ func Open(o Options) (*Device, error) {
 		if d.driver, err = cuda.Open(0); err != nil {
 			return nil, err
 		}
+	}
+	if os.Getenv("GQE_GPU_TRACE") != "" {
+		d.trace = &tracer{Driver: d.driver, out: os.Stderr}
+		d.driver = d.trace
 	}
 	d.info = d.driver.Info()
 	if o.Limit == 0 {

@@ -85,7 +85,7 @@ func (a *attempt) constants() uintptr { return a.block.Addr() + controlSize }
 // start queues a generated kernel over the attempt's rows.
 func (a *attempt) start(k *codegen.Kernel) {
 	kernel, args := a.load(k.Source, codegen.Name), k.Args
-	if !k.Inline {
+	if a.trace.announce(a.p); !k.Inline {
 		args = []uint64{address(a.upload(memory.AsBytes(k.Args)))}
 	}
 	a.do(func() error {
