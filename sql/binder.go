@@ -68,6 +68,9 @@ func (g *growth) reach(size int, pos fault.Pos) {
 	}
 }
 
+// addColumns counts columns that are only passed on. They are cheap, and a short query may have a wide table's many times.
+func (g *growth) addColumns(n int, pos fault.Pos) { g.reach(g.size+n/4, pos) }
+
 func (g *growth) sizeOf(e *plan.Expr) int {
 	size, known := g.sizes[e]
 	if known {

@@ -63,6 +63,7 @@ func (b *binder) readCTE(c *cte, pos fault.Pos) source {
 	}
 	if c.shared != nil {
 		ref := &plan.CTERef{CTE: c.shared}
+		b.addColumns(len(c.shared.Root.Columns()), pos)
 		for _, col := range c.shared.Root.Columns() {
 			ref.From = append(ref.From, col.ID)
 			ref.Cols = append(ref.Cols, b.out.NewColumn(col.Name, col.Type))

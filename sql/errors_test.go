@@ -73,6 +73,9 @@ var refusals = [][2]string{
 	{"from orders §natural join orders o", "it is a LIST"},
 	{"select (select 1 from u, (select §a)) from t", "LATERAL"},
 	{"from t, range(§a)", "LATERAL"},
+	{"from t, u full join u v on §b = v.c", "LATERAL"},
+	{"from t, u join (from u x join u y on §b = 1) on true", "LATERAL"},
+	{"select count(§t.*) from t", "inside an expression"},
 	{"from t limit §(select 1)", "subquery in LIMIT"},
 	{"select (from range(§a) limit 1) from t", "in the arguments of range"},
 	{"from range(§date '2020-01-01', date '2020-02-01', interval 1 day)", "series of dates"},
@@ -134,10 +137,11 @@ func nested(n int, before, middle, after string) string {
 func TestRunawayPlans(t *testing.T) {
 	const deep, large = "levels deep", "too large"
 	for _, c := range [][2]string{
-		{"select a as x0" + numbered(2000, ", x%[2]d + 1 as x%[1]d") + " from t where x2000 > 0", deep},
+		{"select a as x0" + numbered(600, ", x%[2]d + 1 as x%[1]d") + " from t where x600 > 0", deep},
 		{"with c0 as (from t)" + numbered(2000, ", c%d as (from c%d)") + " from c2000", deep},
 		{"with c0 as (from t)" + numbered(20, ", c%d as "+nested(30, "(from ", "c%d", ")")) + numbered(20, "from c%[1]d union all ") + "from t", deep},
 		{"select a as x0" + numbered(60, ", x%[2]d + x%[2]d as x%[1]d") + " from t", large},
+		{"from " + nested(5, "(select *"+strings.Repeat(", *", 200)+" from ", "t", ")"), large},
 		{"select " + nested(60, "nullif(", "a", ", 1)") + " as x from t", large},
 		{"select " + nested(60, "(", "a", " between false and true)") + " as x from t", large},
 		{"select " + nested(60, "((select ", "true", ") between false and true)") + " as x", large},

@@ -68,6 +68,9 @@ func (b *binder) form(e syntax.Expr, s scope) *plan.Expr {
 	case *syntax.List:
 		refuse(pos, "a list is not supported")
 	case *syntax.Star:
+		if e.Path != nil {
+			refuse(pos, "%s inside an expression is not supported; name the columns", syntax.Format(e))
+		}
 		fail(pos, "* is allowed only as a whole item of SELECT, and in count(*)")
 	}
 	panic(fmt.Sprintf("sql: nothing binds a %T", e))
@@ -97,9 +100,27 @@ func (b *binder) function(e *syntax.Call, s scope) *plan.Expr {
 	if functions.IsAggregate(e.Name) {
 		return b.aggregate(e, s)
 	}
-	bound := call(e.Name, e.Pos(), b.exprs(e.Args, s)...)
+	args := b.exprs(e.Args, s)
+	bound, err := functions.Bind(e.Name, args, e.Pos())
+	if err != nil {
+		// Some functions need a literal, and DuckDB takes any constant for it: round(x, 1 + 1).
+		var again error
+		if bound, again = functions.Bind(e.Name, mapped(args, b.folded), e.Pos()); again != nil {
+			check(err)
+		}
+	}
 	checkPlain(e)
 	return bound
+}
+
+// folded is e as a literal, if it is a constant that has a value.
+func (b *binder) folded(e *plan.Expr) *plan.Expr {
+	if e.Kind != plan.ExprLiteral && !varies(e) {
+		if v, err := b.env.Evaluate(e); err == nil && !v.Null {
+			return plan.Lit(e.Type, v).At(e.Pos)
+		}
+	}
+	return e
 }
 
 // checkPlain rejects what only an aggregate's call may have.

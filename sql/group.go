@@ -17,7 +17,7 @@ type grouping struct {
 	node   plan.Aggregate
 	inputs map[plan.ColumnID]bool
 	keys   []groupKey
-	// byText finds the keys that binding again would not reproduce.
+	// byText finds the keys that hold a subquery, as no two subqueries are equal once bound.
 	byText map[string]*plan.Expr
 	// loose is the first input column that lifting left behind, which is an error if the block turns out to group.
 	loose *plan.Expr
@@ -34,7 +34,6 @@ func (b *binder) newGrouping(input plan.Node) *grouping {
 }
 
 func (b *binder) groupBy(sel *syntax.Select, s scope) {
-	hasAliases := slices.ContainsFunc(s.items, func(it item) bool { return it.alias != "" })
 	byText := map[string]*plan.Expr{}
 	for _, term := range sel.GroupBy {
 		i := position(term, len(s.items), inGroupBy)
@@ -48,25 +47,16 @@ func (b *binder) groupBy(sel *syntax.Select, s scope) {
 			key = b.expr(term, s)
 		}
 		above := s.groups.addKey(key, term.Pos())
-		// No two subqueries are equal once bound, and in HAVING an alias may hide the columns of a key.
-		if isCompound(term) && (contains(key, plan.ExprSubquery) || sel.Having != nil && hasAliases && contains(key, plan.ExprColumn)) {
+		if contains(key, plan.ExprSubquery) {
 			byText[syntax.Format(term)] = above
 		}
 	}
 	s.groups.byText = byText
 }
 
-func isCompound(e syntax.Expr) bool {
-	switch e.(type) {
-	case *syntax.Column, *syntax.Star, *syntax.Literal:
-		return false
-	}
-	return true
-}
-
 // keyWrittenAs is the column of the key that has e's text, if that is the way to find it.
 func (s scope) keyWrittenAs(e syntax.Expr) *plan.Expr {
-	if !s.clause.seesGroups() || len(s.groups.byText) == 0 || !isCompound(e) {
+	if !s.clause.seesGroups() || len(s.groups.byText) == 0 {
 		return nil
 	}
 	return s.groups.byText[syntax.Format(e)]

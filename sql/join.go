@@ -16,7 +16,21 @@ var joinKinds = map[syntax.JoinKind]plan.JoinKind{
 func (b *binder) join(j *syntax.Join, outer scope) source {
 	left := b.source(j.Left, outer)
 	// DuckDB lets the right side read the left. With the left in scope that is refused, not mistaken for an outer column.
-	right := b.source(j.Right, outer.over(left.namespace, inFrom))
+	beside := outer.over(left.namespace, inFrom)
+	beside.chain = chainAfterComma(j)
+	right := b.source(j.Right, beside)
+	if beside.reads > 0 {
+		// A condition in the chain read the left side, which must therefore join first.
+		first := &right.node
+		for range beside.chain {
+			first = &(*first).(*plan.Join).Left
+		}
+		*first = &plan.Join{Left: left.node, Right: *first}
+		return source{right.node, left.plus(right.namespace)}
+	}
+	if outer.block != nil && slices.Contains(outer.chain, j) {
+		outer = outer.in(inJoin)
+	}
 	node := &plan.Join{Kind: joinKinds[j.Kind], Left: left.node, Right: right.node}
 	names := left.plus(right.namespace)
 	switch {
@@ -31,6 +45,17 @@ func (b *binder) join(j *syntax.Join, outer scope) source {
 		names = left.namespace
 	}
 	return source{node, names}
+}
+
+// chainAfterComma lists the joins after a comma whose conditions may read what is before it, from the last to the first.
+// They are those for which "a, b JOIN c" has the same rows as "a CROSS JOIN b JOIN c".
+func chainAfterComma(j *syntax.Join) (chain []*syntax.Join) {
+	next, ok := j.Right.(*syntax.Join)
+	for j.Kind == syntax.CommaJoin && ok && next.Kind != syntax.RightJoin && next.Kind != syntax.FullJoin {
+		chain = append(chain, next)
+		next, ok = next.Left.(*syntax.Join)
+	}
+	return chain
 }
 
 func commonNames(j *syntax.Join, left, right namespace) (names []syntax.Name) {

@@ -30,8 +30,9 @@ type block struct {
 	namespace
 	outer  scope
 	items  []item
-	groups *grouping // nil unless the block is a SELECT
-	reads  int       // how often a name has been found here
+	groups *grouping      // nil unless the block is a SELECT
+	chain  []*syntax.Join // of a block that stands for the left side of a comma; see chainAfterComma
+	reads  int            // how often a name has been found here
 }
 
 // scope is a place in a block. The zero scope is outside the statement.
@@ -111,6 +112,9 @@ func (b *binder) nameIn(c *syntax.Column, s scope) (*plan.Expr, string) {
 	switch {
 	case col != nil && (alias < 0 || col.value != nil && s.groups.find(col.value) != nil):
 		// In HAVING, an alias hides a column unless that is grouped.
+		if syntax.Fold(c.Path[len(c.Path)-1].Text) == col.otherKey && col.otherKey != "" {
+			return col.read(c.Pos()), col.otherKey
+		}
 		return col.read(c.Pos()), col.name
 	case alias >= 0:
 		return b.item(alias, s), c.Path[0].Text

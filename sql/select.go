@@ -35,9 +35,8 @@ func (b *binder) selectBlock(sel *syntax.Select, order []syntax.OrderTerm, outer
 		from = b.source(sel.From, outer)
 	}
 	s := outer.over(from.namespace, inSelect)
-	s.items = expandStars(sel.Items, s)
+	s.items = b.expandStars(sel.Items, s)
 	s.aliases, s.groups = len(s.items), b.newGrouping(from.node)
-	b.reach(b.size+len(s.items)/8, sel.Pos())
 
 	node := from.node
 	if sel.Where != nil {
@@ -71,7 +70,7 @@ func (b *binder) selectBlock(sel *syntax.Select, order []syntax.OrderTerm, outer
 	return relation{node, spellings}, keys, hidden
 }
 
-func expandStars(written []syntax.Item, s scope) (items []item) {
+func (b *binder) expandStars(written []syntax.Item, s scope) (items []item) {
 	for _, it := range written {
 		star, ok := it.Expr.(*syntax.Star)
 		if !ok {
@@ -87,6 +86,7 @@ func expandStars(written []syntax.Item, s scope) (items []item) {
 		case len(columns) == 0:
 			fail(star.Pos(), "* finds no columns")
 		}
+		b.addColumns(len(columns), star.Pos())
 		for _, c := range columns {
 			items = append(items, item{expr: star, column: c, alias: it.Alias.Text, key: syntax.Fold(it.Alias.Text)})
 		}

@@ -64,6 +64,11 @@ func (p *parser) join(left Source) *Join {
 func (p *parser) source() Source {
 	p.refuseAt("LATERAL", "lateral")
 	var s Source
+	var prefix Name
+	if p.tok.isName() && p.peek(1).key == ":" {
+		prefix = p.name()
+		p.advance()
+	}
 	switch start := p.tok; {
 	case p.is("("):
 		s = p.bracketedSource()
@@ -75,7 +80,9 @@ func (p *parser) source() Source {
 	default:
 		s = p.table()
 	}
-	if p.accept("as") || p.tok.isName() {
+	if prefix.Text != "" {
+		s = &Aliased{s, Alias{Name: prefix}}
+	} else if p.accept("as") || p.tok.isName() {
 		s = &Aliased{s, p.aliasNamed(p.label())}
 	}
 	p.refuseAt("sampling", "tablesample")
