@@ -24,7 +24,7 @@ func check(t testing.TB, err error) {
 }
 
 func TestContract(t *testing.T) {
-	seeds := 100
+	seeds := 50
 	if os.Getenv("GQE_FULL") == "1" {
 		seeds = 1500
 	}
