@@ -2,7 +2,6 @@ package optimizer
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gqe/gqe/plan"
 )
@@ -229,49 +228,4 @@ func (o *optimizer) estimateUnion(n *plan.UnionAll) *estimate {
 		s.nulls = nulls
 		return s
 	})
-}
-
-func (o *optimizer) estimateAggregate(n *plan.Aggregate) *estimate {
-	in := o.estimate(n.Input)
-	keys := mapped(n.Keys, in.spreadOf)
-	rows := 1.0
-	if len(keys) > 0 {
-		rows = min(in.rows, combinations(keys))
-	}
-	return over(rows, n.Columns(), func(i int) spread {
-		if i < len(keys) {
-			return keys[i]
-		}
-		if g := n.Aggs[i-len(keys)]; g.Func == plan.AggMin || g.Func == plan.AggMax {
-			s := in.spreadOf(g.Args[0])
-			s.distinct, s.ranged = max(1, min(s.distinct, rows)), false
-			return s
-		}
-		s := defined(n, rows, rows/assumedRepeat)
-		s.total = true
-		return s
-	})
-}
-
-// combinations guesses how many different values some columns take together.
-func combinations(cols []spread) float64 {
-	total := 1.0
-	for i, first := range cols {
-		if slices.ContainsFunc(cols[:i], func(s spread) bool { return s.source == first.source }) {
-			continue
-		}
-		product, limit := 1.0, first.sourceRows
-		for _, s := range cols[i:] {
-			if s.source == first.source {
-				product = min(product*s.distinct, maxRows)
-				// If few of one column's values are left, so are few of the source's rows.
-				limit = min(limit, s.sourceRows*s.distinct/s.stored)
-			}
-		}
-		if first.source != nil {
-			product = min(product, max(limit, first.distinct))
-		}
-		total = min(total*product, maxRows)
-	}
-	return total
 }

@@ -7,8 +7,11 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// mostPassing is the largest share of rows that a key filter may keep and still repay its tests.
-const mostPassing = 0.4
+// A key filter repays its tests if it keeps at most one share of the rows that reach it, and drops at least the other of the table.
+const (
+	mostPassing  = 0.4
+	leastDropped = 0.002
+)
 
 // sendKeyFilters lets the scans under a join's probe side drop the rows that its build side has no key for.
 // It works from the top down, since a filter that thins a build side makes that side's own filters more selective.
@@ -50,7 +53,9 @@ func (o *optimizer) sendKey(j *plan.Join, id joinKey) bool {
 	if share > mostPassing {
 		return false
 	}
-	targets := scansOf(j.Left, key.Left.Column, func(s *plan.Scan) bool { return o.estimate(s).rows*(1-share) > build.rows })
+	targets := scansOf(j.Left, key.Left.Column, func(s *plan.Scan) bool {
+		return o.estimate(s).rows*(1-share) > max(build.rows, leastDropped*float64(s.Table.Rows()))
+	})
 	if len(targets) == 0 {
 		return false
 	}

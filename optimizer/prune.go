@@ -59,6 +59,7 @@ func (p pruner) prune(node plan.Node) plan.Node {
 		n.Input = p.narrow(n.Input)
 	case *plan.Project:
 		n.Input = p.prune(n.Input)
+		absorbInput(n)
 		if passesOn(n) {
 			return restrict(n.Input, n.Cols)
 		}
@@ -66,6 +67,25 @@ func (p pruner) prune(node plan.Node) plan.Node {
 		rewriteInputs(n, p.prune)
 	}
 	return node
+}
+
+// absorbInput makes one projection of two, if either only picks and renames columns.
+func absorbInput(n *plan.Project) {
+	below, ok := n.Input.(*plan.Project)
+	if !ok || !all(n.Values, isColumn) && !all(below.Values, isColumn) || slices.ContainsFunc(n.Values, hasSubquery) {
+		return
+	}
+	if len(union(nil, n.Cols...)) < len(n.Cols) {
+		return // a column that is passed on twice would be defined twice
+	}
+	n.Input, n.Values = below.Input, mapped(n.Values, func(value *plan.Expr) *plan.Expr {
+		return value.Rewrite(func(e *plan.Expr) *plan.Expr {
+			if i := indexOf(below.Cols, e.Column); i >= 0 {
+				return below.Values[i]
+			}
+			return e
+		})
+	})
 }
 
 // passesOn reports whether n only picks among its input's columns.
