@@ -46,7 +46,8 @@ type Progress struct {
 
 // Engine runs queries over its registered tables.
 //
-// Table names match without regard to case. A table takes the place of any earlier one of its name.
+// Table names match without regard to case. A table takes the place of any earlier one of its name, and a running
+// query that has yet to read the earlier one fails.
 type Engine struct {
 	inner *engine.Engine
 }

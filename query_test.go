@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/apache/arrow-go/v18/arrow"
+
 	"github.com/gqe/gqe"
 	"github.com/gqe/gqe/internal/output"
 )
@@ -91,7 +93,7 @@ func TestQueriesRunConcurrently(t *testing.T) {
 	for i := range 8 {
 		all.Go(func() {
 			expect(t, e, fmt.Sprintf("select count(*) + %d from lineitem join orders on l_orderkey = o_orderkey", i), fmt.Sprint(60175+i))
-			if err := e.RegisterTPCH(0.01); err != nil {
+			if err := e.RegisterRecords("other", arrow.NewSchema([]arrow.Field{{Name: "a", Type: arrow.Null}}, nil)); err != nil {
 				t.Error(err)
 			}
 		})

@@ -31,8 +31,8 @@ def spell(value: str | None, type_name: str) -> str:
 def answer(db: duckdb.DuckDBPyConnection, sql: str, options: set[str]) -> list[str]:
     """Return the lines that follow a query's "----"."""
     result = db.sql(sql)
-    # A column of untyped NULLs leaves either engine as INTEGER.
-    types = [str(t).replace('"NULL"', "INTEGER") for t in result.types]
+    # DuckDB quotes the name of the type of an untyped NULL.
+    types = [str(t).strip('"') for t in result.types]
     as_text = ", ".join(f"#{i + 1}::varchar" for i in range(len(types)))
     rows = [" | ".join(map(spell, row, types)) for row in result.project(as_text).fetchall()]
     if "rowsort" in options:

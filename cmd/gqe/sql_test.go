@@ -132,7 +132,7 @@ func TestBadInputGetsOneMessageThatNamesThePlace(t *testing.T) {
 		{sql: "select * from @'empty.parquet'", message: "empty.parquet"},
 		{sql: "select sum(n) from 'zeroed.parquet'", message: "zeroed.parquet"},
 		{sql: "select 2147483647 @+ 1", message: "overflow"},
-		{sql: "select max(n @* 9223372036854775807) from 'good.parquet'", message: "overflow"},
+		{sql: "select max(n @* 999999999999) from 'good.parquet'", message: "overflow"},
 		{sql: "~select " + strings.Repeat("(", deep) + "1" + strings.Repeat(")", deep), message: "deep"},
 		{sql: "~select 1" + strings.Repeat("+1", deep), message: "deep"},
 		{sql: "~from " + strings.Repeat("(from ", deep), message: "deep"},
