@@ -45,7 +45,7 @@ func (t *Table) loadColumn(ctx context.Context, field int, space memory.Space) (
 	l := &load{Table: t, field: field, workers: t.workersFor(t.rowBytes(field))}
 	l.pieces, l.runs = make([]piece, len(t.filled)), make([]run, len(t.filled))
 	l.sketch = make([]recode.Sketch, l.workers)
-	l.staging.Store(t.options.Host.Room() / 3)
+	l.staging.Store(t.options.Host.Free() / 3)
 	if t.fields[field].Type.Kind == plan.String {
 		l.coder = newCoder(l.workers, len(t.filled))
 	}

@@ -64,7 +64,7 @@ func (s *store) find(key columnKey) (c *memory.Column, e *entry, mine bool) {
 	}
 	if pool := key.pool; !s.watched[pool] {
 		s.watched[pool] = true
-		pool.OnPressure(func(need int64) bool { return s.reclaim(pool, need) })
+		pool.OnPressure(idleColumns{s, pool})
 	}
 	e = &entry{loaded: make(chan struct{}), used: s.clock}
 	s.entries[key] = e
@@ -79,13 +79,31 @@ func (s *store) fill(key columnKey, e *entry, load func() (*memory.Column, error
 			delete(s.entries, key)
 		} else {
 			e.column = c.Retain()
+			c.MarkCached()
 		}
 		close(e.loaded)
 	}()
 	return load()
 }
 
-func (s *store) reclaim(pool *memory.Pool, need int64) bool {
+// idleColumns is the store's columns in one pool that no query holds, as a memory.Reclaimer.
+type idleColumns struct {
+	*store
+	pool *memory.Pool
+}
+
+func (s idleColumns) Spare() (bytes int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for key, e := range s.entries {
+		if key.pool == s.pool && e.column != nil && !inUse(e.column) {
+			bytes += e.column.Size()
+		}
+	}
+	return bytes
+}
+
+func (s idleColumns) Reclaim(need int64) (bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var freed int64
@@ -93,7 +111,7 @@ func (s *store) reclaim(pool *memory.Pool, need int64) bool {
 		var oldest *entry
 		var oldestKey columnKey
 		for key, e := range s.entries {
-			if key.pool == pool && e.column != nil && !inUse(e.column) && (oldest == nil || e.used < oldest.used) {
+			if key.pool == s.pool && e.column != nil && !inUse(e.column) && (oldest == nil || e.used < oldest.used) {
 				oldest, oldestKey = e, key
 			}
 		}
@@ -104,7 +122,7 @@ func (s *store) reclaim(pool *memory.Pool, need int64) bool {
 		oldest.column.Release()
 		delete(s.entries, oldestKey)
 	}
-	return freed > 0
+	return freed > 0, nil
 }
 
 func inUse(c *memory.Column) bool { return c.Data.Shared() || c.Text != nil && c.Text.Shared() }

@@ -34,10 +34,12 @@ func bloomBits(key int64, words int) (word int, bits uint64) {
 }
 
 // KeySet implements pipeline.Device.
-func (d *Device) KeySet(ctx context.Context, s *pipeline.KeySet, keys *memory.Column) error {
-	buffer, err := d.zeros(ctx, "join filter", 8*s.Words)
-	if err != nil {
-		return err
+func (d *Device) KeySet(ctx context.Context, s *pipeline.KeySet, keys *memory.Column) (err error) {
+	buffer := s.Bits.Retain()
+	if buffer == nil {
+		if buffer, err = d.zeros(ctx, "join filter", 8*s.Words); err != nil {
+			return err
+		}
 	}
 	words, lo := memory.View[uint64](buffer), s.Keys.Lo.Int64()
 	err = d.eachKey(ctx, keys, func(_ int64, keys []int64, valid []bool) {
@@ -64,6 +66,7 @@ func (d *Device) KeySet(ctx context.Context, s *pipeline.KeySet, keys *memory.Co
 		buffer.Release()
 		return err
 	}
+	s.Bits.Release()
 	s.Bits = buffer
 	return nil
 }

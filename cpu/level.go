@@ -166,6 +166,8 @@ func (l *level) compute(s *pipeline.Step, out *vector) {
 		l.choose(s, out)
 	case pipeline.Hash:
 		l.hash(s.Args, viewAs[uint64](out.Ints))
+	case pipeline.Bucket:
+		l.bucket(s, out.Ints)
 	case pipeline.Call:
 		l.call(s, out)
 	case pipeline.Contains:

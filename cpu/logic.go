@@ -73,7 +73,19 @@ func branch[T any](out []T, cond []bool, yes, no []T) {
 }
 
 // hash mixes values into out.
-func (l *level) hash(values []pipeline.Value, out []uint64) {
+func (l *level) hash(values []pipeline.Value, out []uint64) { l.maskedHash(values, l.p.HashMask, out) }
+
+func (l *level) bucket(s *pipeline.Step, out []int64) {
+	l.maskedHash(s.Args, ^uint64(0), viewAs[uint64](out))
+	partitions := s.Range.Size()
+	l.add(func(n int) {
+		for i, h := range out[:n] {
+			out[i] = pipeline.BucketOf(uint64(h), partitions)
+		}
+	})
+}
+
+func (l *level) maskedHash(values []pipeline.Value, mask uint64, out []uint64) {
 	vectors := make([]*vector, len(values))
 	for i, v := range values {
 		vectors[i] = l.value(v)
@@ -84,7 +96,7 @@ func (l *level) hash(values []pipeline.Value, out []uint64) {
 		for _, v := range vectors {
 			mix(out, head(v, n))
 		}
-		if mask := l.p.HashMask; ^mask != 0 {
+		if ^mask != 0 {
 			for i := range out {
 				out[i] &= mask
 			}

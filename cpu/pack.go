@@ -23,7 +23,7 @@ func (d *Device) Pack(ctx context.Context, c *memory.Column) (_ *memory.Column, 
 		starts[i+1] += starts[i]
 	}
 	total, r := starts[len(starts)-1], d.Pool().Reserve("strings")
-	out := &memory.Column{Storage: memory.TextFor(total), Len: c.Len, Valid: c.Valid.Retain()}
+	out := &memory.Column{Storage: memory.TextFor(total), Len: c.Len, Valid: c.Valid.Retain(), Tight: true}
 	defer func() {
 		if err != nil {
 			out.Release()

@@ -4,49 +4,53 @@ import (
 	"context"
 
 	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/shuffle/table"
 )
 
-// toHost turns a device's batch, which it releases, into one that the host can read and that holds no references.
-func toHost(ctx context.Context, c Config, batch *memory.Batch) (*memory.Batch, error) {
+// resultBytes bounds a batch of the result, so that what a consumer makes of one is small beside any budget.
+const resultBytes = 32 << 20
+
+// deliver hands emit the rows of a device's batch, which it releases, in batches that the host can read and that hold no
+// references.
+func deliver(ctx context.Context, rank table.Rank, batch *memory.Batch, emit func(*memory.Batch) error) error {
 	defer batch.Release()
-	out := &memory.Batch{Rows: batch.Rows, Seq: batch.Seq}
-	for _, column := range batch.Columns {
-		moved, err := columnToHost(ctx, c, column)
-		if err != nil {
-			out.Release()
-			return nil, err
+	host := rank.Tiers.Host()
+	onHost := rank.Device.Pool() == host
+	keepsDict := func(dict *memory.Column) bool { return onHost || dict.Size() <= 64<<10 }
+	most := min(resultBytes, host.ChunkBytes()/2, rank.BlockBytes())
+	return rank.Seal(ctx, "result", batch, most, keepsDict, func(sealed *memory.Batch) error {
+		if onHost {
+			return emit(sealed)
 		}
-		out.Columns = append(out.Columns, moved)
-	}
-	return out, nil
+		defer sealed.Release()
+		out := &memory.Batch{Rows: sealed.Rows}
+		for _, column := range sealed.Columns {
+			moved, err := toHost(rank, column)
+			if err != nil {
+				out.Release()
+				return err
+			}
+			out.Columns = append(out.Columns, moved)
+		}
+		return emit(out)
+	})
 }
 
-func columnToHost(ctx context.Context, c Config, column *memory.Column) (_ *memory.Column, err error) {
-	onHost := c.Device.Pool().Tier() == memory.Host
-	// A slice of a text column shares the bytes of all the other rows, which must not be copied with it.
-	if column.Storage == memory.Refs || column.Storage.IsText() && !onHost && column.Text.Size() > 64<<10 {
-		if column, err = c.Device.Pack(ctx, column); err != nil {
-			return nil, err
-		}
-		defer column.Release()
-	}
-	if onHost {
-		return column.Retain(), nil
-	}
+func toHost(rank table.Rank, column *memory.Column) (_ *memory.Column, err error) {
 	out := &memory.Column{Storage: column.Storage, Len: column.Len, Range: column.Range}
 	download := func(to **memory.Buffer, from *memory.Buffer) {
 		if from == nil || err != nil {
 			return
 		}
-		if *to, err = c.Host.Reserve("result").Alloc(from.Size()); err == nil {
-			err = c.Device.Read((*to).Bytes(), from, 0)
+		if *to, err = rank.Tiers.Host().Reserve("result").Alloc(from.Size()); err == nil {
+			err = rank.Device.Read((*to).Bytes(), from, 0)
 		}
 	}
 	download(&out.Data, column.Data)
 	download(&out.Text, column.Text)
 	download(&out.Valid, column.Valid)
 	if column.Dict != nil && err == nil {
-		out.Dict, err = columnToHost(ctx, c, column.Dict)
+		out.Dict, err = toHost(rank, column.Dict)
 	}
 	if err != nil {
 		out.Release()

@@ -12,17 +12,20 @@ import (
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/plan/explain"
+	"github.com/gqe/gqe/shuffle/table"
 )
 
 // Config says where and how a query runs.
 type Config struct {
 	Device pipeline.Device
-	// Host holds the result's batches.
-	Host *memory.Pool
+	// Tiers has the Device's memory on top. Its host pool holds the result's batches.
+	Tiers *memory.Tiers
 	// BatchRows, if above zero, cuts every source into batches of at most so many rows.
 	BatchRows int64
 	// CollideHashes leaves hashes only three bits, to test what happens when they collide.
 	CollideHashes bool
+	// Squeeze makes every join, grouping and sort divide its rows, to test that.
+	Squeeze bool
 }
 
 // Stats is what happened in a run.
@@ -33,6 +36,9 @@ type Stats struct {
 	Batches int64
 	// MaskedHashes counts the programs whose hashes CollideHashes cut short.
 	MaskedHashes int64
+	// Splits counts the times that rows were divided into partitions.
+	Splits int64
+	Joins  []operators.JoinStats
 }
 
 // Evaluator computes constants on a device whose memory is the host's.
@@ -45,13 +51,10 @@ func Evaluator(host pipeline.Device) plan.Evaluator {
 func Run(ctx context.Context, s *plan.Staged, c Config, emit func(*memory.Batch) error) (stats Stats, err error) {
 	defer fault.Recover(&err)
 	stats.Stages = make([]explain.StageStats, len(s.Stages))
-	exchanges := newExchanges(s.Stages)
-	defer exchanges.close()
 
 	var current *explain.StageStats
 	env := operators.Env{
-		Device: c.Device, BatchRows: c.BatchRows, HashMask: math.MaxUint64,
-		Read: func(from *plan.Stage) ([]*memory.Batch, error) { return exchanges[from.ID].read(ctx) },
+		Rank: table.Rank{Device: c.Device, Tiers: c.Tiers}, BatchRows: c.BatchRows, HashMask: math.MaxUint64, Squeeze: c.Squeeze,
 		Note: func(format string, args ...any) { current.Notes = append(current.Notes, fmt.Sprintf(format, args...)) },
 	}
 	if c.CollideHashes {
@@ -60,29 +63,22 @@ func Run(ctx context.Context, s *plan.Staged, c Config, emit func(*memory.Batch)
 	runner := operators.NewRunner(ctx, env, s.Stages)
 	defer runner.Close()
 
-	for i, stage := range s.Stages {
-		current = &stats.Stages[i]
-		started, last, seq := time.Now(), i == len(s.Stages)-1, int64(0)
-		exchange := exchanges[stage.ID]
-		err = runner.Stage(stage, exchange.purpose, last, func(batch *memory.Batch) error {
-			batch.Seq, seq = seq, seq+1
-			current.Rows += batch.Rows
-			if !last {
-				return exchange.Insert(0, batch)
-			}
-			batch, err := toHost(ctx, c, batch)
-			if err != nil {
-				return err
-			}
-			stats.Rows += batch.Rows
-			return emit(batch)
-		})
-		exchange.Finish()
-		current.Bytes, current.Seconds = exchange.Bytes(), time.Since(started).Seconds()
-		if err != nil {
-			break
-		}
+	var seq int64
+	result := func(batch *memory.Batch) error {
+		batch.Seq, seq = seq, seq+1
+		current.Rows, stats.Rows = current.Rows+batch.Rows, stats.Rows+batch.Rows
+		return emit(batch)
 	}
+	for i := 0; i < len(s.Stages) && err == nil; i++ {
+		started := time.Now()
+		if current = &stats.Stages[i]; i < len(s.Stages)-1 {
+			current.Rows, current.Bytes, err = runner.Stage(s.Stages[i])
+		} else {
+			err = runner.Result(s.Stages[i], func(batch *memory.Batch) error { return deliver(ctx, env.Rank, batch, result) })
+		}
+		current.Seconds = time.Since(started).Seconds()
+	}
+	stats.Splits, stats.Joins = runner.Splits, runner.Joins
 	if stats.Batches = runner.Batches; c.CollideHashes {
 		stats.MaskedHashes = runner.Hashes
 	}

@@ -54,5 +54,5 @@ func (d *Device) Pack(ctx context.Context, c *memory.Column) (*memory.Column, er
 	if j.err != nil {
 		return nil, j.err
 	}
-	return (&memory.Column{Storage: memory.Text64, Len: c.Len, Data: offsets, Text: text, Valid: c.Valid}).Retain(), nil
+	return (&memory.Column{Storage: memory.Text64, Len: c.Len, Data: offsets, Text: text, Valid: c.Valid, Tight: true}).Retain(), nil
 }

@@ -16,9 +16,21 @@ var ErrNeedsCPU = errors.New("it runs only on the CPU")
 type Options struct {
 	// Driver is the card, which the caller must close after the Device. If it is nil, the first real card is opened.
 	Driver cuda.Driver
-	// Limit is the budget in bytes. Zero takes most of what is free.
+	// Limit is the budget in bytes. Zero, or more than the card has, takes most of what is free.
 	Limit int64
+	// Allocator is how the budget is taken from the card; Slabs if it is empty.
+	Allocator Allocator
 }
+
+// Allocator is a way of taking memory from the card.
+type Allocator string
+
+// The ways.
+const (
+	Slabs  Allocator = "pool"  // in slabs, as it is needed
+	Arena  Allocator = "arena" // the whole budget at the first need, which serves a tight one best
+	Singly Allocator = "cuda"  // each buffer by itself, so that memory checkers see its bounds
+)
 
 // Device is one card with its memory budget.
 type Device struct {
@@ -45,15 +57,18 @@ func Open(o Options) (*Device, error) {
 		d.driver = d.trace
 	}
 	d.info = d.driver.Info()
-	if o.Limit == 0 {
-		// The driver needs room of its own for code and for threads' stacks.
-		o.Limit = d.info.FreeMemory - min(d.info.FreeMemory/8, 2<<30)
+	// The driver needs room of its own for code and for threads' stacks.
+	if most := d.info.FreeMemory - min(d.info.FreeMemory/8, 2<<30); o.Limit == 0 || o.Limit > most {
+		o.Limit = most
 	}
-	slab := int64(256 << 20)
-	if d.info.Emulated || os.Getenv("GQE_GPU_SLABS") == "off" {
-		slab = 0
+	switch {
+	case o.Allocator == Singly || d.info.Emulated || os.Getenv("GQE_GPU_SLABS") == "off":
+		d.pool = memory.NewPool(memory.Device, o.Limit, 0, d.driver)
+	case o.Allocator == Arena:
+		d.pool = memory.NewArena(memory.Device, o.Limit, d.driver)
+	default:
+		d.pool = memory.NewPool(memory.Device, o.Limit, 256<<20, d.driver)
 	}
-	d.pool = memory.NewPool(memory.Device, o.Limit, slab, d.driver)
 	return d, nil
 }
 

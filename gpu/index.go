@@ -49,10 +49,13 @@ func (d *Device) Index(ctx context.Context, x *pipeline.Index, keys *memory.Colu
 func (d *Device) KeySet(ctx context.Context, s *pipeline.KeySet, keys *memory.Column) error {
 	j := d.newJob(ctx, "join filter")
 	defer j.close()
-	bits := j.zeros(8 * s.Words)
+	bits := s.Bits
+	if bits == nil {
+		bits = j.zeros(8 * s.Words)
+	}
 	j.each(indexKernels, "key_set", keys.Len, anyColumn(keys,
 		uint64(keys.Len), s.Keys.Lo.Lo, address(bits), uint64(s.Words), flag(s.Exact), 0, 0)...)
-	if j.err == nil {
+	if j.err == nil && s.Bits == nil {
 		s.Bits = bits.Retain()
 	}
 	return j.err

@@ -75,9 +75,10 @@ func ceilDiv(a, b int64) int64 { return (a + b - 1) / b }
 
 // The sources of the fixed kernels.
 var (
-	indexKernels  = []string{"values.cuh", "join.cuh", "index.cu"}
-	columnKernels = []string{"values.cuh", "columns.cu"}
-	sortKernels   = []string{"values.cuh", "sort.cu"}
+	indexKernels   = []string{"values.cuh", "join.cuh", "index.cu"}
+	columnKernels  = []string{"values.cuh", "columns.cu"}
+	scatterKernels = []string{"values.cuh", "scatter.cu"}
+	sortKernels    = []string{"values.cuh", "sort.cu"}
 )
 
 func (j *job) load(source, name string) (k cuda.Kernel) {

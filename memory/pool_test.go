@@ -78,12 +78,7 @@ func TestPressureReclaimsBeforeRefusing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pool.OnPressure(func(int64) bool {
-		had := cached != nil
-		cached.Release()
-		cached = nil
-		return had
-	})
+	pool.OnPressure(&cache{&cached})
 	b, err := pool.Reserve("join build").Alloc(600 << 10)
 	if err != nil || cached != nil {
 		t.Fatalf("the cache was not dropped: %v", err)
@@ -136,4 +131,21 @@ func TestSizes(t *testing.T) {
 			t.Errorf("FormatBytes(%d) = %q", n, got)
 		}
 	}
+}
+
+// cache gives up its one buffer when asked.
+type cache struct{ held **Buffer }
+
+func (c *cache) Spare() int64 {
+	if *c.held == nil {
+		return 0
+	}
+	return (*c.held).Size()
+}
+
+func (c *cache) Reclaim(int64) (bool, error) {
+	had := *c.held != nil
+	(*c.held).Release()
+	*c.held = nil
+	return had, nil
 }

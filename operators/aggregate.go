@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/gqe/gqe/functions"
@@ -16,27 +17,7 @@ func (r *Runner) aggregate(n *plan.Aggregate, next sink) error {
 	if n.Phase == plan.Partial {
 		return r.produce(n.Input, sink{take: func(f *flow) error { return f.group(n, next) }})
 	}
-	batches, err := r.read(n.Input)
-	if err != nil {
-		return err
-	}
-	merged := len(batches) == 1
-	batch, err := r.concat(groupReservation, batches)
-	if err != nil {
-		return err
-	}
-	defer batch.Release()
-	switch {
-	case merged: // one batch of partial groups is the whole answer
-		values := slices.Clone(n.Keys)
-		for _, a := range n.Aggs {
-			values = append(values, a.Args[0])
-		}
-		return r.feed(batch, n.Input.Columns(), next.after(func(f *flow) error { f.project(n.Columns(), values); return nil }))
-	case batch == nil && len(n.Keys) > 0:
-		return nil
-	}
-	return r.over(batch, n.Input.Columns(), func(f *flow) error { return f.group(n, next) })
+	return r.merge(n, next)
 }
 
 // grouping is an Aggregate as a device's flat keys and accumulators, with the way back to its columns.
@@ -59,9 +40,10 @@ func (f *flow) group(n *plan.Aggregate, next sink) error {
 	}
 	r, p := f.runner, f.Group(groupReservation, g.keys, g.accumulators)
 	p.Rows = n.Groups
-	return r.run(p, func(groups *memory.Batch) error {
+	emitted := false
+	emit := func(groups *memory.Batch) error {
 		defer groups.Release()
-		groups.Transient = f.source != nil && f.source.Transient
+		emitted = true
 		return r.over(groups, nil, func(out *flow) error {
 			read := func(i int) pipeline.Value { return out.Read(groups.Columns[i], out.Row()) }
 			for i, c := range n.Columns() {
@@ -69,8 +51,23 @@ func (f *flow) group(n *plan.Aggregate, next sink) error {
 			}
 			return next.take(out)
 		})
-	})
+	}
+	// Partial groups that do not fit are made of fewer rows at a time.
+	for span := f.rows; ; {
+		p.End, emitted = min(p.Begin+span, f.rows), false
+		switch err := r.run(p, emit); {
+		case n.Phase == plan.Partial && !emitted && span >= leastSpan && errors.Is(err, memory.ErrNoRoom):
+			span /= 4
+		case err != nil || p.End == f.rows:
+			return err
+		default:
+			p.Begin = p.End
+		}
+	}
 }
+
+// leastSpan is the number of rows below which memory that runs out is not their fault.
+const leastSpan = 16
 
 func (g *grouping) lowerKeys(f *flow, exprs []*plan.Expr) {
 	if len(exprs) == 0 {

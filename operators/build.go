@@ -7,34 +7,30 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-const buildReservation = "join build"
+const (
+	buildReservation = "join build"
+	probeReservation = "join probe"
+)
 
 // build is a join's build side. Devices index one Int a row: the keys packed if they are small integers, and otherwise
 // their hash, in which case the probe compares the keys themselves. Its index and sets are made when first wanted.
 type build struct {
-	runner  *Runner
-	join    *plan.Join
-	batch   *memory.Batch  // nil if there are no rows
-	key     *memory.Column // nil if there are no rows or no keys
+	runner *Runner
+	join   *plan.Join
+	stats  *JoinStats      // nil until the join runs
+	sets   map[int]*keySet // by the join key's position, or wholeKey
+
+	// parts, if set, is the rows, which do not fit the allowance. The fields below are then unset.
+	parts     *split
+	allowance allowance
+
+	batch   *memory.Batch  // nil if there are no rows; a column is nil once nothing needs it
+	key     *memory.Column // nil if there are no rows or no keys, and once the index stands for it
 	packing packing        // nil if key is a hash
+	dense   bool           // whether a bitmap can say exactly which keys there are
 	index   *pipeline.Index
-	sets    map[int]*keySet // by the join key's position, or wholeKey
-}
-
-const wholeKey = -1
-
-// keySet is the build side's values of one join key, or their hashes.
-type keySet struct {
-	*pipeline.KeySet
-	hashed bool
-}
-
-// mayHold is false for a value that no build row has.
-func (s *keySet) mayHold(f *flow, d datum) pipeline.Value {
-	if d = f.decode(d); s.hashed {
-		d.v = f.Hash(d.v)
-	}
-	return f.And(d.valid, f.Contains(s.KeySet, d.v))
+	// matched, if set, adds steps for the probe rows that have a match.
+	matched func(*flow)
 }
 
 // buildOf is j's build side, whose stage has finished.
@@ -42,16 +38,43 @@ func (r *Runner) buildOf(j *plan.Join) (*build, error) {
 	if b := r.builds[j]; b != nil {
 		return b, nil
 	}
-	batch, err := r.readWhole(buildReservation, j.Right)
+	x, err := r.receive(j.Right)
 	if err != nil {
 		return nil, err
 	}
-	b := &build{runner: r, join: j, batch: batch, sets: map[int]*keySet{}}
-	r.builds[j] = b
-	if batch == nil || len(j.Keys) == 0 {
+	rows, bytes := x.rows.size()
+	b := &build{runner: r, join: j, sets: map[int]*keySet{}, parts: x.rows, allowance: r.grant(x.demand, rows, bytes)}
+	if r.builds[j] = b; !b.allowance.fits(rows, bytes) {
 		return b, nil
 	}
-	b.key, err = b.compute(func(f *flow) datum {
+	b.batch, err = x.rows.all().Whole(r.ctx, buildReservation)
+	if b.parts = nil; err != nil {
+		return nil, err
+	}
+	return b, b.computeKey()
+}
+
+// withBuild lends use the build side of a batch, which may be nil, and whose columns it takes.
+func (r *Runner) withBuild(j *plan.Join, batch *memory.Batch, stats *JoinStats, use func(*build) error) error {
+	b := &build{runner: r, join: j, sets: map[int]*keySet{}, stats: stats}
+	defer b.release()
+	if batch != nil {
+		b.batch, batch.Columns = &memory.Batch{Rows: batch.Rows, Columns: batch.Columns}, nil
+	}
+	if err := b.computeKey(); err != nil {
+		return err
+	}
+	return use(b)
+}
+
+func (b *build) empty() bool { return b.batch == nil && b.parts == nil }
+
+func (b *build) computeKey() (err error) {
+	j := b.join
+	if b.batch == nil || len(j.Keys) == 0 {
+		return nil
+	}
+	b.key, err = b.compute(b.batch, func(f *flow) datum {
 		keys := make([]datum, len(j.Keys))
 		for i, k := range j.Keys {
 			keys[i] = f.value(k.Right, pipeline.True)
@@ -59,26 +82,38 @@ func (r *Runner) buildOf(j *plan.Join) (*build, error) {
 		b.packing = f.planPacking(keys, func(i int) bool { return j.Keys[i].NullsEqual && keys[i].valid != pipeline.True })
 		return b.combine(f, keys)
 	})
-	return b, err
+	if err == nil && b.packing != nil {
+		set := pipeline.PlanKeySet(b.key)
+		b.dense = set.Exact && 8*set.Words <= b.runner.Device.Pool().Room()/4
+	}
+	return err
 }
 
 func (r *Runner) dropBuild(j *plan.Join) {
-	b := r.builds[j]
-	if b == nil {
-		return
-	}
+	r.builds[j].release()
 	delete(r.builds, j)
+}
+
+func (b *build) release() {
+	var held []*memory.Buffer
+	for _, s := range b.sets {
+		if s.KeySet != nil {
+			held = append(held, s.Bits)
+		}
+	}
+	b.count(held)
 	for _, s := range b.sets {
 		s.Release()
 	}
 	b.index.Release()
 	b.key.Release()
 	b.batch.Release()
+	b.parts.release()
 }
 
-// compute makes a column with a value for each build row.
-func (b *build) compute(lower func(*flow) datum) (c *memory.Column, err error) {
-	err = b.runner.over(b.batch, b.join.Right.Columns(), func(f *flow) error {
+// compute makes a column with a value for each of a batch of build rows.
+func (b *build) compute(batch *memory.Batch, lower func(*flow) datum) (c *memory.Column, err error) {
+	err = b.runner.over(batch, b.join.Right.Columns(), func(f *flow) error {
 		batch, err := f.whole(buildReservation, lower(f))
 		if err == nil {
 			c = batch.Columns[0]
@@ -112,7 +147,7 @@ func (b *build) combine(f *flow, keys []datum) datum {
 
 // probeKey is combine of the probe side's keys.
 func (b *build) probeKey(f *flow) datum {
-	if b.key == nil {
+	if b.batch == nil || len(b.join.Keys) == 0 {
 		return datum{v: f.Int(0), valid: pipeline.True}
 	}
 	keys := make([]datum, len(b.join.Keys))
@@ -147,47 +182,48 @@ func (b *build) indexed() (*pipeline.Index, error) {
 		return nil, err
 	}
 	if x.Layout == pipeline.Direct || x.Layout == pipeline.Hashed {
-		if err := r.env.Device.Index(r.ctx, x, b.key); err != nil {
+		if err := r.Device.Index(r.ctx, x, b.key); err != nil {
 			return nil, err
 		}
 	}
 	b.index = x
-	r.env.Note("%s join: %s index of %d rows", b.join.Kind, x.Layout, x.Rows)
-	return x, nil
+	if r.builds[b.join] == b {
+		r.env.Note("%s join: %s index", b.join.Kind, x.Layout)
+	}
+	if b.batch == nil {
+		return x, nil
+	}
+	return x, b.trim()
 }
 
-// setOfKey is the set of one join key's values, or with wholeKey of the Int that combines them. There must be rows.
-func (b *build) setOfKey(i int) (*keySet, error) {
-	if len(b.join.Keys) == 1 && !b.join.Keys[0].NullsEqual {
-		i = wholeKey
+// trimRows is the size from which a build side is worth searching for columns that it no longer needs.
+const trimRows = 1 << 12
+
+// trim lets go of the keys once the index stands for them, and of any other column that no row will be asked for.
+func (b *build) trim() error {
+	r, n := b.runner, b.join
+	if b.index.Rows < trimRows && !r.env.Squeeze {
+		return nil
 	}
-	if s := b.sets[i]; s != nil {
-		return s, nil
-	}
-	r, values, hashed := b.runner, b.key, b.packing == nil
-	if i != wholeKey {
-		var err error
-		values, err = b.compute(func(f *flow) datum {
-			d := f.value(b.join.Keys[i].Right, pipeline.True)
-			if hashed = f.Class(d.v) > functions.Int; hashed {
-				d.v = f.Hash(d.v)
+	if r.builds[n] == b { // a scan that has yet to start may want a set
+		for _, key := range r.filtered[n] {
+			if _, err := b.setOfKey(key); err != nil {
+				return err
 			}
-			return d
-		})
-		if err != nil {
-			return nil, err
 		}
-		defer values.Release()
 	}
-	s := &keySet{pipeline.PlanKeySet(values), hashed}
-	if err := r.env.Device.KeySet(r.ctx, s.KeySet, values); err != nil {
-		return nil, err
+	used := r.usedAbove(n)
+	if used == nil { // a block of a join stands in for it under another kind
+		return nil
 	}
-	b.sets[i] = s
-	form := "Bloom filter"
-	if s.Exact {
-		form = "bitmap"
+	used.addExprs(b.residual()...)
+	for i, c := range n.Right.Columns() {
+		if !used[c.ID] {
+			b.batch.Columns[i].Release()
+			b.batch.Columns[i] = nil
+		}
 	}
-	r.env.Note("%s join: %s of %d keys in %s", b.join.Kind, form, values.Len, memory.FormatBytes(s.Words*8))
-	return s, nil
+	b.key.Release()
+	b.key = nil
+	return nil
 }

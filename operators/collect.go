@@ -14,6 +14,7 @@ type collection struct {
 	ordered bool
 	rows    int64 // an estimate, or 0
 	piece   int64 // if above zero, the most rows in a batch of a flow that keeps every row
+	whole   bool  // the batches will be joined, so small ones save no memory
 }
 
 // collect runs the flow and emits batches of out.
@@ -32,16 +33,16 @@ func (f *flow) collect(out []datum, how collection, emit func(*memory.Batch) err
 	var done int64
 	deliver := func(computed *memory.Batch) error {
 		defer computed.Release()
-		batch, err := o.assemble(computed, done)
-		if err != nil {
-			return err
-		}
+		batch := o.assemble(computed, done)
 		done += batch.Rows
 		return emit(batch)
 	}
 	piece := f.rows
 	if oneToOne && how.piece > 0 {
 		piece = how.piece
+	}
+	if bytes := rowBytes(p); oneToOne && !how.whole && bytes > 0 {
+		piece = min(piece, f.runner.Device.Pool().ChunkBytes()/bytes+1)
 	}
 	for begin := int64(0); begin < f.rows; begin += piece {
 		p.Begin, p.End = begin, min(begin+piece, f.rows)
@@ -58,18 +59,26 @@ func (f *flow) collect(out []datum, how collection, emit func(*memory.Batch) err
 	return nil
 }
 
+// rowBytes is the size of one row that p collects, without the bytes of its strings.
+func rowBytes(p *pipeline.Program) (bytes int64) {
+	for _, v := range p.Collect.Values {
+		bytes += pipeline.StorageOf(p.Steps[v].Class, p.Steps[v].Range).Width()
+	}
+	return bytes
+}
+
 // whole runs a flow that keeps every row, of which there is at least one, into one batch.
 func (f *flow) whole(name string, out ...datum) (*memory.Batch, error) {
 	var batches []*memory.Batch
-	err := f.collect(out, collection{name: name}, func(b *memory.Batch) error {
+	err := f.collect(out, collection{name: name, whole: true}, func(b *memory.Batch) error {
 		batches = append(batches, b)
 		return nil
 	})
 	if err != nil {
-		releaseAll(batches)
+		memory.ReleaseAll(batches)
 		return nil, err
 	}
-	return f.runner.concat(name, batches)
+	return f.runner.Concat(f.runner.ctx, name, batches)
 }
 
 // outputs maps a flow's data to the flat values that a device collects, and those back to columns.
@@ -125,18 +134,10 @@ func (o *outputs) flat(v pipeline.Value, computed *memory.Batch, offset int64) *
 	return c
 }
 
-func (o *outputs) assemble(computed *memory.Batch, offset int64) (*memory.Batch, error) {
+func (o *outputs) assemble(computed *memory.Batch, offset int64) *memory.Batch {
 	batch := &memory.Batch{Rows: computed.Rows}
 	for _, d := range o.data {
 		c := o.flat(d.v, computed, offset)
-		if o.source != nil && o.source.Transient && c.Storage == memory.Refs {
-			packed, err := o.runner.env.Device.Pack(o.runner.ctx, c)
-			if c.Release(); err != nil {
-				batch.Release()
-				return nil, err
-			}
-			c = packed
-		}
 		if d.valid != pipeline.True {
 			c.Valid, c.Sorted, c.Unique = o.flat(d.valid, computed, offset).Data, false, false
 		}
@@ -145,5 +146,5 @@ func (o *outputs) assemble(computed *memory.Batch, offset int64) (*memory.Batch,
 		}
 		batch.Columns = append(batch.Columns, c)
 	}
-	return batch, nil
+	return batch
 }

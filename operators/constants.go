@@ -9,6 +9,7 @@ import (
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/shuffle/table"
 )
 
 func (r *Runner) values(n *plan.Values, next sink) error {
@@ -21,7 +22,7 @@ func (r *Runner) values(n *plan.Values, next sink) error {
 		for j, row := range n.Rows {
 			cells[j] = row[i]
 		}
-		if err := upload(r.env.Device, c, col.Type, cells); err != nil {
+		if err := upload(r.Device, c, col.Type, cells); err != nil {
 			return err
 		}
 	}
@@ -90,7 +91,7 @@ func Evaluate(host pipeline.Device, e *plan.Expr) (out plan.Value, err error) {
 	if e.Kind == plan.ExprLiteral {
 		return e.Value, nil
 	}
-	r := NewRunner(context.Background(), Env{Device: host, HashMask: math.MaxUint64}, nil)
+	r := NewRunner(context.Background(), Env{Rank: table.Rank{Device: host}, HashMask: math.MaxUint64}, nil)
 	err = r.with(1, func(f *flow) error {
 		batch, err := f.whole("constants", f.eval(e, pipeline.True))
 		if err != nil {

@@ -47,7 +47,7 @@ func (r *Runner) with(rows int64, use func(*flow) error) error {
 		Builder: pipeline.NewBuilder(0, rows), runner: r, rows: rows,
 		columns: map[plan.ColumnID]func() datum{}, made: map[memoKey]datum{}, sole: map[*plan.Expr]plan.ColumnID{},
 	}
-	defer func() { releaseAll(f.lookups) }()
+	defer func() { memory.ReleaseAll(f.lookups) }()
 	return use(f)
 }
 
@@ -65,12 +65,6 @@ func rowsOf(batch *memory.Batch) int64 {
 		return 0
 	}
 	return batch.Rows
-}
-
-func releaseAll(batches []*memory.Batch) {
-	for _, b := range batches {
-		b.Release()
-	}
 }
 
 func (f *flow) fail(err error) {

@@ -6,13 +6,26 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// join streams the left side past the build side, then gives the build rows that its kind wants.
 func (r *Runner) join(n *plan.Join, next sink) error {
-	defer r.dropBuild(n)
 	b, err := r.buildOf(n)
 	if err != nil {
 		return err
 	}
+	b.stats = &JoinStats{Stage: r.stage.ID, Kind: n.Kind}
+	defer func() {
+		r.dropBuild(n)
+		r.Joins = append(r.Joins, *b.stats)
+		r.env.Note("%s", b.stats)
+	}()
+	if b.parts != nil {
+		return r.splitJoin(b, next)
+	}
+	return b.run(func(s sink) error { return r.produce(n.Left, s) }, next)
+}
+
+// run streams the left side past the build side, then gives the build rows that the join's kind wants.
+func (b *build) run(left producer, next sink) error {
+	n := b.join
 	switch n.Kind {
 	case plan.InnerJoin, plan.SemiJoin:
 		if b.batch == nil {
@@ -22,11 +35,11 @@ func (r *Runner) join(n *plan.Join, next sink) error {
 		if b.batch == nil {
 			return nil
 		}
-		return b.marking(next)
+		return b.marking(left, next)
 	case plan.FullJoin:
-		return b.marking(next)
+		return b.marking(left, next)
 	}
-	return r.produce(n.Left, next.after(func(f *flow) error { return b.probeLeft(f) }))
+	return left(next.after(b.probeLeft))
 }
 
 // probeLeft adds the steps of a join that needs no record of which build rows matched.
@@ -34,6 +47,7 @@ func (b *build) probeLeft(f *flow) error {
 	switch b.join.Kind {
 	case plan.InnerJoin:
 		_, err := b.probe(f, pipeline.EachMatch)
+		b.noteMatch(f)
 		return err
 	case plan.LeftJoin:
 		_, err := b.probe(f, pipeline.EachMatchOrNone)
@@ -46,6 +60,7 @@ func (b *build) probeLeft(f *flow) error {
 	switch b.join.Kind {
 	case plan.SemiJoin:
 		f.Keep(found)
+		b.noteMatch(f)
 	case plan.AntiJoin:
 		f.Keep(f.Not(found))
 	default:
@@ -54,12 +69,18 @@ func (b *build) probeLeft(f *flow) error {
 	return nil
 }
 
+func (b *build) noteMatch(f *flow) {
+	if b.matched != nil {
+		b.matched(f)
+	}
+}
+
 // exists tells whether a probe row has a match.
 func (b *build) exists(f *flow) (pipeline.Value, error) {
 	if b.batch == nil {
 		return pipeline.False, nil
 	}
-	if b.packing != nil && b.join.Cond == nil && pipeline.PlanKeySet(b.key).Exact {
+	if b.dense && b.join.Cond == nil {
 		set, err := b.setOfKey(wholeKey)
 		if err != nil {
 			return 0, err
@@ -99,9 +120,9 @@ func (b *build) probe(f *flow, mode pipeline.JoinMode) (pipeline.Value, error) {
 }
 
 // marking runs a join that gives build rows according to whether any probe row matched them.
-func (b *build) marking(next sink) error {
+func (b *build) marking(left producer, next sink) error {
 	r, n := b.runner, b.join
-	matched, err := memory.Filled(r.env.Device, buildReservation, rowsOf(b.batch), 0)
+	matched, err := memory.Filled(r.Device, buildReservation, rowsOf(b.batch), 0)
 	if err != nil {
 		return err
 	}
@@ -112,15 +133,13 @@ func (b *build) marking(next sink) error {
 	case plan.FullJoin:
 		mode = pipeline.EachMatchOrNone
 	case plan.RightSemiJoin, plan.RightAntiJoin:
-		probed = sink{take: func(f *flow) error {
-			f.Keep(pipeline.False)
-			return f.collect(nil, collection{name: buildReservation}, func(none *memory.Batch) error { none.Release(); return nil })
-		}}
+		probed = discard
 	}
-	err = r.produce(n.Left, probed.after(func(f *flow) error {
+	err = left(probed.after(func(f *flow) error {
 		row, err := b.probe(f, mode)
 		if err == nil {
 			f.Mark(matched, row)
+			b.noteMatch(f)
 		}
 		return err
 	}))

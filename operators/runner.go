@@ -7,64 +7,107 @@ import (
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/shuffle/table"
 )
 
 // Env is what a Runner needs from the executor.
 type Env struct {
-	Device pipeline.Device
+	table.Rank
 	// BatchRows, if above zero, cuts sources into batches of at most so many rows.
 	BatchRows int64
 	// HashMask is every program's.
 	HashMask uint64
-	// Read hands over the batches of a finished stage. It is called at most once for each StageInput.
-	Read func(*plan.Stage) ([]*memory.Batch, error)
+	// Squeeze grants each join, grouping and sort half of what its rows need, to test how they divide them.
+	Squeeze bool
 	// Note records a choice for explain --analyze.
 	Note func(format string, args ...any)
 }
 
 // Runner runs the stages of one query.
 type Runner struct {
-	// Batches counts the source batches read, and Hashes the programs that hashed values.
-	Batches, Hashes int64
+	table.Rank
+	// Batches counts the source batches read, Hashes the programs that hashed values, and Splits the times that rows were
+	// divided into partitions.
+	Batches, Hashes, Splits int64
+	Joins                   []JoinStats
 
-	ctx    context.Context
-	env    Env
-	joins  map[int]*plan.Join // those that a KeyFilter may name
-	builds map[*plan.Join]*build
+	ctx       context.Context
+	env       Env
+	stage     *plan.Stage          // the one that is running
+	exchanges []exchange           // by stage
+	joins     map[int]*plan.Join   // those that a KeyFilter may name
+	filtered  map[*plan.Join][]int // the keys that KeyFilters name
+	builds    map[*plan.Join]*build
 }
 
 // NewRunner prepares to run stages. The caller must Close it.
 func NewRunner(ctx context.Context, env Env, stages []*plan.Stage) *Runner {
-	r := &Runner{ctx: ctx, env: env, joins: map[int]*plan.Join{}, builds: map[*plan.Join]*build{}}
+	r := &Runner{
+		Rank: env.Rank, ctx: ctx, env: env, exchanges: planExchanges(stages),
+		joins: map[int]*plan.Join{}, filtered: map[*plan.Join][]int{}, builds: map[*plan.Join]*build{},
+	}
+	var filters []plan.KeyFilter
 	for _, s := range stages {
 		plan.Walk(s.Root, func(n plan.Node) {
-			if j, ok := n.(*plan.Join); ok && j.ID != 0 {
-				r.joins[j.ID] = j
+			switch n := n.(type) {
+			case *plan.Join:
+				r.joins[n.ID] = n
+			case *plan.Scan:
+				filters = append(filters, n.KeyFilters...)
 			}
 		})
+	}
+	for _, kf := range filters {
+		r.filtered[r.joins[kf.Join]] = append(r.filtered[r.joins[kf.Join]], kf.Key)
 	}
 	return r
 }
 
-// Close releases the build sides that an error left behind.
+// Close releases the rows that were never read.
 func (r *Runner) Close() {
 	for j := range r.builds {
 		r.dropBuild(j)
 	}
+	for _, x := range r.exchanges {
+		x.rows.release()
+	}
+}
+
+// Stage runs s into the exchange that later stages read, and tells how much it gave.
+func (r *Runner) Stage(s *plan.Stage) (rows, bytes int64, err error) {
+	x := &r.exchanges[s.ID]
+	out, err := r.newSpool(x.demand, x.turn)
+	if err != nil {
+		return 0, 0, err
+	}
+	out.expected = s.Rows
+	x.rows, err = out.fill(func(insert func(*memory.Batch) error) error { return r.output(s, collection{name: x.name}, insert) })
+	x.batches = out.batches
+	return out.rows, out.bytes, err
 }
 
 // streamRows bounds the batches of a stage that is streamed to the client.
 const streamRows = 1 << 20
 
-// Stage runs s and hands its batches to emit, which owns them. If streamed, emit will not keep them.
-func (r *Runner) Stage(s *plan.Stage, name string, streamed bool, emit func(*memory.Batch) error) error {
+// Result runs the last stage and hands its batches to emit, which owns them.
+func (r *Runner) Result(s *plan.Stage, emit func(*memory.Batch) error) error {
+	return r.output(s, collection{name: "result", piece: streamRows}, emit)
+}
+
+func (r *Runner) output(s *plan.Stage, how collection, emit func(*memory.Batch) error) error {
 	columns := s.Root.Columns()
-	how := collection{name: name, ordered: s.Ordered, rows: s.Rows}
-	if streamed {
-		how.piece = streamRows
-	}
+	r.stage, how.ordered, how.rows = s, s.Ordered, s.Rows
 	return r.produce(s.Root, sink{take: func(f *flow) error { return f.collect(f.all(columns), how, emit) }})
 }
+
+// producer sends rows to a sink.
+type producer func(sink) error
+
+// discard runs flows only for their marks and failures.
+var discard = sink{take: func(f *flow) error {
+	f.Keep(pipeline.False)
+	return f.collect(nil, collection{name: probeReservation}, func(none *memory.Batch) error { none.Release(); return nil })
+}}
 
 // sink is the rest of a pipeline.
 type sink struct {
@@ -139,5 +182,5 @@ func (r *Runner) run(p *pipeline.Program, emit func(*memory.Batch) error) error 
 	if hashes {
 		r.Hashes++
 	}
-	return r.env.Device.Run(r.ctx, p, emit)
+	return r.Device.Run(r.ctx, p, emit)
 }

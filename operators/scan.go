@@ -22,7 +22,7 @@ func (r *Runner) scan(n *plan.Scan, conds []*plan.Expr, next sink) error {
 	if !ok {
 		return fault.New(fault.Internal, "internal error: cannot scan a %T", n.Table)
 	}
-	request := catalog.ScanRequest{Fields: n.Fields, Space: r.env.Device}
+	request := catalog.ScanRequest{Fields: n.Fields, Space: r.Device}
 	bound := func(id plan.ColumnID, within wide.Range) {
 		request.Bounds = append(request.Bounds, catalog.Bound{Field: n.Fields[position(n.Cols, id)], Range: within})
 	}
@@ -34,12 +34,15 @@ func (r *Runner) scan(n *plan.Scan, conds []*plan.Expr, next sink) error {
 	var filters []scanFilter
 	for _, kf := range n.KeyFilters {
 		b, err := r.buildOf(r.joins[kf.Join])
-		if err != nil || b.batch == nil { // no row can match an empty build side
+		if err != nil || b.empty() { // no row can match an empty build side
 			return err
 		}
 		keys, err := b.setOfKey(kf.Key)
 		if err != nil {
 			return err
+		}
+		if keys == nil {
+			continue
 		}
 		if filters = append(filters, scanFilter{kf.Column, keys}); !keys.hashed {
 			bound(kf.Column, keys.Keys)

@@ -4,11 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/shuffle/table"
 )
 
 // pieces cuts so many source rows into the pieces that next should get: small and growing if it will stop early.
@@ -47,6 +47,14 @@ func (r *Runner) feed(batch *memory.Batch, cols []plan.Column, next sink) error 
 	})
 }
 
+// feedAll drains rows into next.
+func (r *Runner) feedAll(rows *table.Rows, cols []plan.Column, next sink) error {
+	return rows.Drain(r.ctx, func(b *memory.Batch) error {
+		defer b.Release()
+		return r.feed(b, cols, next)
+	})
+}
+
 // seriesRows bounds a batch of a Series, which may be far larger than memory.
 const seriesRows = 1 << 26
 
@@ -65,49 +73,4 @@ func (r *Runner) series(n *plan.Series, next sink) error {
 
 func position(cols []plan.Column, id plan.ColumnID) int {
 	return slices.IndexFunc(cols, func(c plan.Column) bool { return c.ID == id })
-}
-
-// read hands over the batches of the stage that n reads, with n's columns.
-func (r *Runner) read(n plan.Node) ([]*memory.Batch, error) {
-	in, ok := n.(*plan.StageInput)
-	if !ok {
-		return nil, fault.New(fault.Internal, "internal error: a %T stands where an exchange belongs", n)
-	}
-	batches, err := r.env.Read(in.Stage)
-	if err != nil {
-		return nil, err
-	}
-	from, positions := in.Stage.Root.Columns(), make([]int, len(in.From))
-	for i, id := range in.From {
-		positions[i] = position(from, id)
-	}
-	for i, b := range batches {
-		picked := &memory.Batch{Rows: b.Rows, Seq: b.Seq}
-		for _, at := range positions {
-			picked.Columns = append(picked.Columns, b.Columns[at].Retain())
-		}
-		b.Release()
-		batches[i] = picked
-	}
-	return batches, nil
-}
-
-// readWhole is read as one batch, which is nil if there are no rows.
-func (r *Runner) readWhole(name string, n plan.Node) (*memory.Batch, error) {
-	batches, err := r.read(n)
-	if err != nil {
-		return nil, err
-	}
-	return r.concat(name, batches)
-}
-
-func (r *Runner) stageInput(n *plan.StageInput, next sink) error {
-	batches, err := r.read(n)
-	defer func() { releaseAll(batches) }()
-	for err == nil && len(batches) > 0 {
-		err = r.feed(batches[0], n.Cols, next)
-		batches[0].Release()
-		batches = batches[1:]
-	}
-	return err
 }

@@ -48,6 +48,7 @@ func (c cutter) cut(node plan.Node) plan.Node {
 		}
 		// The build side goes first, so that its key filters are ready for every stage of the probe side.
 		n.Right = read(c.stage(n.Right, exchange, mapped(n.Keys, func(k plan.JoinKey) plan.ColumnID { return k.Right.Column }), false))
+		n.LeftRows = c.estimate(n.Left).count()
 		n.Left = c.cut(n.Left)
 		return n
 	case *plan.Sort:

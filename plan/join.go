@@ -30,7 +30,9 @@ type Join struct {
 	Keys        []JoinKey // front ends leave this empty; the optimizer fills it from Cond
 	Cond        *Expr     // nil for true
 	Mark        Column    // of a MarkJoin
-	ID          int       // above zero and unique in the query if a KeyFilter names this join
+	// LeftRows is the optimizer's estimate of Left's rows, or 0.
+	LeftRows int64
+	ID       int // above zero and unique in the query if a KeyFilter names this join
 }
 
 // JoinKey is an equality between expressions of one type, each over one side.

@@ -74,11 +74,11 @@ func New(ctx context.Context, host *memory.Pool, o Options) (*Generator, error) 
 	sharedProse.Unlock()
 	if g.ownsProse = g.prose == nil; g.ownsProse {
 		prose := newProseCache(host)
-		host.OnPressure(func(int64) bool { return prose.drop() })
+		host.OnPressure(prose)
 		g.prose = prose
 	}
-	if orders := g.lineOrders; o.Scramble {
-		host.OnPressure(func(int64) bool { return orders.drop() })
+	if o.Scramble {
+		host.OnPressure(g.lineOrders)
 	}
 	g.closed, g.stop = context.WithCancel(context.Background())
 	return g, nil

@@ -24,7 +24,7 @@ func (l *lineOrders) get(s *source, part int) *memory.Buffer {
 	// They only save time, so they must not push out a column.
 	const ample = 64
 	host, size := s.generator.host, s.parts[part]*4
-	if host.Room() < ample*size {
+	if host.Free() < ample*size {
 		return nil
 	}
 	slots, err := host.Reserve("the order of TPC-H's scrambled rows").Alloc(size)
@@ -60,3 +60,16 @@ func (l *lineOrders) drop() bool {
 	}
 	return len(parts) > 0
 }
+
+// Spare implements memory.Reclaimer.
+func (l *lineOrders) Spare() (bytes int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, slots := range l.parts {
+		bytes += slots.Size()
+	}
+	return bytes
+}
+
+// Reclaim implements memory.Reclaimer.
+func (l *lineOrders) Reclaim(int64) (bool, error) { return l.drop(), nil }

@@ -102,6 +102,19 @@ func (p *proseCache) drop() bool {
 	return true
 }
 
+// Spare implements memory.Reclaimer.
+func (p *proseCache) Spare() int64 {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.text == nil || p.text.Shared() {
+		return 0
+	}
+	return p.text.Size()
+}
+
+// Reclaim implements memory.Reclaimer.
+func (p *proseCache) Reclaim(int64) (bool, error) { return p.drop(), nil }
+
 // sharedProse is set between ShareText and its release.
 var sharedProse struct {
 	sync.Mutex

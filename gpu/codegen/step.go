@@ -135,6 +135,8 @@ func (g *generator) expression(v pipeline.Value) string {
 		return a[0] + " ? " + a[1] + " : " + a[2]
 	case pipeline.Hash:
 		return g.hash(s.Args)
+	case pipeline.Bucket:
+		return fmt.Sprintf("(%s >> 32) * (u32)%s >> 32", g.mix(s.Args), g.arg(s.Range.Hi.Lo+1))
 	case pipeline.Call:
 		return g.call(v)
 	case pipeline.Contains:
@@ -199,11 +201,15 @@ func (g *generator) gather(s *pipeline.Step) string {
 }
 
 func (g *generator) hash(values []pipeline.Value) string {
+	return "(" + g.mix(values) + " & " + g.arg(g.HashMask) + ")"
+}
+
+func (g *generator) mix(values []pipeline.Value) string {
 	h := "0"
 	for _, v := range values {
 		h = "gqe::hash(" + h + ", " + g.inClass(v) + ")"
 	}
-	return "(" + h + " & " + g.arg(g.HashMask) + ")"
+	return h
 }
 
 func (g *generator) call(v pipeline.Value) string {

@@ -20,6 +20,8 @@ const (
 
 	streamNonBlocking  = 1 // CU_STREAM_NON_BLOCKING
 	eventDisableTiming = 2 // CU_EVENT_DISABLE_TIMING
+
+	hostRegisterPortable = 1 // CU_MEMHOSTREGISTER_PORTABLE
 )
 
 // api is the driver library, loaded and initialised.
@@ -32,7 +34,8 @@ type api struct {
 	deviceTotalMem, primaryCtxRetain, primaryCtxRelease, ctxSetCurrent          function
 	memGetInfo, memAlloc, memFree, memHostAlloc, memFreeHost                    function
 	memcpyHtoD, memcpyDtoH, memcpyDtoD, memset                                  function
-	streamCreate, streamDestroy, streamSynchronize                              function
+	memHostRegister, memHostUnregister                                          function
+	streamCreate, streamDestroy, streamSynchronize, streamWaitEvent             function
 	eventCreate, eventDestroy, eventRecord, eventSynchronize                    function
 	moduleLoadData, moduleUnload, moduleGetFunction                             function
 	funcGetAttribute, funcSetAttribute, occupancyMaxActiveBlocks, launchKernel  function
@@ -81,6 +84,9 @@ func loadAPI(path string) (*api, error) {
 		"cuMemcpyDtoHAsync_v2":         &a.memcpyDtoH,
 		"cuMemcpyDtoDAsync_v2":         &a.memcpyDtoD,
 		"cuMemsetD8Async":              &a.memset,
+		"cuMemHostRegister_v2":         &a.memHostRegister,
+		"cuMemHostUnregister":          &a.memHostUnregister,
+		"cuStreamWaitEvent":            &a.streamWaitEvent,
 		"cuStreamCreate":               &a.streamCreate,
 		"cuStreamDestroy_v2":           &a.streamDestroy,
 		"cuStreamSynchronize":          &a.streamSynchronize,

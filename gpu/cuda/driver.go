@@ -20,6 +20,12 @@ type Driver interface {
 	Copy(dst, src uintptr, size int64) error
 	// Fill sets size bytes to value. It does not wait.
 	Fill(dst uintptr, value byte, size int64) error
+	// Transfer copies spans of host memory, which lie outside the Go heap, to or from the card, and waits for them. It comes
+	// after earlier work but on a stream of its own, so later work and transfers the other way overlap with it.
+	Transfer(toCard bool, spans []Span) error
+	// Pin and Unpin make a Driver a memory.Pinner. Transfers of pinned memory are several times faster.
+	Pin(addr uintptr, size int64) error
+	Unpin(addr uintptr)
 	// Interrupt writes a word at once, on another stream, even while a kernel runs. It is how running kernels are stopped.
 	// It overtakes queued work, so a Write or Fill of the same word that is still queued will undo it.
 	Interrupt(dst uintptr, value uint32) error
@@ -38,6 +44,12 @@ type Driver interface {
 	Synchronize() error
 	// Close waits for earlier work and releases the card. Free every allocation first.
 	Close() error
+}
+
+// Span is bytes on the host, and the address of as many on the card.
+type Span struct {
+	Card uintptr
+	Host []byte
 }
 
 // Info describes a card.

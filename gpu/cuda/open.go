@@ -23,6 +23,8 @@ type card struct {
 	sideStream uintptr // Interrupt
 	staging    staging
 
+	inward, outward lane // Transfer
+
 	life   sync.RWMutex // read-held during every call into the driver, so that Close can wait them out
 	closed bool
 
@@ -72,6 +74,9 @@ func (c *card) start() (err error) {
 		c.own(*stream, &c.streamDestroy)
 	}
 	if err := c.startStaging(); err != nil {
+		return err
+	}
+	if err := c.startLanes(); err != nil {
 		return err
 	}
 	c.info.FreeMemory, err = c.freeMemory()

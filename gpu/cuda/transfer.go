@@ -6,7 +6,7 @@ import (
 	"unsafe"
 )
 
-// Every copy between host and card goes through pinned memory. From pageable memory the driver copies at a sixth of the
+// Write and Read go through pinned memory. From pageable memory the driver copies at a sixth of the
 // speed, one caller at a time, and may block until the stream is idle.
 const (
 	stageBytes = 1 << 20

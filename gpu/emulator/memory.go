@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/gqe/gqe/gpu/cuda"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 )
@@ -139,6 +140,24 @@ func (d *Driver) Write(dst uintptr, src []byte) error {
 func (d *Driver) Read(dst []byte, src uintptr) error {
 	return d.inOrder(src, int64(len(dst)), func(from []byte) error { copy(dst, from); return nil })
 }
+
+// Transfer implements cuda.Driver.
+func (d *Driver) Transfer(toCard bool, spans []cuda.Span) (err error) {
+	for _, s := range spans {
+		if toCard {
+			err = errors.Join(err, d.Write(s.Card, s.Host))
+		} else {
+			err = errors.Join(err, d.Read(s.Host, s.Card))
+		}
+	}
+	return err
+}
+
+// Pin has nothing to do, since the emulated card's memory is the host's.
+func (*Driver) Pin(uintptr, int64) error { return nil }
+
+// Unpin has nothing to undo.
+func (*Driver) Unpin(uintptr) {}
 
 // Copy refuses ranges that overlap, for which a card's result is undefined.
 func (d *Driver) Copy(dst, src uintptr, size int64) error {

@@ -8,7 +8,7 @@ import (
 	"github.com/gqe/gqe/shuffle"
 )
 
-// A chunk's header is int64 words: the rows, the number of columns, and then each column as encoder.column writes it.
+// A chunk's header is int64 words: the rows, their Bytes, the number of columns, and then each column as encoder.column writes it.
 // A buffer is named by its place among the chunk's buffers plus one, or the negative of that among its anchors; 0 is none.
 
 const (
@@ -27,7 +27,7 @@ type encoder struct {
 
 // encode makes a chunk with new references to the buffers of b.
 func encode(b *memory.Batch, carried bool) shuffle.Chunk {
-	e := encoder{words: []int64{b.Rows, int64(len(b.Columns))}, carried: carried}
+	e := encoder{words: []int64{b.Rows, Bytes(b), int64(len(b.Columns))}, carried: carried}
 	for _, c := range b.Columns {
 		e.column(c, false)
 	}
@@ -134,7 +134,7 @@ func (d *decoder) column() shape {
 }
 
 func (d *decoder) shapes() (rows int64, columns []shape) {
-	rows, columns = d.next(), make([]shape, d.next())
+	rows, _, columns = d.next(), d.next(), make([]shape, d.next())
 	for i := range columns {
 		columns[i] = d.column()
 	}

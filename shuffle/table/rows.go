@@ -20,6 +20,8 @@ func (r Rank) NoRows() *Rows { return &Rows{rank: r} }
 
 func rowsIn(p *shuffle.Piece) int64 { return int64(binary.NativeEndian.Uint64(p.Header())) }
 
+func bytesIn(p *shuffle.Piece) int64 { return int64(binary.NativeEndian.Uint64(p.Header()[8:])) }
+
 // Count is the number of rows.
 func (r *Rows) Count() (rows int64) {
 	for _, p := range r.pieces {
@@ -31,10 +33,10 @@ func (r *Rows) Count() (rows int64) {
 // Pieces is the number of pieces.
 func (r *Rows) Pieces() int { return len(r.pieces) }
 
-// Bytes is the size of the pieces.
+// Bytes is the total Bytes of the pieces.
 func (r *Rows) Bytes() (bytes int64) {
 	for _, p := range r.pieces {
-		bytes += p.Size()
+		bytes += bytesIn(p)
 	}
 	return bytes
 }
@@ -78,7 +80,7 @@ func (r *Rows) Cut(fits func(rows, bytes int64) bool) *Rows {
 	var rows, bytes int64
 	n := 0
 	for ; n < len(r.pieces); n++ {
-		if rows, bytes = rows+rowsIn(r.pieces[n]), bytes+r.pieces[n].Size(); n > 0 && !fits(rows, bytes) {
+		if rows, bytes = rows+rowsIn(r.pieces[n]), bytes+bytesIn(r.pieces[n]); n > 0 && !fits(rows, bytes) {
 			break
 		}
 	}

@@ -14,8 +14,8 @@ func (r Rank) Seal(
 	ctx context.Context, name string, b *memory.Batch, most int64, keepsDict func(*memory.Column) bool, emit func(*memory.Batch) error,
 ) error {
 	span := b.Rows
-	if own := ownBytes(b); own > most {
-		span = max(b.Rows/(own/most+1), 1)
+	if size := Bytes(b); size > most {
+		span = max(b.Rows/(size/most+1), 1)
 	}
 	for at := int64(0); at < b.Rows; {
 		rows := min(span, b.Rows-at)
@@ -27,11 +27,11 @@ func (r Rank) Seal(
 			continue
 		case err != nil:
 			return err
-		case ownBytes(sealed) > 2*most && rows > 1:
-			span = max(rows/(ownBytes(sealed)/most), 1)
+		case Bytes(sealed) > 2*most && rows > 1:
+			span = max(rows/(Bytes(sealed)/most), 1)
 			sealed.Release()
 			continue
-		case ownBytes(sealed) < most/4:
+		case Bytes(sealed) < most/4:
 			span = 2 * rows
 		}
 		if err := emit(sealed); err != nil {

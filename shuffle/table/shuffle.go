@@ -55,7 +55,7 @@ func (s *Shuffle) Insert(ctx context.Context, b *memory.Batch) error {
 	if s.partitions == 1 {
 		small = min(small, 16<<10)
 	}
-	size := Footprint(b)
+	size := footprint(b)
 	if b.Rows > 0 && size < small {
 		if s.pending, s.pendingBytes = append(s.pending, b), s.pendingBytes+size; s.pendingBytes < 4*small && len(s.pending) < 64 {
 			return nil

@@ -40,14 +40,22 @@ func flatRowBytes(b *memory.Batch) (bytes int64) {
 	return bytes
 }
 
-// Footprint is about how much memory holding b keeps from other uses.
-func Footprint(b *memory.Batch) int64 {
-	bytes := ownBytes(b)
+// Bytes is the size of a copy of b's rows, without its anchors.
+func Bytes(b *memory.Batch) (bytes int64) {
 	for _, c := range b.Columns {
-		if c.Data.Cached() {
-			bytes += c.Data.Size()
+		if bytes += c.Len * c.Storage.Width(); c.Valid != nil {
+			bytes += c.Len
+		}
+		if c.Tight {
+			bytes += c.Text.Size()
 		}
 	}
+	return bytes
+}
+
+// footprint is about how much memory holding b keeps from other uses.
+func footprint(b *memory.Batch) int64 {
+	bytes := Bytes(b)
 	for _, anchor := range anchorsOf(b) {
 		if !anchor.Cached() {
 			bytes += anchor.Root().Size()

@@ -1,0 +1,99 @@
+package operators
+
+import (
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// exchange is a stage's output on its way to the stages that read it.
+type exchange struct {
+	demand  // of the operator that reads it
+	turn    memory.Turn
+	readers int    // that have yet to read
+	rows    *split // once the stage has run
+	batches int64  // that the stage gave
+}
+
+// planExchanges notes who reads each stage, and when.
+func planExchanges(stages []*plan.Stage) []exchange {
+	all := make([]exchange, len(stages))
+	for i := range all {
+		all[i].demand = demand{name: "shared rows"}
+	}
+	for _, s := range stages {
+		// A node that is nearer the root has its rows later.
+		var depth int64
+		plan.Walk(s.Root, func(n plan.Node) {
+			depth--
+			if in, ok := n.(*plan.StageInput); ok {
+				x := &all[in.Stage.ID]
+				if x.readers++; x.turn == nil {
+					x.turn = memory.Turn{int64(s.ID), depth}
+				}
+			} else if in, d := demandOf(n); in != nil {
+				all[in.Stage.ID].demand, all[in.Stage.ID].turn = d, memory.Turn{int64(s.ID), depth}
+			}
+		})
+	}
+	return all
+}
+
+// demandOf is the stage that n must hold, if any, and its need for memory. The figures bound those of both back ends.
+func demandOf(n plan.Node) (*plan.StageInput, demand) {
+	var input plan.Node
+	var d demand
+	var keys []*plan.Expr
+	switch n := n.(type) {
+	case *plan.Join:
+		input, d = n.Right, demand{name: buildReservation, copies: 1, perRow: 32}
+		for _, k := range n.Keys {
+			keys = append(keys, k.Right)
+		}
+	case *plan.Sort:
+		input, d = n.Input, demand{name: sortReservation, copies: 1, perRow: 40 + 8*int64(len(n.Keys))}
+	case *plan.Aggregate:
+		if n.Phase == plan.Final {
+			input, keys = n.Input, n.Keys
+			d = demand{name: groupReservation, copies: 2, perRow: 16 + 32*int64(len(n.Keys)+len(n.Aggs))}
+		}
+	}
+	in, _ := input.(*plan.StageInput)
+	if in != nil {
+		for _, k := range keys {
+			d.keys = append(d.keys, position(in.Cols, k.Column))
+		}
+	}
+	return in, d
+}
+
+// receive hands over the exchange that an operator holds. Its rows have the input's columns, and the caller releases them.
+func (r *Runner) receive(input plan.Node) (x exchange, err error) {
+	in, ok := input.(*plan.StageInput)
+	if !ok || r.exchanges[in.Stage.ID].rows == nil {
+		return x, fault.New(fault.Internal, "internal error: a %T stands where an exchange belongs", input)
+	}
+	x, r.exchanges[in.Stage.ID].rows = r.exchanges[in.Stage.ID], nil
+	return x, nil
+}
+
+// stageInput streams a stage that other nodes may read too.
+func (r *Runner) stageInput(n *plan.StageInput, next sink) error {
+	x := &r.exchanges[n.Stage.ID]
+	rows := x.rows.all()
+	if x.readers--; x.readers > 0 {
+		rows = rows.Share(0)
+	}
+	from, positions := n.Stage.Root.Columns(), make([]int, len(n.From))
+	for i, id := range n.From {
+		positions[i] = position(from, id)
+	}
+	return rows.Drain(r.ctx, func(b *memory.Batch) error {
+		defer b.Release()
+		picked := &memory.Batch{Rows: b.Rows}
+		for _, at := range positions {
+			picked.Columns = append(picked.Columns, b.Columns[at])
+		}
+		return r.feed(picked, n.Cols, next)
+	})
+}

@@ -1,0 +1,96 @@
+package operators
+
+import (
+	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
+	"github.com/gqe/gqe/plan"
+)
+
+const wholeKey = -1
+
+// keySet is the build side's values of one join key, or their hashes.
+type keySet struct {
+	*pipeline.KeySet
+	hashed bool
+}
+
+// mayHold is false for a value that no build row has.
+func (s *keySet) mayHold(f *flow, d datum) pipeline.Value {
+	if d = f.decode(d); s.hashed {
+		d.v = f.Hash(d.v)
+	}
+	return f.And(d.valid, f.Contains(s.KeySet, d.v))
+}
+
+// setOfKey is the set of one join key's values, or with wholeKey of the Int that combines them. There must be rows.
+// It is nil if the build side is in partitions and the set would take too much of their room.
+func (b *build) setOfKey(i int) (s *keySet, err error) {
+	if len(b.join.Keys) == 1 && !b.join.Keys[0].NullsEqual && b.parts == nil {
+		i = wholeKey
+	}
+	if s, known := b.sets[i]; known {
+		return s, nil
+	}
+	if s, err = b.makeSet(i); s == nil {
+		return nil, err
+	}
+	if b.sets[i] = s; err != nil {
+		return nil, err
+	}
+	form := "Bloom filter"
+	if s.Exact {
+		form = "bitmap"
+	}
+	b.runner.env.Note("%s join: %s of the keys in %s", b.join.Kind, form, memory.FormatBytes(s.Words*8))
+	return s, nil
+}
+
+// makeSet gives the caller any set that it has begun, even with an error.
+func (b *build) makeSet(i int) (*keySet, error) {
+	r := b.runner
+	if i == wholeKey {
+		s := &keySet{pipeline.PlanKeySet(b.key), b.packing == nil}
+		return s, r.Device.KeySet(r.ctx, s.KeySet, b.key)
+	}
+	key, s := b.join.Keys[i].Right, &keySet{}
+	add := func(batch *memory.Batch) error {
+		values, err := b.compute(batch, func(f *flow) datum {
+			d := f.value(key, pipeline.True)
+			if s.hashed = s.hashed || f.Class(d.v) > functions.Int; s.hashed {
+				d.v = f.Hash(d.v)
+			}
+			return d
+		})
+		if err != nil {
+			return err
+		}
+		defer values.Release()
+		if s.KeySet == nil {
+			s.KeySet = pipeline.PlanKeySet(values)
+		}
+		return r.Device.KeySet(r.ctx, s.KeySet, values)
+	}
+	if b.parts == nil {
+		return s, add(b.batch)
+	}
+
+	rows := r.NoRows()
+	defer rows.Release()
+	for _, p := range b.parts.parts {
+		rows.Append(p.Share(0))
+	}
+	all := rows.Describe(position(b.join.Right.Columns(), key.Column))
+	if s.hashed = key.Type.Kind >= plan.Float32 || !all.Range.Within(wide.Range64); s.hashed {
+		all.Range = wide.Range64
+	}
+	if s.KeySet = pipeline.PlanKeySet(all); 8*s.Words > b.allowance.bytes/4 && !r.env.Squeeze {
+		return nil, nil
+	}
+	b.allowance.bytes -= min(8*s.Words, b.allowance.bytes/4)
+	return s, rows.Drain(r.ctx, func(batch *memory.Batch) error {
+		defer batch.Release()
+		return add(batch)
+	})
+}

@@ -1,0 +1,114 @@
+package operators
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/shuffle/table"
+)
+
+// merger runs a Final Aggregate, a part of its keys at a time if need be.
+type merger struct {
+	*Runner
+	node *plan.Aggregate
+	next sink
+}
+
+func (r *Runner) merge(n *plan.Aggregate, next sink) error {
+	x, err := r.receive(n.Input)
+	if err != nil {
+		return err
+	}
+	defer x.rows.release()
+	switch rows, bytes := x.rows.size(); {
+	case x.batches == 1: // one batch of partial groups is the whole answer
+		values := slices.Clone(n.Keys)
+		for _, a := range n.Aggs {
+			values = append(values, a.Args[0])
+		}
+		return r.feedAll(x.rows.all(), n.Input.Columns(), next.after(func(f *flow) error { f.project(n.Columns(), values); return nil }))
+	case rows == 0 && len(n.Keys) > 0:
+		return nil
+	default:
+		return merger{r, n, next}.partitions(r.grant(x.demand, rows, bytes), x.rows)
+	}
+}
+
+// partitions merges s, and releases it.
+func (m merger) partitions(a allowance, s *split) error {
+	defer s.release()
+	runs := s.runs(a)
+	if len(runs) > 1 {
+		m.env.Note("group by: merged in %d partitions", len(runs))
+	}
+	for _, g := range runs {
+		if err := m.rows(a, s.take(g), s.turnOf(g), g.hot || a.keys == nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rows merges a run. If it is hot, its rows probably have few keys.
+func (m merger) rows(a allowance, rows *table.Rows, turn memory.Turn, hot bool) error {
+	if a.holds(rows) {
+		return m.atOnce(a, rows, turn)
+	}
+	if before := rows.Count(); hot {
+		fewer, err := m.reduce(a, rows, turn, func(bunch *memory.Batch, insert func(*memory.Batch) error) error {
+			return m.group(bunch, sink{take: func(f *flow) error {
+				return f.collect(f.all(m.node.Columns()), collection{name: a.name}, insert)
+			}})
+		})
+		if err != nil {
+			return err
+		}
+		defer fewer.release()
+		return m.rows(a, fewer.all(), turn, a.keys == nil || fewer.all().Count() <= before/2)
+	}
+	s, err := m.rehash(a, rows, turn)
+	if err != nil {
+		return err
+	}
+	return m.partitions(a, s)
+}
+
+func (m merger) group(batch *memory.Batch, next sink) error {
+	return m.over(batch, m.node.Input.Columns(), func(f *flow) error { return f.group(m.node, next) })
+}
+
+// atOnce merges rows that should fit. If their table proves larger than was thought, it divides them after all.
+func (m merger) atOnce(a allowance, rows *table.Rows, turn memory.Turn) error {
+	batch, err := rows.Whole(m.ctx, a.name)
+	if err != nil || batch == nil && a.keys != nil {
+		return err
+	}
+	// The rows are let go of before their groups move on.
+	defer func() { batch.Release() }()
+	grouped := false
+	err = m.group(batch, m.next.after(func(*flow) error {
+		batch.Release()
+		batch, grouped = nil, true
+		return nil
+	}))
+	if grouped || !errors.Is(err, memory.ErrNoRoom) || a.keys == nil || batch.Rows < leastSpan {
+		return err
+	}
+	a.bytes = a.of(batch.Rows, table.Bytes(batch))/4 + 1
+	h := m.newHashing(8)
+	again, err := m.routedSpool(a.name, turn, h, m.ByHash(h, a.keys))
+	if err != nil {
+		return err
+	}
+	s, err := again.fill(func(insert func(*memory.Batch) error) error {
+		whole := batch
+		batch = nil
+		return insert(whole)
+	})
+	if err != nil {
+		return err
+	}
+	return m.partitions(a, s)
+}
