@@ -64,7 +64,7 @@ func (s *store) find(key columnKey) (c *memory.Column, e *entry, mine bool) {
 	}
 	if pool := key.pool; !s.watched[pool] {
 		s.watched[pool] = true
-		pool.OnPressure(func(need int64) bool { return s.reclaim(pool, need) })
+		pool.OnPressure(func(int64) bool { return s.reclaim(pool) })
 	}
 	e = &entry{loaded: make(chan struct{}), used: s.clock}
 	s.entries[key] = e
@@ -85,26 +85,23 @@ func (s *store) fill(key columnKey, e *entry, load func() (*memory.Column, error
 	return load()
 }
 
-func (s *store) reclaim(pool *memory.Pool, need int64) bool {
+// reclaim drops one column, since the pool asks again if that is not enough.
+func (s *store) reclaim(pool *memory.Pool) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var freed int64
-	for freed < need {
-		var oldest *entry
-		var oldestKey columnKey
-		for key, e := range s.entries {
-			if key.pool == pool && e.column != nil && !inUse(e.column) && (oldest == nil || e.used < oldest.used) {
-				oldest, oldestKey = e, key
-			}
+	var oldest *entry
+	var oldestKey columnKey
+	for key, e := range s.entries {
+		if key.pool == pool && e.column != nil && !inUse(e.column) && (oldest == nil || e.used < oldest.used) {
+			oldest, oldestKey = e, key
 		}
-		if oldest == nil {
-			break
-		}
-		freed += oldest.column.Size()
-		oldest.column.Release()
-		delete(s.entries, oldestKey)
 	}
-	return freed > 0
+	if oldest == nil {
+		return false
+	}
+	oldest.column.Release()
+	delete(s.entries, oldestKey)
+	return true
 }
 
 func inUse(c *memory.Column) bool { return c.Data.Shared() || c.Text != nil && c.Text.Shared() }

@@ -2,11 +2,13 @@ package arrowio
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
+	"github.com/gqe/gqe/catalog/internal/recode"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
@@ -79,10 +81,22 @@ func (s *Source) Read(_ context.Context, part, field int, r memory.Reservation) 
 	a := array.NewSlice(p.record.Column(field), p.from, p.from+s.rows[part])
 	defer a.Release()
 	c, err := importArray(r, a)
+	if err == nil && !validText(c) {
+		c.Release()
+		c, err = nil, errors.New("a string is not valid UTF-8")
+	}
 	if err != nil && fault.KindOf(err) == 0 {
 		err = fault.New(fault.Corrupt, "Arrow column %q cannot be read: %w; mend the record", s.fields[field].Name, err)
 	}
 	return c, err
+}
+
+// validText matters because Go's Arrow builders take any bytes as a string, and string functions step by characters.
+func validText(c *memory.Column) bool {
+	if c.Dict != nil {
+		c = c.Dict
+	}
+	return !c.Storage.IsText() || recode.IsUTF8(c)
 }
 
 // Close releases the records. No Read may run during or after it.

@@ -2,7 +2,6 @@ package parquet
 
 import (
 	"errors"
-	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -162,7 +161,7 @@ func (b *byteArrays) addPrefixed(ends []int64, data []byte) error {
 func (b *byteArrays) finish() (*memory.Column, error) {
 	b.text.buffer.Shrink(int64(b.size))
 	c := &memory.Column{Storage: memory.Text64, Len: int64(b.row), Data: b.offsets, Text: b.text.buffer}
-	if b.Type.Kind == plan.String && !isUTF8(c.Text.Bytes(), memory.View[int64](c.Data)) {
+	if b.Type.Kind == plan.String && !recode.IsUTF8(c) {
 		if b.binary {
 			return nil, fault.New(fault.Unsupported, "it holds binary data that is not text; leave it out of the query")
 		}
@@ -174,15 +173,6 @@ func (b *byteArrays) finish() (*memory.Column, error) {
 		return nil, err
 	}
 	return &memory.Column{Storage: storage, Len: c.Len, Data: offsets, Text: c.Text.Retain()}, nil
-}
-
-func isUTF8(text []byte, offsets []int64) bool {
-	for _, at := range offsets {
-		if at < int64(len(text)) && !utf8.RuneStart(text[at]) {
-			return false
-		}
-	}
-	return utf8.Valid(text)
 }
 
 // decimalsOf reads each of a borrowed column's byte arrays as a number.

@@ -101,6 +101,7 @@ func (h *page) complete() error {
 			int64(v2.DefinitionBytes)+int64(v2.RepetitionBytes) <= int64(min(h.CompressedSize, h.UncompressedSize))
 	case format.DictionaryPage:
 		h.values, h.encoding, ok = int(h.Dictionary.V.NumValues), format.Plain, h.Dictionary.Valid
+		ok = ok && h.values/8 <= int(h.UncompressedSize) // an entry takes at least a bit
 	}
 	if !ok || h.values < 0 || h.CompressedSize < 0 || h.UncompressedSize < 0 {
 		return fmt.Errorf("the page header that ends at byte %d makes no sense", h.offset)

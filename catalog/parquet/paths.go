@@ -39,6 +39,11 @@ func listFiles(ctx context.Context, paths []string) ([]string, error) {
 }
 
 func expand(ctx context.Context, path string) (files []string, err error) {
+	if below, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			path = filepath.Join(home, below)
+		}
+	}
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && !info.IsDir():
@@ -116,7 +121,8 @@ func glob(ctx context.Context, path string, segments []string) (files []string, 
 		return nil, cannotRead(path, err)
 	}
 	for _, e := range entries {
-		matches, err := filepath.Match(first, e.Name())
+		// The shell and DuckDB negate a class with "!", and Go with "^".
+		matches, err := filepath.Match(strings.ReplaceAll(first, "[!", "[^"), e.Name())
 		if err != nil {
 			return nil, err
 		}

@@ -23,13 +23,14 @@ type source struct {
 	paths  []string
 	files  []*file
 	fields []plan.Field
+	keys   map[int]*partitionKey // by field
 	parts  []part
 	rows   []int64 // of each part
 }
 
 // part is rows of one row group.
 type part struct {
-	file    *file
+	file    int
 	columns []int // the file's column for each of the table's
 	group   int
 	from    int64
@@ -57,18 +58,31 @@ func open(ctx context.Context, paths []string, partRows int64) (catalog.Source, 
 	for _, c := range s.files[0].columns {
 		s.fields = append(s.fields, c.Field)
 	}
-	for _, f := range s.files {
+	s.addKeys(partitionKeys(names))
+	for k, f := range s.files {
 		columns, err := s.match(f)
 		if err != nil {
 			return nil, err
 		}
 		for i, g := range f.groups {
 			for from := int64(0); from < g.rows; from += partRows {
-				s.parts, s.rows = append(s.parts, part{f, columns, i, from}), append(s.rows, min(partRows, g.rows-from))
+				s.parts, s.rows = append(s.parts, part{k, columns, i, from}), append(s.rows, min(partRows, g.rows-from))
 			}
 		}
 	}
 	return s, nil
+}
+
+// addKeys appends a field for each key, unless it takes the place of a stored column of its name.
+func (s *source) addKeys(keys []partitionKey) {
+	s.keys = map[int]*partitionKey{}
+	for _, key := range keys {
+		field := slices.IndexFunc(s.fields, func(f plan.Field) bool { return strings.EqualFold(f.Name, key.Name) })
+		if field < 0 {
+			field, s.fields = len(s.fields), append(s.fields, key.Field)
+		}
+		s.keys[field], s.fields[field] = &key, plan.Field{Name: s.fields[field].Name, Type: key.Type}
+	}
 }
 
 // match finds each of the table's columns in f.
@@ -79,6 +93,9 @@ func (s *source) match(f *file) ([]int, error) {
 	}
 	columns, first := make([]int, len(s.fields)), s.files[0].path
 	for i, want := range s.fields {
+		if s.keys[i] != nil {
+			continue
+		}
 		k, ok := byName[strings.ToLower(want.Name)]
 		if !ok {
 			return nil, fault.New(fault.Query, "column %q is in %s but not in %s; read files of different schemas as separate tables",
@@ -102,12 +119,15 @@ func (s *source) Fields() []plan.Field { return s.fields }
 func (s *source) Parts() []int64 { return s.rows }
 
 func (s *source) Place(part int) string {
-	return fmt.Sprintf("row group %d of %s", s.parts[part].group, s.parts[part].file.path)
+	return fmt.Sprintf("row group %d of %s", s.parts[part].group, s.files[s.parts[part].file].path)
 }
 
 func (s *source) Declared(part, field int) catalog.Declared {
 	p := s.parts[part]
-	g := &p.file.groups[p.group]
+	if key := s.keys[field]; key != nil {
+		return key.declared(p.file, s.rows[part])
+	}
+	g := &s.files[p.file].groups[p.group]
 	d := g.chunks[p.columns[field]].declared
 	if share := float64(s.rows[part]) / float64(g.rows); share < 1 {
 		d.Bytes, d.Distinct = int64(float64(d.Bytes)*share), min(d.Distinct, s.rows[part])
@@ -125,15 +145,19 @@ func (s *source) Changed(ctx context.Context) bool {
 
 func (s *source) Read(ctx context.Context, part, field int, r memory.Reservation) (*memory.Column, error) {
 	p := s.parts[part]
-	in, err := p.file.reopen()
+	if key := s.keys[field]; key != nil {
+		return key.column(r, p.file, s.rows[part])
+	}
+	f := s.files[p.file]
+	in, err := f.reopen()
 	if err != nil {
 		return nil, err
 	}
 	defer closeInput(in)
-	g, k := &p.file.groups[p.group], p.columns[field]
-	pages := newPageReader(in, r, &g.chunks[k], p.file.dataEnd, s.rows[part] == g.rows)
+	g, k := &f.groups[p.group], p.columns[field]
+	pages := newPageReader(in, r, &g.chunks[k], f.dataEnd, s.rows[part] == g.rows)
 	defer pages.release()
-	c, err := readChunk(ctx, pages, &p.file.columns[k], p.from, s.rows[part], g.rows)
+	c, err := readChunk(ctx, pages, &f.columns[k], p.from, s.rows[part], g.rows)
 	switch {
 	case err == nil:
 		return c, nil
@@ -141,8 +165,8 @@ func (s *source) Read(ctx context.Context, part, field int, r memory.Reservation
 		return nil, ctx.Err()
 	}
 	place := fmt.Sprintf("column %q in %s", s.fields[field].Name, s.Place(part))
-	if fault.KindOf(err) == fault.Unsupported {
-		return nil, fault.New(fault.Unsupported, "%s cannot be read: %w", place, err)
+	if kind := fault.KindOf(err); kind != 0 {
+		return nil, fault.New(kind, "%s cannot be read: %w", place, err)
 	}
 	return nil, damaged(place+" is damaged", err)
 }

@@ -10,10 +10,12 @@ import (
 	"github.com/gqe/gqe/memory"
 )
 
-// The most that a StringSet holds. They bound its share of the Go heap, and keep codes within 16 bits.
+// The most that a StringSet holds. They bound its share of the Go heap, and keep codes within 16 bits. While its codes fit
+// a byte it may hold more text, so that only a column of whole documents misses out on a small dictionary.
 const (
-	maxSetStrings = 1 << 15
-	maxSetBytes   = 4 << 20
+	maxSetStrings    = 1 << 15
+	maxSetBytes      = 4 << 20
+	maxSmallSetBytes = 16 << 20
 )
 
 // StringSet numbers strings in the order it meets them, until it is full. The zero value is empty.
@@ -75,7 +77,7 @@ func (s *StringSet) Add(v string) (code uint16, ok bool) {
 	for at := k.hash(); ; at++ {
 		switch e := &s.slots[at&mask]; {
 		case e.entry == 0:
-			if len(s.strings) == maxSetStrings || s.bytes+len(v) > maxSetBytes {
+			if !s.hasRoom(len(v)) {
 				return 0, false
 			}
 			s.strings, s.bytes = append(s.strings, strings.Clone(v)), s.bytes+len(v)
@@ -85,6 +87,13 @@ func (s *StringSet) Add(v string) (code uint16, ok bool) {
 			return uint16(e.entry - 1), true
 		}
 	}
+}
+
+func (s *StringSet) hasRoom(bytes int) bool {
+	if len(s.strings) < 1<<8 {
+		return s.bytes+bytes <= maxSmallSetBytes
+	}
+	return len(s.strings) < maxSetStrings && s.bytes+bytes <= maxSetBytes
 }
 
 func (s *StringSet) grow() {

@@ -1,6 +1,8 @@
 package recode
 
 import (
+	"unicode/utf8"
+
 	"github.com/gqe/gqe/memory"
 )
 
@@ -17,6 +19,32 @@ func offsetAt(c *memory.Column, i int64) int64 {
 
 // Text is the bytes of a text column's strings, end to end.
 func Text(c *memory.Column) []byte { return c.Text.Bytes()[offsetAt(c, 0):offsetAt(c, c.Len)] }
+
+// IsUTF8 reports whether each string of a text column that is not NULL is valid UTF-8.
+func IsUTF8(c *memory.Column) bool {
+	// One pass over all the bytes nearly always settles it.
+	if text := c.Text.Bytes()[:offsetAt(c, c.Len)]; utf8.Valid(Text(c)) {
+		if c.Storage == memory.Text32 && startRunes(offsetsOf[uint32](c), text) ||
+			c.Storage == memory.Text64 && startRunes(offsetsOf[int64](c), text) {
+			return true
+		}
+	}
+	for i := range c.Len {
+		if !utf8.ValidString(strOrEmpty(c, i)) {
+			return false
+		}
+	}
+	return true
+}
+
+func startRunes[T offset](offsets []T, text []byte) bool {
+	for _, at := range offsets {
+		if int(at) < len(text) && !utf8.RuneStart(text[at]) {
+			return false
+		}
+	}
+	return true
+}
 
 // NewText allocates a column of so many unset strings, with so many bytes between them.
 func NewText(r memory.Reservation, rows, bytes int64) (*memory.Column, error) {

@@ -1,0 +1,129 @@
+package parquet
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/catalog/internal/recode"
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// hiveNull is how Hive, Spark and pyarrow name the folder of the rows whose key is NULL.
+const hiveNull = "__HIVE_DEFAULT_PARTITION__"
+
+// partitionKey is a column whose values are written in folder names, as in sales/year=2024/part-0.parquet.
+type partitionKey struct {
+	plan.Field
+	values []plan.Value // for each file
+}
+
+// partitionKeys finds the keys, in order of name. As in DuckDB, there are none unless every path has the same ones.
+func partitionKeys(paths []string) []partitionKey {
+	pairs := make([]map[string]string, len(paths))
+	for i, path := range paths {
+		if pairs[i] = folderPairs(path); !maps.EqualFunc(pairs[0], pairs[i], func(_, _ string) bool { return true }) {
+			return nil
+		}
+	}
+	var keys []partitionKey
+	for _, name := range slices.Sorted(maps.Keys(pairs[0])) {
+		texts := make([]string, len(paths))
+		for i := range texts {
+			texts[i] = pairs[i][name]
+		}
+		keys = append(keys, newPartitionKey(name, texts))
+	}
+	return keys
+}
+
+func folderPairs(path string) map[string]string {
+	pairs := map[string]string{}
+	for _, folder := range slices.Backward(strings.Split(filepath.Dir(path), "/")) { // the outermost wins
+		if key, value, ok := strings.Cut(folder, "="); ok && key != "" && !strings.Contains(value, "=") {
+			pairs[key] = value
+		}
+	}
+	return pairs
+}
+
+// newPartitionKey gives the key the type that all its values have, or else VARCHAR.
+func newPartitionKey(name string, texts []string) partitionKey {
+	k := partitionKey{plan.Field{Name: name}, make([]plan.Value, len(texts))}
+	var kind plan.Kind
+	for i, text := range texts {
+		if k.values[i].Null = text == hiveNull || strings.EqualFold(text, "null"); k.values[i].Null {
+			continue
+		}
+		own, v := parsePartitionValue(text)
+		if k.values[i], kind = plan.IntValue(v), cmp.Or(kind, own); own != kind {
+			kind = plan.String
+		}
+	}
+	if k.Type = plan.Of(cmp.Or(kind, plan.String)); k.Type.Kind == plan.String {
+		for i, text := range texts {
+			if unescaped, err := url.PathUnescape(text); err == nil {
+				text = unescaped
+			}
+			k.values[i] = plan.Value{Null: text == hiveNull, Str: strings.ToValidUTF8(text, "\uFFFD")}
+		}
+	}
+	return k
+}
+
+func parsePartitionValue(text string) (plan.Kind, int64) {
+	// A number with leading zeros, such as a postcode, would lose them.
+	if v, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(v, 10) == text {
+		return plan.Int64, v
+	}
+	if t, err := time.Parse("2006-1-2", text); err == nil {
+		return plan.Date, t.Unix() / (24 * 60 * 60)
+	}
+	if t, err := time.Parse(time.DateTime, text); err == nil {
+		return plan.Timestamp, t.UnixMicro()
+	}
+	return plan.String, 0
+}
+
+func (k *partitionKey) declared(file int, rows int64) catalog.Declared {
+	v := k.values[file]
+	return catalog.Declared{
+		Range: wide.Point(v.Int), HasRange: !v.Null && k.Type.HeldAsInteger(), NoNulls: !v.Null, AllNull: v.Null,
+		Bytes: rows * int64(len(v.Str)),
+	}
+}
+
+// column repeats a file's value.
+func (k *partitionKey) column(r memory.Reservation, file int, rows int64) (*memory.Column, error) {
+	v, storage := k.values[file], memory.I64
+	if k.Type.Kind == plan.String {
+		storage = memory.U8
+	}
+	c, err := memory.NewColumn(r, storage, rows)
+	if err != nil {
+		return nil, err
+	}
+	if k.Type.Kind == plan.String {
+		clear(c.Data.Bytes())
+		c.Dict, err = recode.TextOf(r, 1, func(int64) string { return v.Str })
+	} else {
+		fill(memory.View[int64](c.Data), v.Int.Int64())
+	}
+	if err == nil && v.Null {
+		c.Valid, err = r.Alloc(rows)
+		clear(c.Valid.Bytes())
+	}
+	if err != nil {
+		c.Release()
+		return nil, err
+	}
+	return c, nil
+}

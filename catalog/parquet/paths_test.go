@@ -1,0 +1,134 @@
+package parquet
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/catalog/internal/sourcetest"
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/plan"
+)
+
+func constant(name string, v int) sourcetest.Column {
+	return sourcetest.Integers(name, 1, func(int) int { return v })
+}
+
+// writeAll makes the working folder a new one, where the i-th file has one row, with n = i.
+func writeAll(t *testing.T, names ...string) {
+	t.Chdir(t.TempDir())
+	for i, name := range names {
+		write(t, name, sourcetest.New(1, constant("n", i)), "")
+	}
+}
+
+func TestPathsGlobsAndFolders(t *testing.T) {
+	writeAll(t, "a.parquet", "b.parquet", "d/c.PARQUET", "d/e/000000_0", "d/e/f.parquet", "d/_tmp/g.parquet", "d/.h.parquet", "x [1].pq")
+	put(t, "d", "_SUCCESS", "")
+	put(t, "d", "notes.txt", "hello")
+	here, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("HOME", here)
+	for paths, want := range map[string][]int{
+		"b.parquet|a.parquet|b.parquet": {1, 0, 1}, "*.parquet": {0, 1}, "./?.parquet": {0, 1}, "[!a].parquet": {1},
+		"x [1].pq": {7}, "d": {2, 3, 4}, "d/": {2, 3, 4}, "d/**": {2, 3, 4}, "**/*.parquet": {0, 1, 4}, "*/*/*.parquet": {4},
+		"d/_*/*": {5}, "d/_tmp": {5}, here + "/d/e/*": {3, 4}, "d/../a.*": {0}, "~/b.*": {1},
+	} {
+		t.Run(paths, func(t *testing.T) {
+			column := sourcetest.Integers("n", len(want), func(i int) int { return want[i] })
+			sourcetest.Expect(t, mustOpen(t, true, strings.Split(paths, "|")...), column)
+		})
+	}
+	for path, want := range map[string]refusal{
+		"z.parquet": {fault.Query, "no such file"}, "z*.parquet": {fault.Query, "no files match"}, "[a": {fault.Query, "valid glob"},
+		t.TempDir(): {fault.Query, "has no Parquet files"}, os.DevNull: {fault.Query, "not a regular file"},
+		"s3://bucket/a.parquet": {fault.Unsupported, "only local files"},
+	} {
+		_, err := Open(t.Context(), path)
+		sourcetest.Fails(t, err, want.kind, path, want.words)
+	}
+}
+
+func TestANewFileChangesAGlob(t *testing.T) {
+	writeAll(t, "a.parquet")
+	source, err := Open(t.Context(), "*.parquet")
+	if err != nil || source.(catalog.Mutable).Changed(t.Context()) {
+		t.Fatalf("got %v, or a change where there was none", err)
+	}
+	if write(t, "b.parquet", sourcetest.New(1, constant("n", 1)), ""); !source.(catalog.Mutable).Changed(t.Context()) {
+		t.Error("the new file was missed")
+	}
+}
+
+func TestColumnsOfSeveralFilesMatchByName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "first", sourcetest.New(1, constant("a", 1), constant("b", 2), constant("B", 3)), "")
+	write(t, "second", sourcetest.New(1, constant("extra", 0), constant("b_1", 6), constant("B", 5), constant("A", 4)), "")
+	write(t, "short", sourcetest.New(1, constant("a", 1)), "")
+	write(t, "text", sourcetest.New(1, sourcetest.Strings("a", 1, func(int) string { return "1" })), "")
+	var want []sourcetest.Column
+	for k, name := range []string{"a", "b", "B_1"} {
+		want = append(want, sourcetest.Integers(name, 2, func(i int) int { return 3*i + k + 1 }))
+	}
+	sourcetest.Expect(t, mustOpen(t, false, "first", "second"), want...)
+	_, err := Open(t.Context(), "first", "short")
+	sourcetest.Fails(t, err, fault.Query, `"b" is in first but not in short`)
+	_, err = Open(t.Context(), "short", "text")
+	sourcetest.Fails(t, err, fault.Query, `"a" is BIGINT in short but VARCHAR in text`)
+}
+
+// The answers are DuckDB's.
+func TestFolderNamesBecomeColumns(t *testing.T) {
+	for folders, want := range map[string]string{
+		"z=1/a=2020-01-02|z=-3/a=NULL":  "n BIGINT 0 1; a DATE DATE '2020-01-02' NULL; z BIGINT 1 -3",
+		"m=01|m=2":                      "n BIGINT 0 1; m VARCHAR '01' '2'",
+		"m=1|m=2020-01-01|m=2":          "n BIGINT 0 1 2; m VARCHAR '1' '2020-01-01' '2'",
+		"m=" + hiveNull + "|m=4|m=null": "n BIGINT 0 1 2; m BIGINT NULL 4 NULL",
+		"m=a%20b+c|m=|m=NULL|m=%zz":     "n BIGINT 0 1 2 3; m VARCHAR 'a b+c' '' 'NULL' '%zz'",
+		"m=x|m=" + hiveNull:             "n BIGINT 0 1; m VARCHAR 'x' NULL",
+		"m=2020-01-01 10:00:00":         "n BIGINT 0; m TIMESTAMP TIMESTAMP '2020-01-01 10:00:00'",
+		"m=1/m=2|m=3/m=4":               "n BIGINT 0 1; m BIGINT 1 3",
+		"N=x":                           "n VARCHAR 'x'",
+		"m=1|k=1":                       "n BIGINT 0 1",
+		"m=1|m=2/k=1":                   "n BIGINT 0 1",
+		"a=b=c/=d":                      "n BIGINT 0",
+	} {
+		var paths []string
+		for folder := range strings.SplitSeq(folders, "|") {
+			paths = append(paths, filepath.Join(folder, "f.parquet"))
+		}
+		writeAll(t, paths...)
+		for _, stream := range []bool{false, true} {
+			var columns []string
+			table := mustOpen(t, stream, paths...)
+			for field, f := range table.Fields() {
+				values, err := sourcetest.Scan(t, table, field)
+				if err != nil {
+					t.Fatal(err)
+				}
+				text := f.Name + " " + f.Type.String()
+				for _, v := range values {
+					text += " " + v.Literal(f.Type)
+				}
+				columns = append(columns, text)
+			}
+			if got := strings.Join(columns, "; "); got != want {
+				t.Errorf("%s: got %s, want %s", folders, got, want)
+			}
+		}
+	}
+}
+
+func TestFolderNamesPruneFiles(t *testing.T) {
+	writeAll(t, "year=2023/f.parquet", "year=2024/f.parquet", "year=NULL/f.parquet")
+	got, err := sourcetest.Scan(t, mustOpen(t, true, "."), 0, catalog.Bound{Field: 1, Range: wide.Between(2024, 3000)})
+	if err != nil || !slices.Equal(got, []plan.Value{plan.IntValue(1)}) {
+		t.Errorf("got %v and %v", got, err)
+	}
+}
