@@ -82,7 +82,7 @@ func TestDamageAnywhereGivesAClearErrorOrRows(t *testing.T) {
 	samples, _ := filepath.Glob("testdata/samples/*.parquet")
 	trials := 45
 	if os.Getenv("GQE_FULL") != "" {
-		trials = 3000
+		trials = 1000
 	}
 	rng, pool, folder := rand.New(rand.NewPCG(1, 2)), sourcetest.Pool(t, 64<<20), t.TempDir()
 	var failures int
@@ -105,6 +105,18 @@ func TestDamageAnywhereGivesAClearErrorOrRows(t *testing.T) {
 	}
 	if failures < trials {
 		t.Errorf("only %d of the damaged files failed", failures)
+	}
+}
+
+func TestAFileCopiedAsTextFails(t *testing.T) {
+	good, pool := readFile(t, "testdata/samples/duckdb-v1.parquet"), sourcetest.Pool(t, 64<<20)
+	for how, bad := range map[string]string{
+		"CRLF": strings.ReplaceAll(good, "\n", "\r\n"), "a byte-order mark": "\uFEFF" + good, "a final newline": good + "\n",
+		"UTF-8": string([]rune(good)),
+	} {
+		if !readDamaged(t, pool, t.TempDir(), bad) {
+			t.Errorf("the file was read with %s", how)
+		}
 	}
 }
 

@@ -55,6 +55,11 @@ func TestPathsGlobsAndFolders(t *testing.T) {
 	}
 }
 
+func TestAColumnWithNoNameGetsOne(t *testing.T) {
+	path := write(t, filepath.Join(t.TempDir(), "f.parquet"), sourcetest.New(1, constant("a", 1), constant("", 2)), "")
+	sourcetest.Expect(t, mustOpen(t, true, path), constant("a", 1), constant("C1", 2))
+}
+
 func TestANewFileChangesAGlob(t *testing.T) {
 	writeAll(t, "a.parquet")
 	source, err := Open(t.Context(), "*.parquet")

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -42,9 +43,11 @@ func columnsOf(schema []format.SchemaElement) (columns []column, leaves int, err
 			}
 		}
 		c.describe(&subtree[0])
-		// As in DuckDB, a name that repeats gets a number.
+		// As in DuckDB, a column with no name is called after its place, and a name that repeats gets a number.
+		name := cmp.Or(subtree[0].Name, fmt.Sprint("C", len(columns)))
+		c.Name = name
 		for n := 1; taken[strings.ToLower(c.Name)]; n++ {
-			c.Name = fmt.Sprintf("%s_%d", subtree[0].Name, n)
+			c.Name = fmt.Sprintf("%s_%d", name, n)
 		}
 		taken[strings.ToLower(c.Name)] = true
 		columns = append(columns, c)
@@ -53,8 +56,9 @@ func columnsOf(schema []format.SchemaElement) (columns []column, leaves int, err
 }
 
 func (c *column) describe(e *format.SchemaElement) {
-	c.Name, c.physical, c.optional = e.Name, e.Type.V, e.RepetitionType.V == format.Optional
+	c.physical, c.optional = e.Type.V, e.RepetitionType.V == format.Optional
 	logical := logicalType(e)
+	_, isNullType := logical.(*format.NullType)
 	nested := e.NumChildren.V > 0 || !e.Type.Valid
 	switch {
 	case e.RepetitionType.V == format.Repeated:
@@ -65,6 +69,8 @@ func (c *column) describe(e *format.SchemaElement) {
 		c.refuse("it is a " + logical.String())
 	case e.ConvertedType.Valid && e.ConvertedType.V == deprecated.Interval && e.TypeLength.V == 12:
 		c.Type, c.layout = plan.Of(plan.Interval), intervals
+	case isNullType && c.physical == format.Int32:
+		c.Type, c.layout = plan.Of(plan.Null), int32s
 	default:
 		c.describeLeaf(logical, int(e.TypeLength.V))
 	}

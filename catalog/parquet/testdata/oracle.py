@@ -25,6 +25,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 TYPE_NAMES = {
+    "null": "NULL",
     "bool": "BOOLEAN",
     "int8": "TINYINT",
     "int16": "SMALLINT",
@@ -80,6 +81,7 @@ def sample_table(rows: int) -> pa.Table:
         "tags": column(pa.list_(pa.int8()), lambda: [1] * rng.randrange(3)),
         "word": column(pa.string(), lambda: rng.choice(["", "a", "Zürich", "日本", "x" * 80])),
         "text": column(pa.string(), lambda: f"row {rng.getrandbits(rng.randrange(1, 60))}"),
+        "untyped": pa.nulls(rows),
         "none": column(pa.string(), str, nulls=1),
     }
     table = pa.table(columns)
