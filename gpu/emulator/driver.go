@@ -17,8 +17,8 @@ import (
 
 // Options configures Open.
 type Options struct {
-	// NVRTC also passes every source to the real NVRTC, since g++ accepts much that it refuses. With GQE_FULL=1 it
-	// compiles all the way to a cubin.
+	// NVRTC also passes every source to the real NVRTC, since g++ accepts much that it refuses. It compiles some
+	// all the way to a cubin, and with GQE_FULL=1 all.
 	NVRTC bool
 	// Memory is the card's size in bytes; 0 means 4 GiB.
 	Memory int64

@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"sync"
@@ -53,15 +54,19 @@ var findNVRTC = sync.OnceValues(func() (*cuda.Compiler, error) {
 	return cuda.FindCompiler(h100)
 })
 
+// compiledOneIn is the share of sources that a quick run takes through the assembler, which costs several times the check.
+const compiledOneIn = 16
+
 func nvrtcCheck() (func(source string) error, error) {
 	compiler, err := findNVRTC()
 	if err != nil {
 		return nil, err
 	}
-	if os.Getenv("GQE_FULL") != "1" {
-		return compiler.Check, nil
-	}
+	full := os.Getenv("GQE_FULL") == "1"
 	return func(source string) error {
+		if !full && crc32.ChecksumIEEE([]byte(source))%compiledOneIn != 0 {
+			return compiler.Check(source)
+		}
 		_, err := compiler.Compile(source)
 		return err
 	}, nil
