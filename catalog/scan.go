@@ -53,13 +53,27 @@ func (t *Table) Scan(ctx context.Context, req ScanRequest, emit func(*memory.Bat
 
 // tooLarge reports whether the columns are known to leave a query too little of the budget to work in.
 func (t *Table) tooLarge(req ScanRequest) bool {
-	var bytes int64
-	for _, field := range req.Fields {
+	pool := req.Space.Pool()
+	return t.bytes(req.Fields) > pool.Room()-pool.Margin()
+}
+
+func (t *Table) bytes(fields []int) (bytes int64) {
+	for _, field := range fields {
 		if f := t.facts[field].Load(); f != nil {
 			bytes += f.bytes
+		} else {
+			bytes += t.rows * t.rowBytes(field)
 		}
 	}
-	return bytes > req.Space.Pool().Limit()/4*3
+	return bytes
+}
+
+// Bytes estimates what a scan of these fields would now read: near in the Space's own memory, and far from elsewhere.
+func (t *Table) Bytes(fields []int, space memory.Space) (near, far int64) {
+	if t.options.Stream || t.tooLarge(ScanRequest{Fields: fields, Space: space}) {
+		return 0, t.bytes(fields)
+	}
+	return t.bytes(fields), 0
 }
 
 // emitter cuts and numbers the batches of one scan.

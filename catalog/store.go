@@ -103,26 +103,23 @@ func (s idleColumns) Spare() (bytes int64) {
 	return bytes
 }
 
-func (s idleColumns) Reclaim(need int64) (bool, error) {
+// Reclaim drops one column, since the pool asks again if that is not enough.
+func (s idleColumns) Reclaim(int64) (bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var freed int64
-	for freed < need {
-		var oldest *entry
-		var oldestKey columnKey
-		for key, e := range s.entries {
-			if key.pool == s.pool && e.column != nil && !inUse(e.column) && (oldest == nil || e.used < oldest.used) {
-				oldest, oldestKey = e, key
-			}
+	var oldest *entry
+	var oldestKey columnKey
+	for key, e := range s.entries {
+		if key.pool == s.pool && e.column != nil && !inUse(e.column) && (oldest == nil || e.used < oldest.used) {
+			oldest, oldestKey = e, key
 		}
-		if oldest == nil {
-			break
-		}
-		freed += oldest.column.Size()
-		oldest.column.Release()
-		delete(s.entries, oldestKey)
 	}
-	return freed > 0, nil
+	if oldest == nil {
+		return false, nil
+	}
+	oldest.column.Release()
+	delete(s.entries, oldestKey)
+	return true, nil
 }
 
 func inUse(c *memory.Column) bool { return c.Data.Shared() || c.Text != nil && c.Text.Shared() }

@@ -70,9 +70,14 @@ type Traffic struct {
 }
 
 // Since is the traffic after an earlier reading.
-func (a Traffic) Since(b Traffic) Traffic {
-	less := func(x, y Flow) Flow { return Flow{x.Bytes - y.Bytes, x.Time - y.Time} }
-	return Traffic{less(a.ToHost, b.ToHost), less(a.ToDevice, b.ToDevice), less(a.ToDisk, b.ToDisk), less(a.FromDisk, b.FromDisk)}
+func (a Traffic) Since(b Traffic) Traffic { return a.add(-1, b) }
+
+// Plus is the total of two readings.
+func (a Traffic) Plus(b Traffic) Traffic { return a.add(1, b) }
+
+func (a Traffic) add(times int64, b Traffic) Traffic {
+	sum := func(x, y Flow) Flow { return Flow{x.Bytes + times*y.Bytes, x.Time + time.Duration(times)*y.Time} }
+	return Traffic{sum(a.ToHost, b.ToHost), sum(a.ToDevice, b.ToDevice), sum(a.ToDisk, b.ToDisk), sum(a.FromDisk, b.FromDisk)}
 }
 
 // Traffic is all that has moved so far.

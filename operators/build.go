@@ -97,14 +97,12 @@ func (r *Runner) dropBuild(j *plan.Join) {
 func (b *build) release() {
 	var held []*memory.Buffer
 	for _, s := range b.sets {
-		if s.KeySet != nil {
+		if s != nil && s.KeySet != nil {
 			held = append(held, s.Bits)
+			defer s.Release()
 		}
 	}
 	b.count(held)
-	for _, s := range b.sets {
-		s.Release()
-	}
 	b.index.Release()
 	b.key.Release()
 	b.batch.Release()
@@ -205,11 +203,9 @@ func (b *build) trim() error {
 	if b.index.Rows < trimRows && !r.env.Squeeze {
 		return nil
 	}
-	if r.builds[n] == b { // a scan that has yet to start may want a set
-		for _, key := range r.filtered[n] {
-			if _, err := b.setOfKey(key); err != nil {
-				return err
-			}
+	if r.builds[n] == b {
+		if err := b.prepareFilters(); err != nil {
+			return err
 		}
 	}
 	used := r.usedAbove(n)

@@ -41,6 +41,9 @@ func (p probeSide) revisits(passes int, room int64) bool {
 }
 
 func (r *Runner) splitJoin(b *build, next sink) error {
+	if err := b.prepareFilters(); err != nil {
+		return err
+	}
 	n := b.join
 	used := r.usedAbove(n)
 	used.addNode(n)

@@ -33,10 +33,8 @@ func (b *build) setOfKey(i int) (s *keySet, err error) {
 	if s, known := b.sets[i]; known {
 		return s, nil
 	}
-	if s, err = b.makeSet(i); s == nil {
-		return nil, err
-	}
-	if b.sets[i] = s; err != nil {
+	s, err = b.makeSet(i)
+	if b.sets[i] = s; s == nil || err != nil {
 		return nil, err
 	}
 	form := "Bloom filter"
@@ -45,6 +43,16 @@ func (b *build) setOfKey(i int) (s *keySet, err error) {
 	}
 	b.runner.env.Note("%s join: %s of the keys in %s", b.join.Kind, form, memory.FormatBytes(s.Words*8))
 	return s, nil
+}
+
+// prepareFilters makes the sets that scans may yet ask for, before the keys are let go of.
+func (b *build) prepareFilters() error {
+	for _, key := range b.runner.filtered[b.join] {
+		if _, err := b.setOfKey(key); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // makeSet gives the caller any set that it has begun, even with an error.

@@ -39,7 +39,11 @@ func (e *Engine) openGPU() error {
 	default:
 		return fault.New(fault.Query, "there is no device %q; choose auto, gpu or cpu", e.options.Device)
 	}
-	card, err := gpu.Open(gpu.Options{Driver: e.options.Driver, Limit: e.options.GPUMemory})
+	o := gpu.Options{Driver: e.options.Driver, Limit: e.options.GPUMemory}
+	if o.Limit > 0 {
+		o.Allocator = gpu.Arena
+	}
+	card, err := gpu.Open(o)
 	switch {
 	case err == nil:
 		e.gpu = card
@@ -93,11 +97,11 @@ func processorName() string {
 // execute runs a plan on the best device allowed, and notes in r where it ran.
 func (e *Engine) execute(ctx context.Context, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) (err error) {
 	defer fault.Recover(&err)
-	config := exec.Config{Host: e.host, BatchRows: e.options.BatchRows, CollideHashes: e.options.CollideHashes}
+	config := exec.Config{Squeeze: e.options.AlwaysSpill, BatchRows: e.options.BatchRows, CollideHashes: e.options.CollideHashes}
 	whyNotGPU := e.noGPU
 	if e.gpu != nil {
 		emitted := false
-		r.Device, config.Device = GPU, e.gpu
+		r.Device, config.Device, config.Tiers = GPU, e.gpu, e.onGPU
 		r.Stats, err = exec.Run(ctx, staged, config, func(b *memory.Batch) error {
 			emitted = emitted || b.Rows > 0
 			return emit(b)
@@ -111,7 +115,7 @@ func (e *Engine) execute(ctx context.Context, staged *plan.Staged, r *Report, em
 	if whyNotGPU != nil {
 		r.Fallbacks = append(r.Fallbacks, Fallback{Step: "query", Reason: whyNotGPU.Error()})
 	}
-	r.Device, config.Device = CPU, e.cpu
+	r.Device, config.Device, config.Tiers = CPU, e.cpu, e.onCPU
 	r.Stats, err = exec.Run(ctx, staged, config, emit)
 	return err
 }

@@ -20,9 +20,11 @@ import (
 // Options configures an Engine. The zero value is what users get by default.
 type Options struct {
 	Device                Device
-	Threads               int   // 0 is one for each core
-	GPUMemory, HostMemory int64 // 0 is most of what is free
-	Cache                 bool  // keep decoded file columns
+	Threads               int    // 0 is one for each core
+	GPUMemory, HostMemory int64  // 0 is most of what is free
+	SpillLimit            int64  // 0 is most of the disk's free space
+	SpillDir              string // a temporary folder if empty
+	Cache                 bool   // keep decoded file columns
 	Progress              func(catalog.Progress)
 	Notice                func(string) // told, in one line, when Auto uses the CPU though there is a GPU
 
@@ -34,17 +36,21 @@ type Options struct {
 	BatchRows     int64
 	VectorRows    int
 	CollideHashes bool
+	AlwaysSpill   bool // divide the rows of every join, grouping and sort, and send every chunk down a tier
 }
 
 // Engine runs queries over its registered tables.
 type Engine struct {
-	options  Options
-	host     *memory.Pool
-	cpu      *cpu.Device
-	gpu      *gpu.Device // nil if queries run on the CPU
-	noGPU    error       // why Auto has no GPU
-	tables   *catalog.Catalog
-	evaluate plan.Evaluator
+	options Options
+	host    *memory.Pool
+	cpu     *cpu.Device
+	gpu     *gpu.Device // nil if queries run on the CPU
+	noGPU   error       // why Auto has no GPU
+	disk    *memory.SpillFile
+	// The host pool and the disk lie under both of these. onGPU is nil if gpu is.
+	onCPU, onGPU *memory.Tiers
+	tables       *catalog.Catalog
+	evaluate     plan.Evaluator
 
 	mu         sync.Mutex // orders the start of work with Close, and guards generators
 	generators []*tpch.Generator
@@ -58,13 +64,25 @@ var errClosed = fault.New(fault.Query, "the engine is closed")
 // Open makes an engine with no tables.
 func Open(o Options) (_ *Engine, err error) {
 	defer fault.Recover(&err)
-	if o.Threads < 0 || o.GPUMemory < 0 || o.HostMemory < 0 {
+	if o.Threads < 0 || o.GPUMemory < 0 || o.HostMemory < 0 || o.SpillLimit < 0 {
 		return nil, fault.New(fault.Query, "the thread count and the memory budgets cannot be negative; 0 takes the default")
 	}
-	e := &Engine{options: o, host: memory.NewHostPool(o.HostMemory)}
+	e := &Engine{options: o}
+	if e.disk, err = memory.NewSpillFile(o.SpillDir, o.SpillLimit); err != nil {
+		return nil, err
+	}
 	if err := e.openGPU(); err != nil {
 		return nil, err
 	}
+	if e.gpu != nil {
+		e.host = memory.NewPinnedPool(o.HostMemory, e.gpu)
+		e.onGPU = memory.NewTiers(e.host, e.gpu, e.disk)
+		e.onGPU.Eager = o.AlwaysSpill
+	} else {
+		e.host = memory.NewHostPool(o.HostMemory)
+	}
+	e.onCPU = memory.NewTiers(e.host, nil, e.disk)
+	e.onCPU.Eager = o.AlwaysSpill
 	e.cpu = cpu.New(e.host, cpu.Options{Threads: o.Threads, VectorRows: o.VectorRows})
 	e.evaluate = exec.Evaluator(e.cpu)
 	loading := catalog.Options{Host: e.host, Threads: o.Threads, Stream: !o.Cache, Progress: o.Progress}
@@ -130,8 +148,11 @@ func (e *Engine) Close() (err error) {
 	for _, generator := range e.generators {
 		generator.Close()
 	}
-	if e.gpu != nil {
-		err = e.gpu.Close()
+	if err = e.host.Close(); e.gpu != nil { // which pins the host's memory
+		err = errors.Join(err, e.gpu.Close())
 	}
-	return errors.Join(err, e.host.Close())
+	if left := e.disk.InUse(); left > 0 {
+		err = errors.Join(err, fault.New(fault.Internal, "internal error: %d spilled bytes were never released", left))
+	}
+	return err
 }

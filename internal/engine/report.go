@@ -14,26 +14,42 @@ type Report struct {
 	Device    Device  // GPU or CPU
 	Fallbacks []Fallback
 	// The most bytes in use at once, with resident tables and whatever ran meanwhile.
-	PeakGPU, PeakHost int64
+	PeakGPU, PeakHost, PeakDisk int64
+	// The most that each reservation had, in each tier.
+	Reservations map[memory.Tier]map[string]int64
+	// Traffic is what moved between the tiers, for this query and whatever ran meanwhile.
+	Traffic memory.Traffic
 }
 
 // meter measures one query from before it is planned, since planning loads columns.
 type meter struct {
-	started   time.Time
-	host, gpu *memory.Watch
+	engine  *Engine
+	started time.Time
+	watches map[memory.Tier]*memory.Watch
+	traffic memory.Traffic
+}
+
+func (e *Engine) traffic() memory.Traffic {
+	if e.onGPU == nil {
+		return e.onCPU.Traffic()
+	}
+	return e.onCPU.Traffic().Plus(e.onGPU.Traffic())
 }
 
 func (e *Engine) measure(started time.Time) meter {
-	m := meter{started: started, host: e.host.Watch()}
+	m := meter{e, started, map[memory.Tier]*memory.Watch{memory.Host: e.host.Watch(), memory.Disk: e.disk.Watch()}, e.traffic()}
 	if e.gpu != nil {
-		m.gpu = e.gpu.Pool().Watch()
+		m.watches[memory.Device] = e.gpu.Pool().Watch()
 	}
 	return m
 }
 
 func (m meter) stop(r *Report) {
-	r.Seconds, r.PeakHost = time.Since(m.started).Seconds(), m.host.Stop()
-	if m.gpu != nil {
-		r.PeakGPU = m.gpu.Stop()
+	r.Seconds, r.Traffic = time.Since(m.started).Seconds(), m.engine.traffic().Since(m.traffic)
+	peaks := [...]*int64{memory.Host: &r.PeakHost, memory.Device: &r.PeakGPU, memory.Disk: &r.PeakDisk}
+	r.Reservations = map[memory.Tier]map[string]int64{}
+	for tier, w := range m.watches {
+		*peaks[tier] = w.Stop()
+		r.Reservations[tier] = w.Reservations()
 	}
 }

@@ -31,6 +31,7 @@ var variants = []variant{
 	{"no-optimizer", func(o *engine.Options, _ int64) { o.RequiredOnly = true }, proveNoOptimizer},
 	{"tiny-batches", func(o *engine.Options, tiny int64) { o.BatchRows, o.VectorRows = tiny, int(max(2, min(tiny/2, 512))) }, proveTinyBatches},
 	{"colliding-hashes", func(o *engine.Options, _ int64) { o.CollideHashes = true }, proveCollidingHashes},
+	{"always-spill", func(o *engine.Options, tiny int64) { o.AlwaysSpill, o.BatchRows = true, 8*tiny }, proveSpill},
 }
 
 // mode is a variant, or none, on some hardware.
@@ -87,6 +88,14 @@ func proveCollidingHashes(ctx context.Context, e, _ *engine.Engine, _ int64) err
 	r, err := query(ctx, e, "select count(*) from range(20) t(i) group by i / 3")
 	if err == nil && r.report.MaskedHashes == 0 {
 		return fmt.Errorf("no hash was cut short in grouping by a float")
+	}
+	return err
+}
+
+func proveSpill(ctx context.Context, e, _ *engine.Engine, _ int64) error {
+	r, err := query(ctx, e, "select sum(j) from range(40) a(i) join range(40) b(j) on i * 7 = j * 7")
+	if err == nil && (r.report.Traffic.ToDisk.Bytes == 0 || r.report.Splits == 0) {
+		return fmt.Errorf("%d bytes were spilled, and rows were divided %d times", r.report.Traffic.ToDisk.Bytes, r.report.Splits)
 	}
 	return err
 }

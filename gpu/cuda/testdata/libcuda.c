@@ -27,6 +27,7 @@ enum {
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
   CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8, CU_STREAM_NON_BLOCKING = 1, CU_EVENT_DISABLE_TIMING = 2,
+  CU_MEMHOSTREGISTER_PORTABLE = 1,
 };
 #endif
 
@@ -54,7 +55,7 @@ struct CUmod_st { struct CUfunc_st function; };
 
 static struct CUctx_st contexts[2];
 static __thread CUcontext current;
-static char *pinned, *pinned_end;
+static char *pinned, *pinned_end, *registered, *registered_end;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void unlock(int* unused) { pthread_mutex_unlock(&lock); }
@@ -63,7 +64,8 @@ static void unlock(int* unused) { pthread_mutex_unlock(&lock); }
 #define NEED_CONTEXT if (!current || !current->retained) return CUDA_ERROR_INVALID_CONTEXT
 #define ENTER_CONTEXT ENTER; NEED_CONTEXT; if (current->fault) return current->fault
 #define REQUIRE(condition) if (!(condition)) return CUDA_ERROR_INVALID_VALUE
-#define PINNED(p, n) ((char*)(p) >= pinned && (char*)(p) + (n) <= pinned_end)
+#define WITHIN(p, n, from) ((char*)(p) >= from && (char*)(p) + (n) <= from##_end)
+#define PINNED(p, n) (WITHIN(p, n, pinned) || WITHIN(p, n, registered))
 
 static void* create(size_t size) { return mock.live++, calloc(1, size); }
 static CUresult destroy(void* object) { LOCK; NEED_CONTEXT; return mock.live--, free(object), 0; }
@@ -142,6 +144,13 @@ CUresult cuMemHostAlloc(void** p, size_t size, unsigned flags) {
 }
 CUresult cuMemFreeHost(void* p) { return destroy(p); }
 
+CUresult cuMemHostRegister_v2(void* p, size_t size, unsigned flags) {
+  ENTER_CONTEXT;
+  REQUIRE(flags == CU_MEMHOSTREGISTER_PORTABLE);
+  return registered = p, registered_end = registered + size, mock.live++, 0;
+}
+CUresult cuMemHostUnregister(void* p) { LOCK; NEED_CONTEXT; return registered_end = registered, mock.live--, 0; }
+
 CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void* from, size_t size, CUstream s) {
   ENTER_CONTEXT;
   REQUIRE(PINNED(from, size));
@@ -176,6 +185,7 @@ CUresult cuEventCreate(CUevent* e, unsigned flags) {
 CUresult cuEventDestroy_v2(CUevent e) { return destroy(e); }
 CUresult cuEventRecord(CUevent e, CUstream s) { ENTER_CONTEXT; return e->stream = s, e->after = s->queued, 0; }
 CUresult cuEventSynchronize(CUevent e) { ENTER_CONTEXT; return e->stream ? drain(e->stream, e->after) : 0; }
+CUresult cuStreamWaitEvent(CUstream s, CUevent e, unsigned flags) { ENTER_CONTEXT; return e->stream ? drain(e->stream, e->after) : 0; }
 
 CUresult cuModuleLoadData(CUmodule* m, const void* image) {
   ENTER_CONTEXT;
