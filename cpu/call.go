@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"github.com/gqe/gqe/cpu/internal/simd"
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/pipeline"
@@ -29,7 +30,7 @@ func (l *level) call(s *pipeline.Step, out *vector) {
 		fill(fillers.Wides, s.Range.Lo)
 		clear(fillers.Floats)
 		clear(fillers.Strs)
-		guarded.runSubset(selectTrue(guarded.selected, guard[:n]), n)
+		guarded.runSubset(simd.Select(guarded.selected, guard[:n]), n)
 	})
 }
 

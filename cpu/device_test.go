@@ -86,10 +86,10 @@ func endless(do func()) (programs []*pipeline.Program) {
 
 func TestCancellingStopsEveryLoop(t *testing.T) {
 	d := newDevice(t, 16<<20, Options{Threads: 3})
-	var cancel context.CancelCauseFunc
-	for i, p := range endless(func() { cancel(errors.New("a cause")) }) {
-		var ctx context.Context
-		ctx, cancel = context.WithCancelCause(t.Context())
+	var onVector func()
+	for i, p := range endless(func() { onVector() }) {
+		ctx, cancel := context.WithCancelCause(t.Context())
+		onVector = func() { cancel(errors.New("a cause")) }
 		if err := d.Run(ctx, p, discard); !errors.Is(err, context.Canceled) {
 			t.Errorf("program %d gave %v", i, err)
 		}

@@ -1,9 +1,9 @@
 package cpu
 
 import (
-	"math/bits"
 	"slices"
 
+	"github.com/gqe/gqe/cpu/internal/simd"
 	"github.com/gqe/gqe/pipeline"
 )
 
@@ -11,7 +11,12 @@ import (
 func (l *level) keep(conditions []pipeline.Value) *level {
 	for len(conditions) > 0 {
 		var choose selector
-		choose, conditions = l.selector(conditions[0], conditions[1:])
+		if l == l.root {
+			choose, conditions = l.sieve(conditions)
+		}
+		if choose == nil {
+			choose, conditions = l.selector(conditions[0], conditions[1:])
+		}
 		next := l.child()
 		l.add(func(n int) { next.runSubset(choose(next.selected[:n]), n) })
 		l = next
@@ -49,33 +54,5 @@ func (l *level) selector(cond pipeline.Value, others []pipeline.Value) (selector
 		}, others
 	}
 	passes := l.value(cond).Bools
-	return func(out []int32) int { return selectTrue(out, passes[:len(out)]) }, others
+	return func(out []int32) int { return simd.Select(out, passes[:len(out)]) }, others
 }
-
-// selectTrue writes the positions of the true Bools, and counts them.
-func selectTrue(out []int32, bools []bool) (n int) {
-	whole := viewAs[uint64](bools)
-	for i, word := range whole {
-		// Multiplying gathers the low bit of each byte into the top one.
-		mask := uint8(word * 0x0102040810204080 >> 56)
-		to, from, base := out[n:n+8], &positionsOf[mask], int32(8*i)
-		to[0], to[1], to[2], to[3] = base+int32(from[0]), base+int32(from[1]), base+int32(from[2]), base+int32(from[3])
-		to[4], to[5], to[6], to[7] = base+int32(from[4]), base+int32(from[5]), base+int32(from[6]), base+int32(from[7])
-		n += bits.OnesCount8(mask)
-	}
-	for i := 8 * len(whole); i < len(bools); i++ {
-		out[n] = int32(i)
-		n += one(bools[i])
-	}
-	return n
-}
-
-// positionsOf lists the set bits of each byte.
-var positionsOf = func() (table [256][8]uint8) {
-	for mask := range table {
-		for n, rest := 0, uint8(mask); rest != 0; n, rest = n+1, rest&(rest-1) {
-			table[mask][n] = uint8(bits.TrailingZeros8(rest))
-		}
-	}
-	return table
-}()

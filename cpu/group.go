@@ -3,7 +3,6 @@ package cpu
 import (
 	"sort"
 
-	"github.com/gqe/gqe/internal/parallel"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 )
@@ -13,19 +12,6 @@ type grouping struct {
 	*job
 	tables []*table // by worker; nil for one that got no morsel
 	merged []*table
-}
-
-// part is finished groups of one table, which come out together.
-type part struct {
-	table    *table
-	from, to int
-	// sparse says that only the groups marked in table.seen exist, of which there are rows.
-	sparse bool
-	rows   int64
-}
-
-func span(t *table, from, to int) part {
-	return part{table: t, from: from, to: to, rows: int64(to - from)}
 }
 
 func (j *job) group() (*memory.Batch, error) {
@@ -99,23 +85,38 @@ func (g *grouping) asOne() ([]part, error) {
 	return []part{span(total, 0, 1)}, nil
 }
 
+const fewGroups = 32
+
 // byOffset numbers the groups by their key's offset in its range.
 func (g *grouping) byOffset() ([]part, error) {
 	key := g.p.Group.Keys[0]
 	lo, slots := g.p.Steps[key].Range.Lo.Int64(), int(g.p.DirectGroups())
+	// With few groups, neighbouring rows take turns among copies of each, or every addition would wait for the last.
+	copies := 1
+	if slots <= fewGroups {
+		copies = 4
+	}
 	err := g.reduce(func(l *level, t *table) []int32 {
-		keys, groups := l.value(key).Ints, make([]int32, l.size)
+		keys, groups, turns := l.value(key).Ints, make([]int32, l.size), make([]int32, l.size)
+		for i := range turns {
+			turns[i] = int32(i % copies * slots)
+		}
 		t.keys = []keyColumn{offsetKeys{lo: lo}}
 		l.fail(t.seen.resize(t.reservation, slots))
-		l.fail(t.extend(slots))
+		l.fail(t.extend(copies * slots))
 		clear(t.seen.items)
-		l.add(func(n int) { markOffsets(groups[:n], keys, lo, t.seen.items) })
+		l.add(func(n int) { markOffsets(groups[:n], turns, keys, lo, t.seen.items) })
 		return groups
 	})
 	if err != nil {
 		return nil, err
 	}
 	tables, parts := g.used(), make([]part, g.chunks(int64(slots)))
+	for _, t := range tables {
+		for group := slots; group < t.groups; group++ {
+			t.absorb(t, []int32{int32(group)}, []int32{int32(group % slots)})
+		}
+	}
 	return parts, g.eachChunk(g.ctx, int64(slots), func(chunk int, from, to int64) {
 		p, groups := part{table: tables[0], from: int(from), to: int(to), sparse: true}, make([]int32, min(g.vectorRows, slots))
 		for _, other := range tables[1:] {
@@ -131,9 +132,10 @@ func (g *grouping) byOffset() ([]part, error) {
 	})
 }
 
-func markOffsets(groups []int32, keys []int64, lo int64, seen []bool) {
+func markOffsets(groups, turns []int32, keys []int64, lo int64, seen []bool) {
+	turns = turns[:len(groups)]
 	for i, key := range keys[:len(groups)] {
-		groups[i], seen[key-lo] = int32(key-lo), true
+		groups[i], seen[key-lo] = int32(key-lo)+turns[i], true
 	}
 }
 
@@ -178,70 +180,4 @@ func numberRuns(groups []int32, keys, known []int64, count int) int {
 		groups[i], known[at], last = int32(at), key, key
 	}
 	return at + 1
-}
-
-// each calls do with the part's groups, as many at a time as fit the buffer.
-func (p part) each(buffer []int32, do func(groups []int32)) {
-	for from := p.from; from < p.to; from += len(buffer) {
-		groups := buffer[:min(len(buffer), p.to-from)]
-		if p.sparse {
-			groups = groups[:selectTrue(groups, p.table.seen.items[from:][:len(groups)])]
-			for i := range groups {
-				groups[i] += int32(from)
-			}
-		} else {
-			for i := range groups {
-				groups[i] = int32(from + i)
-			}
-		}
-		do(groups)
-	}
-}
-
-// output is the batch of every part's groups, or nil if there are none.
-func (g *grouping) output(parts []part) (*memory.Batch, error) {
-	starts := make([]int64, len(parts)+1)
-	for i, p := range parts {
-		starts[i+1] = starts[i] + p.rows
-	}
-	rows := starts[len(parts)]
-	if rows == 0 {
-		return nil, nil
-	}
-	fields := g.fields(g.p.Group.Keys)
-	for _, a := range g.p.Group.Accumulators {
-		fields = append(fields, field{a.Class, a.Range, a.Value})
-	}
-	batch, err := g.newBatch(fields, rows)
-	if err != nil {
-		return nil, err
-	}
-	err = parallel.For(g.ctx, min(g.threads, g.chunks(rows)), len(parts), func(_, i int) error {
-		return parts[i].write(batch, starts[i], fields, g.vectorRows)
-	})
-	if err != nil {
-		batch.Release()
-		return nil, err
-	}
-	return g.settle(batch, fields)
-}
-
-func (p part) write(batch *memory.Batch, start int64, fields []field, size int) (err error) {
-	if p.rows == 0 {
-		return nil
-	}
-	buffer, t := make([]int32, min(size, p.to-p.from)), p.table
-	for i := 0; i < len(fields) && err == nil; i++ {
-		values, row := newVector(fields[i].class, len(buffer)), start
-		p.each(buffer, func(groups []int32) {
-			if i < len(t.keys) {
-				t.keys[i].read(values, groups)
-			} else if k := i - len(t.keys); !t.reducers[k].read(values, groups) {
-				err = t.p.Group.Accumulators[k].Overflow
-			}
-			store(batch.Columns[i], row, values, len(groups))
-			row += int64(len(groups))
-		})
-	}
-	return err
 }

@@ -16,7 +16,9 @@ type index struct {
 	layout pipeline.Layout
 	rows   int64
 	keys   interval
+	// direct is addressed by a key's offset in the range, or by its rank if there are ranks.
 	direct []int32
+	ranks  ranks
 	// slots have a key's tag above its first row. The tag is the key's offset in the range if that fits 32 bits. If not,
 	// it is part of the hash, and full holds each row's key.
 	slots []uint64
@@ -27,10 +29,12 @@ type index struct {
 
 func viewIndex(x *pipeline.Index) *index {
 	v := &index{layout: x.Layout, rows: x.Rows, keys: between(x.Keys.Lo.Int64(), x.Keys.Hi.Int64()), next: memory.View[int32](x.Next)}
-	switch x.Layout {
-	case pipeline.Direct:
+	switch {
+	case ranked(x):
+		v.ranks, v.direct = memory.View[uint64](x.Slots)[:rankWords(x)], memory.View[int32](x.Slots)[2*rankWords(x):]
+	case x.Layout == pipeline.Direct:
 		v.direct = memory.View[int32](x.Slots)
-	case pipeline.Hashed:
+	case x.Layout == pipeline.Hashed:
 		v.slots = memory.View[uint64](x.Slots)
 		v.shift = uint8(64 - bits.TrailingZeros(uint(len(v.slots))))
 	}
@@ -49,7 +53,9 @@ func (d *Device) Index(ctx context.Context, x *pipeline.Index, keys *memory.Colu
 		}
 	}()
 	bytes := 4 * x.Keys.Size()
-	if x.Layout == pipeline.Hashed {
+	if ranked(x) {
+		bytes = 8*rankWords(x) + 4*(x.Rows+1)
+	} else if x.Layout == pipeline.Hashed {
 		// At most half full, and emptier while the table stays small enough for the cache.
 		bytes = 8 << bits.Len64(uint64(max(2*x.Rows, min(8*x.Rows, 1<<15), 2)-1))
 		if x.Keys.Size() > 1<<32 {
@@ -61,7 +67,13 @@ func (d *Device) Index(ctx context.Context, x *pipeline.Index, keys *memory.Colu
 	if built.Slots, err = d.zeros(ctx, indexReservation, bytes); err != nil {
 		return err
 	}
-	if !keys.Unique {
+	var distinct int64
+	if ranked(x) {
+		if distinct, err = d.rank(ctx, viewIndex(&built).ranks, x, keys); err != nil {
+			return err
+		}
+	}
+	if !keys.Unique && distinct != x.Rows {
 		if built.Next, err = d.Pool().Reserve(indexReservation).Alloc(4 * x.Rows); err != nil {
 			return err
 		}
@@ -101,9 +113,15 @@ func (d *Device) asInt64(ctx context.Context, c *memory.Column) (*memory.Column,
 }
 
 // insert adds rows, the last first so that chains ascend, and reports whether a key was there already.
+// It may overwrite keys.
 func (x *index) insert(base int32, keys []int64, valid []bool) (repeats bool) {
-	if x.direct != nil && x.next == nil && valid == nil {
-		direct, lo := x.direct, x.keys.lo
+	lo := x.keys.lo
+	if ranks := x.ranks; ranks != nil {
+		for i, key := range keys {
+			keys[i] = lo + int64(ranks.of(uint64(key-lo)))
+		}
+	}
+	if direct := x.direct; direct != nil && x.next == nil && valid == nil {
 		for i, key := range keys {
 			direct[key-lo] = base + int32(i) + 1
 		}
@@ -116,7 +134,7 @@ func (x *index) insert(base int32, keys []int64, valid []bool) (repeats bool) {
 		row := base + int32(i)
 		var before int32
 		if x.direct != nil {
-			before = atomic.SwapInt32(&x.direct[keys[i]-x.keys.lo], row+1)
+			before = atomic.SwapInt32(&x.direct[keys[i]-lo], row+1)
 		} else {
 			before = x.swapHashed(keys[i], row+1)
 		}
@@ -172,7 +190,11 @@ func (x *index) find(out, keys []int64) {
 			}
 		}
 	default:
-		x.findHashed(out, keys)
+		if x.ranks != nil {
+			x.findRanked(out, keys)
+		} else {
+			x.findHashed(out, keys)
+		}
 	}
 }
 

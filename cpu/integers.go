@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"github.com/gqe/gqe/cpu/internal/simd"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 )
@@ -55,15 +56,17 @@ type integer interface {
 type narrow[T integer] []T
 
 func (c narrow[T]) load(out []int64, base int64, offsets []int32, scale, shift int64) {
-	c = c[base:]
-	if offsets == nil {
+	switch c = c[base:]; {
+	case offsets != nil:
+		for i, at := range offsets[:len(out)] {
+			out[i] = int64(c[at])*scale + shift
+		}
+	case scale == 1 && shift == 0:
+		simd.Widen(out, c)
+	default:
 		for i, v := range c[:len(out)] {
 			out[i] = int64(v)*scale + shift
 		}
-		return
-	}
-	for i, at := range offsets[:len(out)] {
-		out[i] = int64(c[at])*scale + shift
 	}
 }
 

@@ -138,6 +138,10 @@ func (l *level) holder(v pipeline.Value) *level {
 }
 
 func (l *level) compute(s *pipeline.Step, out *vector) {
+	if sweep := l.sweepFor(s); sweep != nil {
+		l.add(func(n int) { sweep(out.Bools[:n], l.base) })
+		return
+	}
 	switch s.Op {
 	case pipeline.Row:
 		l.rowNumbers(out.Ints)

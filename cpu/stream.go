@@ -148,7 +148,7 @@ func (w *writer) keep(strings []ref) {
 func (w *writer) cut(endsMorsel bool) {
 	var p piece
 	if rows := w.to - w.from; rows > 0 {
-		p = piece{rows: w.block.Slice(w.from, rows), text: w.kept.detach(), bytes: rows*w.rowBytes}
+		p = piece{rows: w.block.Slice(w.from, rows), text: w.kept.detach(), bytes: rows * w.rowBytes}
 		for _, b := range p.text {
 			p.bytes += b.Size()
 		}

@@ -3,6 +3,7 @@ package cpu
 import (
 	"math"
 
+	"github.com/gqe/gqe/cpu/internal/simd"
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
@@ -132,7 +133,7 @@ func (t *table) accumulate(l *level, groups []int32) {
 			guarded.add(func(n int) { pick(theirs, groups, guarded.selected[:n]) })
 		}
 		t.update(guarded, theirs, byGuard[guard])
-		l.add(func(n int) { guarded.runSubset(selectTrue(guarded.selected, passes[:n]), n) })
+		l.add(func(n int) { guarded.runSubset(simd.Select(guarded.selected, passes[:n]), n) })
 	}
 }
 

@@ -102,7 +102,11 @@ func (w *world) index(keys *memory.Column, rows int64) (x *pipeline.Index, longe
 // probeSide is a key, and a build side for it. keys is nil for a cross join.
 func (g *generator) probeSide() (key pipeline.Value, keys *memory.Column, rows int64) {
 	most := anyOf[int64](g.world, 4, 60, 700)
-	switch g.IntN(6) {
+	switch g.IntN(7) {
+	case 3: // too sparse for an array, yet dense enough for a bitmap
+		probe := g.integersIn(wide.Between(-500, 70000), g.sourceRows)
+		key, keys = g.Read(probe, g.Row()), g.sampleKeys(probe, 1500)
+		key = g.Select(g.leaf(functions.Bool), key, g.leaf(functions.Int))
 	case 0:
 		return g.Int(0), nil, anyOf[int64](g.world, 0, 1, 3, 20)
 	case 1, 2:

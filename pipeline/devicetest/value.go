@@ -65,7 +65,7 @@ var ranges = []wide.Range{
 	wide.Between(0, 1), wide.Between(5, 5), wide.Between(0, 9), wide.Between(0, 255), wide.Between(-128, 127),
 	wide.Between(-3, 40), wide.Between(1000, 1400), wide.Between(0, 65535), wide.Between(-32768, 900),
 	wide.Between(0, 1<<20), wide.Between(1<<32-50, 1<<32-1), wide.Between(0, 1<<32-1), wide.Range32,
-	wide.Between(-1<<40, 1<<40), wide.Between(math.MaxInt64-20, math.MaxInt64), wide.Between(math.MinInt64, math.MinInt64+300),
+	wide.Between(-70000, 9000), wide.Between(-1<<40, 1<<40), wide.Between(math.MaxInt64-20, math.MaxInt64), wide.Between(math.MinInt64, math.MinInt64+300),
 	wide.Range64,
 }
 
