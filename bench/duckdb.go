@@ -18,19 +18,20 @@ import (
 	"github.com/gqe/gqe/memory"
 )
 
-// duckDB is an in-memory database that holds the TPC-H tables in its own storage.
+// duckDB holds the TPC-H tables in its own storage. That is a file, since DuckDB does not compress an in-memory database
+// and is slower on one.
 type duckDB struct {
 	*sql.DB
 	version string
 }
 
 func openDuckDB(ctx context.Context, o tpch.Options, scratch string) (*duckDB, error) {
-	db, err := sql.Open("duckdb", "")
+	db, err := sql.Open("duckdb", filepath.Join(scratch, "tpch.duckdb"))
 	if err != nil {
 		return nil, err
 	}
 	d := &duckDB{DB: db}
-	_, err = db.ExecContext(ctx, fmt.Sprintf("set threads = %d; set temp_directory = %s", o.Threads, quote(filepath.Join(scratch, "spill"))))
+	_, err = db.ExecContext(ctx, fmt.Sprintf("set threads = %d", o.Threads))
 	if err == nil {
 		err = errors.Join(db.QueryRowContext(ctx, "select version()").Scan(&d.version), d.load(ctx, o, scratch))
 	}
@@ -61,7 +62,8 @@ func (d *duckDB) load(ctx context.Context, o tpch.Options, scratch string) (err 
 			return err
 		}
 	}
-	return nil
+	_, err = d.ExecContext(ctx, "checkpoint")
+	return err
 }
 
 // answer writes DuckDB's answers into dir, and makes the queries check against them.

@@ -17,7 +17,6 @@ import (
 	"github.com/gqe/gqe/internal/bench"
 	"github.com/gqe/gqe/internal/bench/workload"
 	"github.com/gqe/gqe/internal/engine"
-	"github.com/gqe/gqe/memory"
 )
 
 type options struct {
@@ -121,7 +120,6 @@ func run(ctx context.Context, o options, out, log io.Writer) (err error) {
 			failures = errors.Join(failures, fmt.Errorf("seed %d: %w", seed, err))
 		}
 	}
-	_, err = fmt.Fprintf(out, "gqe's peak memory, over loading and one pass: %s in the process, %s on the GPU\n",
-		memory.FormatBytes(alone.PeakResident), memory.FormatBytes(alone.PeakBytes.GPU))
+	_, err = fmt.Fprintln(out, "gqe's peak memory, over loading and one pass:", alone.PeakMemory())
 	return errors.Join(failures, err)
 }

@@ -184,14 +184,19 @@ func (r *Report) WriteTable(w io.Writer) error {
 	if r.Runs > 1 {
 		fmt.Fprintf(&b, "Medians are of %d passes after the first.\n", r.Runs)
 	}
-	fmt.Fprintf(&b, "Peak memory: %s in the process", memory.FormatBytes(r.PeakResident))
-	if r.PeakBytes.GPU > 0 {
-		fmt.Fprintf(&b, ", %s on the GPU", memory.FormatBytes(r.PeakBytes.GPU))
-	}
-	b.WriteString(".\n")
+	fmt.Fprintf(&b, "Peak memory: %s.\n", r.PeakMemory())
 	r.writeFallbacks(&b)
 	_, err := io.WriteString(w, b.String())
 	return err
+}
+
+// PeakMemory is the peaks in words.
+func (r *Report) PeakMemory() string {
+	text := memory.FormatBytes(r.PeakResident) + " in the process"
+	if r.PeakBytes.GPU > 0 {
+		text += ", " + memory.FormatBytes(r.PeakBytes.GPU) + " on the GPU"
+	}
+	return text
 }
 
 // writeFallbacks lists each reason once, since a missing GPU is the same for every query.
