@@ -156,7 +156,12 @@ func (b *binder) aggregate(call *syntax.Call, s scope) *plan.Expr {
 		}
 	}
 	a := b.aggregateCall(call, s)
-	owner, _ := watch.nearestRead()
+	owner := s
+	// As in DuckDB, reading columns only through a subquery does not move it.
+	readsColumn := func(e *plan.Expr) bool { return e != nil && contains(e, plan.ExprColumn) }
+	if readsColumn(a.Filter) || slices.ContainsFunc(a.Args, readsColumn) {
+		owner, _ = watch.nearestRead()
+	}
 	if !owner.clause.seesGroups() {
 		fail(call.Pos(), "the aggregate %s is not allowed in %s%s", syntax.Format(call), owner.clause, aggregateAdvice[owner.clause])
 	}
