@@ -1,7 +1,6 @@
 package functions
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,7 +21,7 @@ func Bind(name string, args []*plan.Expr, pos fault.Pos) (*plan.Expr, error) {
 func bindCall(name string, args []*plan.Expr, pos fault.Pos) (*plan.Expr, error) {
 	f := declared[strings.ToLower(name)]
 	if f == nil {
-		return nil, fault.At(fault.Query, pos, "no function %q%s", name, suggest(name, slices.Collect(maps.Keys(declared))))
+		return nil, unknownFunction(name, pos)
 	}
 	o, err := f.resolve(name, args)
 	if err != nil {

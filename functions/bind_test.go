@@ -100,8 +100,8 @@ func knownDifference(name string, args []string, got, duckDB string) bool {
 		return false
 	}
 	switch name {
-	case "=", "in", "is not distinct from", "nullif", "if", "not": // DuckDB fails at the first row instead
-		return has("date", "ts", "span")
+	case "=", "in", "is not distinct from", "nullif", "if", "not", "date": // DuckDB fails at the first row instead
+		return has("date", "ts", "span") || name == "date" && !has("str")
 	case "dayofweek", "dayofyear", "era", "isodow", "isoyear", "week", "yearweek": // likewise
 		return has("span")
 	case "avg", "isfinite", "isinf", "epoch_ms", "epoch_us":
@@ -170,6 +170,9 @@ func TestBadCallsSayWhatToDo(t *testing.T) {
 	for call, want := range map[string]string{
 		"lenght str":             `did you mean "length"?`,
 		"zzzzzzzzzzzzzzzz":       "docs/functions.md",
+		"median i32":             "median is not supported",
+		"REGEXP_matches str str": "is not supported",
+		"casee bool":             `did you mean "lcase"?`,
 		"length i32":             "no function matches length(INTEGER): it takes (VARCHAR); add a cast",
 		"substring str":          "it takes (VARCHAR, BIGINT) or (VARCHAR, BIGINT, BIGINT)",
 		"sum str":                "no function matches sum(VARCHAR)",
@@ -191,6 +194,17 @@ func TestBadCallsSayWhatToDo(t *testing.T) {
 		if e, ok := err.(*fault.Error); !ok || e.Pos != somewhere || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want a placed error with %q", call, err, want)
 		}
+	}
+}
+
+func TestAbsentFunctionsAreNotDeclared(t *testing.T) {
+	for name := range declared {
+		if isAbsent(name) {
+			t.Errorf("%s is declared, so take it out of absent", name)
+		}
+	}
+	if _, err := bindSamples("stddev_pop", "f64"); fault.KindOf(err) != fault.Unsupported {
+		t.Errorf("got %v, want an error of the kind Unsupported", err)
 	}
 }
 

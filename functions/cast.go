@@ -70,6 +70,15 @@ const (
 func init() {
 	numbers.declare(unscaled, "A decimal without its point: 1.25 gives 125. DuckDB has no such function.",
 		takes(plan.Decimal).gives(plan.Int128).expands(retyped))
+	dates.declare("date", "The same as a cast to DATE.", takes(anyKind).gives(plan.Date).binds(func(e *plan.Expr) (*plan.Expr, error) {
+		return BindCast(e.Args[0], date, 0)
+	}))
+	text.declare("typeof", "The name of the argument's type.", takes(anyKind).gives(plan.String).becomes(func(e *plan.Expr) *plan.Expr {
+		if t := e.Args[0].Type; t.Kind != plan.Null {
+			return plan.StringLit(t.String())
+		}
+		return plan.StringLit(`"NULL"`)
+	}))
 }
 
 var (

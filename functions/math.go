@@ -32,7 +32,7 @@ func init() {
 	}{
 		{"sqrt", "Square root.", mathKernel("sqrt", math.Sqrt)},
 		{"cbrt", "Cube root.", mathKernel("cbrt", math.Cbrt)},
-		{"exp", "e to the power of the argument.", mathKernel("exp", math.Exp)},
+		{"exp", "e to the power of the argument.", mathKernel("exp", exponential)},
 		{"ln", "Natural logarithm.", mathKernel("log", naturalLog)},
 		{"log2", "Logarithm to base 2.", mathKernel("log2", binaryLog)},
 		{"log10", "Logarithm to base 10.", commonLog},
@@ -42,8 +42,8 @@ func init() {
 		{"asin", "Inverse sine.", mathKernel("asin", math.Asin)},
 		{"acos", "Inverse cosine.", mathKernel("acos", math.Acos)},
 		{"atan", "Inverse tangent.", mathKernel("atan", math.Atan)},
-		{"sinh", "Hyperbolic sine.", mathKernel("sinh", math.Sinh)},
-		{"cosh", "Hyperbolic cosine.", mathKernel("cosh", math.Cosh)},
+		{"sinh", "Hyperbolic sine.", mathKernel("sinh", hyperbolic(math.Sinh))},
+		{"cosh", "Hyperbolic cosine.", mathKernel("cosh", hyperbolic(math.Cosh))},
 		{"tanh", "Hyperbolic tangent.", mathKernel("tanh", math.Tanh)},
 		{"asinh", "Inverse hyperbolic sine.", mathKernel("asinh", math.Asinh)},
 		{"acosh", "Inverse hyperbolic cosine.", mathKernel("acosh", math.Acosh)},
@@ -109,6 +109,25 @@ func power(x, y float64) float64 {
 
 // angle keeps the sign of y, which Go's Atan2 loses when y/x underflows.
 func angle(y, x float64) float64 { return math.Copysign(math.Atan2(y, x), y) }
+
+// exponential reaches the largest double, which Go's Exp stops short of on amd64.
+func exponential(x float64) float64 {
+	if x > 700 {
+		root := math.Exp(x / 2)
+		return root * root
+	}
+	return math.Exp(x)
+}
+
+// hyperbolic carries sinh or cosh on to the largest double. Go's overflow when e^x does, at half of that.
+func hyperbolic(f func(float64) float64) func(float64) float64 {
+	return func(x float64) float64 {
+		if math.Abs(x) > 700 {
+			return f(x/2) * math.Exp(math.Abs(x)/2)
+		}
+		return f(x)
+	}
+}
 
 func magnitude(e *plan.Expr) *plan.Expr {
 	if e.Type.Range().Lo == (wide.Int{}) {

@@ -16,6 +16,9 @@ var (
 	// roundPlaces rounds at a number of decimal places, half away from zero if its last argument is true and otherwise
 	// toward zero.
 	roundPlaces = map3("round_places", "round.cuh", func(x float64, places int64, nearest bool) float64 {
+		if math.IsInf(x, 0) || math.IsNaN(x) {
+			return x
+		}
 		round := math.Trunc
 		if nearest {
 			round = math.Round

@@ -39,7 +39,7 @@ func someWide(r *rand.Rand) wide.Int {
 func someFloat(r *rand.Rand) float64 {
 	switch r.IntN(8) {
 	case 0:
-		return pick(r, 0, math.Copysign(0, -1), math.Inf(1), math.Inf(-1), math.NaN(), math.MaxFloat64, 5e-324, 1e-4, 1e16, 1e23, 0x1p63)
+		return pick(r, 0, math.Copysign(0, -1), math.Inf(1), math.Inf(-1), math.NaN(), math.MaxFloat64, 5e-324, 1e-4, 1e16, 1e23, 0x1p63, 710, -710, 709.7)
 	case 1:
 		return math.Float64frombits(r.Uint64())
 	case 2:

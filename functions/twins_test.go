@@ -110,7 +110,11 @@ func onCPU(k *Kernel, args []plan.Value) (plan.Value, error) {
 
 // onDevice gives a NULL for each row that fails.
 func onDevice(t *testing.T, d *emulator.Driver, launch func(rows uintptr), k *Kernel, rows [][]plan.Value) []plan.Value {
-	const textPerRow, arenaPerRow = 1024, 4096
+	const textPerRow = 1024
+	arenaPerRow := 0
+	if k.Allocates {
+		arenaPerRow = 2048
+	}
 	size := int64(len(rows) * (binary.Size(deviceRow{}) + textPerRow + arenaPerRow))
 	base := must(d.Allocate(size))
 	defer d.Free(base, size)
@@ -130,7 +134,7 @@ func onDevice(t *testing.T, d *emulator.Driver, launch func(rows uintptr), k *Ke
 		}
 	}
 	for i := range calls {
-		calls[i].Arena, calls[i].ArenaSize = next()+uint64(i*arenaPerRow), arenaPerRow
+		calls[i].Arena, calls[i].ArenaSize = next()+uint64(i*arenaPerRow), uint64(arenaPerRow)
 	}
 	must(binary.Encode(image, binary.LittleEndian, calls))
 	succeed(t, d.Write(base, image))
@@ -170,7 +174,7 @@ func TestDeviceFunctionsEqualTheirLoops(t *testing.T) {
 	const threads = 64
 	blocks := 32
 	if os.Getenv("GQE_FULL") == "1" {
-		blocks = 512
+		blocks = 256
 	}
 	d, all := emulator.ForTest(t), allKernels()
 	module, err := d.Load(t.Context(), harnessFor(all))

@@ -1,0 +1,44 @@
+package functions
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/plan"
+)
+
+// absent are functions of DuckDB's that people often use and gqe lacks, so that a query with one is not taken for a
+// misspelling. A name that ends with * stands for all that start so.
+var absent = strings.Fields(`
+	approx_* arbitrary arg_* argmax argmin bit_and bit_or bit_xor corr covar_* entropy favg first fsum geomean group_concat
+	histogram kurtosis last listagg mad max_by median min_by mode product quantile* regr_* skewness stddev* string_agg var_* variance
+	cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank percentile_* rank row_number grouping
+	array* generate_series json* list* map* range row struct_* unnest
+	age current_* date_sub datesub julian make_time now strptime time_bucket timezone* to_timestamp today try_strptime
+	even factorial fdiv fmod gamma lgamma nextafter random round_even setseed signbit
+	base64 bin format* from_* hash hex jaccard jaro_* levenshtein md5 octet_length printf regexp_* sha1 sha256 split str_split*
+	string_split* strip_accents to_base* unhex url_* error uuid* version`)
+
+// unknownFunction is the error for a name that is not declared.
+func unknownFunction(name string, pos fault.Pos) error {
+	if isAbsent(strings.ToLower(name)) {
+		return fault.At(fault.Unsupported, pos, "the function %s is not supported; docs/functions.md lists those that are", name)
+	}
+	var callable []string
+	for known := range declared {
+		keyword := slices.Contains([]string{plan.OpAnd, plan.OpOr, plan.OpNot, plan.OpIn, plan.OpCase}, known)
+		if unicode.IsLetter(rune(known[0])) && !strings.Contains(known, " ") && !keyword {
+			callable = append(callable, known)
+		}
+	}
+	return fault.At(fault.Query, pos, "no function %q%s", name, suggest(name, callable))
+}
+
+func isAbsent(name string) bool {
+	return slices.ContainsFunc(absent, func(pattern string) bool {
+		prefix, open := strings.CutSuffix(pattern, "*")
+		return name == pattern || open && strings.HasPrefix(name, prefix)
+	})
+}
