@@ -55,13 +55,13 @@ func expect(t *testing.T, e *gqe.Engine, sql, want string) {
 	}
 }
 
-func expectError(t *testing.T, err error, kind gqe.ErrorKind, message string) *gqe.Error {
+func expectError(t *testing.T, err error, kind gqe.ErrorKind, message string) gqe.Error {
 	t.Helper()
 	e, ok := err.(*gqe.Error)
 	if !ok || e.Kind != kind || !strings.Contains(e.Message, message) {
 		t.Fatalf("got %#v, want a %s error that says %q", err, kind, message)
 	}
-	return e
+	return *e
 }
 
 func save(t *testing.T, e *gqe.Engine, path, sql string) {
