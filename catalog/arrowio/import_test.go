@@ -21,7 +21,7 @@ import (
 func fromJSON(t *testing.T, typ arrow.DataType, json string) *catalog.Table {
 	allocator := arrowmem.NewCheckedAllocator(arrowmem.DefaultAllocator)
 	t.Cleanup(func() { allocator.AssertSize(t, 0) })
-	a, _, err := array.FromJSON(allocator, typ, strings.NewReader("[null,"+json+"]"), array.WithUseNumber())
+	a, _, err := array.FromJSON(allocator, typ, strings.NewReader("[null,"+json+"]"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -110,7 +110,7 @@ func (h *page) complete() error {
 }
 
 func (h *page) usesDictionary() bool {
-	return h.encoding == format.RLEDictionary || h.encoding == format.PlainDictionary
+	return h.encoding == format.RLEDictionary || h.encoding == format.PlainDictionary //nolint:staticcheck // old files still use it
 }
 
 // pageList is the pages that cover some rows of a chunk.
