@@ -42,6 +42,7 @@ func (o *optimizer) substituteIn(n plan.Node, s substitution) {
 
 // clone copies n with new columns in the same positions, applying outer to the columns of enclosing queries.
 func (o *optimizer) clone(n plan.Node, outer substitution) plan.Node {
+	o.copied++
 	c := shallowCopy(n)
 	scope := substitution{}
 	maps.Copy(scope, outer)

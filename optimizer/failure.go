@@ -18,7 +18,7 @@ type definition struct {
 func (o *optimizer) findDefinitions() {
 	clear(o.definitions)
 	for _, root := range o.roots() {
-		walkDeep(*root, o.define)
+		o.walkDeep(*root, o.define)
 	}
 }
 
@@ -136,3 +136,5 @@ func (o *optimizer) canFail(e *plan.Expr) bool {
 }
 
 func (o *optimizer) anyCanFail(exprs []*plan.Expr) bool { return slices.ContainsFunc(exprs, o.canFail) }
+
+func (o *optimizer) nodeCanFail(n plan.Node) bool { return o.anyCanFail(exprsOf(n)) }

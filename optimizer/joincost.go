@@ -119,7 +119,8 @@ func (s *search) reaches(column *plan.Expr, i int) bool {
 	reached, known := s.traced[column.Column]
 	if !known {
 		node := s.relations[i].node
-		reached = has(node.Columns(), column.Column) && len(scansOf(node, column.Column, func(*plan.Scan) bool { return true })) > 0
+		t := tracer{optimizer: s.optimizer, worth: func(*plan.Scan) bool { return true }}
+		reached = has(node.Columns(), column.Column) && len(t.scans(node, column.Column)) > 0
 		s.traced[column.Column] = reached
 	}
 	return reached

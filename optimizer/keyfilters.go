@@ -53,9 +53,10 @@ func (o *optimizer) sendKey(j *plan.Join, id joinKey) bool {
 	if share > mostPassing {
 		return false
 	}
-	targets := scansOf(j.Left, key.Left.Column, func(s *plan.Scan) bool {
+	worth := func(s *plan.Scan) bool {
 		return o.estimate(s).rows*(1-share) > max(build.rows, leastDropped*float64(s.Table.Rows()))
-	})
+	}
+	targets := tracer{o, worth, []plan.Node{j}}.scans(j.Left, key.Left.Column)
 	if len(targets) == 0 {
 		return false
 	}
@@ -80,26 +81,29 @@ type scanColumn struct {
 	column plan.ColumnID
 }
 
-// scansOf finds the scanned columns from which a value may be dropped, if node's rows with that value in column are unwanted.
-// It leaves out the scans that are not worth it.
-func scansOf(node plan.Node, column plan.ColumnID, worth func(*plan.Scan) bool) []scanColumn {
+// tracer finds the scanned columns from which a value may be dropped, if a node's rows with that value are unwanted.
+type tracer struct {
+	*optimizer
+	worth func(*plan.Scan) bool // scans for which it is false are left out
+	above []plan.Node           // the nodes that an unwanted row passes before it is dropped
+}
+
+func (t tracer) scans(node plan.Node, column plan.ColumnID) (found []scanColumn) {
+	t.above = append(slices.Clip(t.above), node)
 	through := func(input plan.Node, cols []plan.Column, values []*plan.Expr) []scanColumn {
 		if i := indexOf(cols, column); i >= 0 && isColumn(values[i]) {
-			return scansOf(input, values[i].Column, worth)
+			return t.scans(input, values[i].Column)
 		}
 		return nil
 	}
-	var found []scanColumn
 	switch n := node.(type) {
 	case *plan.Scan:
-		if worth(n) {
+		if t.worth(n) {
 			return []scanColumn{{n, column}}
 		}
-	case *plan.Filter:
-		return scansOf(n.Input, column, worth)
-	case *plan.Sort:
+	case *plan.Filter, *plan.Sort:
 		// A sort that keeps only its top rows is under a Limit, which is never entered.
-		return scansOf(n.Input, column, worth)
+		return t.scans(*n.Inputs()[0], column)
 	case *plan.Project:
 		return through(n.Input, n.Cols, n.Values)
 	case *plan.Aggregate:
@@ -109,12 +113,12 @@ func scansOf(node plan.Node, column plan.ColumnID, worth func(*plan.Scan) bool) 
 			found = append(found, through(arm, n.Cols, refs(arm.Columns()))...)
 		}
 	case *plan.Join:
-		return scansOfJoin(n, column, worth)
+		return t.scansOfJoin(n, column)
 	}
 	return found
 }
 
-func scansOfJoin(j *plan.Join, column plan.ColumnID, worth func(*plan.Scan) bool) []scanColumn {
+func (t tracer) scansOfJoin(j *plan.Join, column plan.ColumnID) (found []scanColumn) {
 	var left, right plan.ColumnID
 	switch padsLeft, padsRight := padsWithNulls(j.Kind); {
 	case !padsLeft && has(j.Left.Columns(), column):
@@ -124,23 +128,23 @@ func scansOfJoin(j *plan.Join, column plan.ColumnID, worth func(*plan.Scan) bool
 	default:
 		return nil
 	}
-	// Rows of the other side with the same value can only match unwanted rows.
+	// Rows of the other side with the same value can only match unwanted rows. Those lose their matches, though, and if
+	// the join keeps them they may reach an expression that it guarded.
 	keys, _ := splitKeys(j)
+	keepsLeft, keepsRight := keepsUnmatched(j.Kind)
+	i := slices.IndexFunc(keys, func(k plan.JoinKey) bool {
+		return isColumn(k.Left) && isColumn(k.Right) && (k.Left.Column == column || k.Right.Column == column)
+	})
 	relayed := false
-	for _, k := range keys {
-		if isColumn(k.Left) && isColumn(k.Right) && (k.Left.Column == column || k.Right.Column == column) {
-			keepsLeft, _ := keepsUnmatched(j.Kind)
-			left, right, relayed = k.Left.Column, k.Right.Column, !keepsLeft && !k.NullsEqual
-			break
-		}
+	if i >= 0 && (!keepsLeft && !keepsRight || !slices.ContainsFunc(t.above, t.nodeCanFail)) {
+		left, right, relayed = keys[i].Left.Column, keys[i].Right.Column, !keepsLeft && !keys[i].NullsEqual
 	}
-	var found []scanColumn
 	if right != 0 {
-		found = scansOf(j.Right, right, worth)
+		found = t.scans(j.Right, right)
 	}
 	// If the build side is filtered, this join's own filter will pass the effect on to its probe side.
 	if left != 0 && (!relayed || len(found) == 0) {
-		found = append(found, scansOf(j.Left, left, worth)...)
+		found = append(found, t.scans(j.Left, left)...)
 	}
 	return found
 }

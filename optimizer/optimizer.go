@@ -51,6 +51,8 @@ type optimizer struct {
 	query  *plan.Query
 	staged *plan.Staged // set by the last pass
 	err    error        // the first failure; the pass that meets it finishes with what it has
+	copied int          // how many nodes have been cloned
+	flat   bool         // there are no subqueries to look for
 
 	definitions map[plan.ColumnID]definition
 	ranges      map[plan.ColumnID]wide.Range

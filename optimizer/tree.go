@@ -14,11 +14,11 @@ func (o *optimizer) ctes() []*plan.CTE {
 	visit = func(n plan.Node) {
 		if ref, ok := n.(*plan.CTERef); ok && !seen[ref.CTE] {
 			seen[ref.CTE] = true
-			walkDeep(ref.CTE.Root, visit)
+			o.walkDeep(ref.CTE.Root, visit)
 			found = append(found, ref.CTE)
 		}
 	}
-	walkDeep(o.query.Root, visit)
+	o.walkDeep(o.query.Root, visit)
 	return found
 }
 
@@ -64,7 +64,7 @@ func (o *optimizer) rewriteNodes(f func(plan.Node) plan.Node) {
 		for _, in := range n.Inputs() {
 			*in = rewrite(*in)
 		}
-		for _, s := range subqueriesOf(n) {
+		for _, s := range o.subqueriesOf(n) {
 			if !seen[s] {
 				seen[s] = true
 				s.Root = rewrite(s.Root)
@@ -76,16 +76,19 @@ func (o *optimizer) rewriteNodes(f func(plan.Node) plan.Node) {
 }
 
 // walkDeep visits n, its descendants, and the plans of their subqueries.
-func walkDeep(n plan.Node, visit func(plan.Node)) {
+func (o *optimizer) walkDeep(n plan.Node, visit func(plan.Node)) {
 	plan.Walk(n, func(n plan.Node) {
 		visit(n)
-		for _, s := range subqueriesOf(n) {
-			walkDeep(s.Root, visit)
+		for _, s := range o.subqueriesOf(n) {
+			o.walkDeep(s.Root, visit)
 		}
 	})
 }
 
-func subqueriesOf(n plan.Node) []*plan.Subquery {
+func (o *optimizer) subqueriesOf(n plan.Node) []*plan.Subquery {
+	if o.flat {
+		return nil
+	}
 	var found []*plan.Subquery
 	for _, e := range n.Exprs() {
 		(*e).Walk(func(e *plan.Expr) bool {

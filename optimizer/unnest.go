@@ -3,17 +3,32 @@ package optimizer
 import (
 	"slices"
 
+	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 )
 
 // unnest replaces subqueries with joins. It works from the outside in: a subquery's references to the query around it
 // are removed first, which leaves its own subqueries depending on it alone.
-func unnest(o *optimizer) { o.rewriteRoots(o.unnest) }
+func unnest(o *optimizer) {
+	o.flat = false
+	o.rewriteRoots(o.unnest)
+	o.flat = true
+}
+
+// maxCopied bounds the nodes that unnesting makes. A subquery that is needed twice doubles all those inside it.
+const maxCopied = 100_000
 
 // unnest rewrites a node that is not correlated, and keeps its columns.
 func (o *optimizer) unnest(node plan.Node) plan.Node {
 	rewriteInputs(node, o.unnest)
-	if len(subqueriesOf(node)) == 0 {
+	if len(o.subqueriesOf(node)) == 0 {
+		return node
+	}
+	if o.copied > maxCopied {
+		o.fail(fault.At(fault.Unsupported, subqueryPlace(node), "the subqueries are too many or too deeply nested to plan; "+
+			"rewrite some as joins, or NOT IN as NOT EXISTS"))
+	}
+	if o.fail(o.ctx.Err()); o.err != nil {
 		return node
 	}
 	cols := node.Columns()
@@ -30,6 +45,19 @@ func (o *optimizer) unnest(node plan.Node) plan.Node {
 	}
 	*input = outer.node
 	return restrict(node, cols)
+}
+
+// subqueryPlace is where one of n's subqueries is written.
+func subqueryPlace(n plan.Node) (pos fault.Pos) {
+	for _, e := range exprsOf(n) {
+		e.Walk(func(e *plan.Expr) bool {
+			if e.Kind == plan.ExprSubquery {
+				pos = e.Pos
+			}
+			return true
+		})
+	}
+	return pos
 }
 
 func (o *optimizer) unnestFilter(input plan.Node, conds []*plan.Expr) plan.Node {

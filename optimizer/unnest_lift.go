@@ -25,7 +25,7 @@ func (o *optimizer) lift(node plan.Node, sparse bool) (_ plan.Node, conds []*pla
 		return o.liftJoin(n)
 	case *plan.Project, *plan.Aggregate:
 		// Without the conditions below, more rows would reach this node's expressions.
-		if len(ownOuterColumns(n)) > 0 || o.anyCanFail(exprsOf(n)) {
+		if len(ownOuterColumns(n)) > 0 || o.nodeCanFail(n) {
 			return nil, nil, false
 		}
 		node = shallowCopy(n)

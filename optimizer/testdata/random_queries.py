@@ -49,7 +49,9 @@ class Writer:
         n, negated = self.number(), self.pick("", "not ")
         # Most conditions must pass many rows, or most results would be empty.
         bound = self.pick(f"({x} {op} {n})", f"({x} <> {n})", f"({x} < {n + 3})", f"({x} >= {n // 3})")
-        return self.pick(*[bound] * 6, f"({x} {op} {self.value(columns)})", f"{x} is {negated}null", f"{x} {negated}in ({n}, 1, 7)")
+        return self.pick(
+            *[bound] * 6, f"({x} {op} {self.value(columns)})", f"{x} is {negated}null", f"{x} {negated}in ({n}, 1, 7)"
+        )
 
     def subquery_condition(self, columns: list[str], depth: int) -> str:
         x, negated = self.value(columns), self.pick("", "not ")

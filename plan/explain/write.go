@@ -73,7 +73,9 @@ func Dot(w io.Writer, s *plan.Staged, actual []StageStats) error {
 
 var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 
-func dotLabel(lines []string) string { return `"` + dotEscaper.Replace(strings.Join(lines, "\n")) + `"` }
+func dotLabel(lines []string) string {
+	return `"` + dotEscaper.Replace(strings.Join(lines, "\n")) + `"`
+}
 
 func (op *operator) lines() []string {
 	lines := []string{strings.TrimSpace(op.Operator + " " + op.Detail)}
