@@ -45,9 +45,6 @@ func New(pool *memory.Pool, o Options) *Device {
 	return &Device{Space: memory.HostSpace(pool), threads: o.Threads, vectorRows: min(o.VectorRows, mostVectorRows)}
 }
 
-// Threads is the most goroutines that work on one call.
-func (d *Device) Threads() int { return d.threads }
-
 // Run implements pipeline.Device.
 func (d *Device) Run(ctx context.Context, p *pipeline.Program, emit func(*memory.Batch) error) (err error) {
 	defer fault.Recover(&err)

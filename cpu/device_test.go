@@ -209,3 +209,22 @@ func TestAWideSumMayWrapOnTheWay(t *testing.T) {
 		}
 	}
 }
+
+func TestABloomFilterRejectsMostAbsentKeys(t *testing.T) {
+	const rows = 20000
+	d, b := newDevice(t, 16<<20, Options{}), pipeline.NewBuilder(0, rows)
+	present := b.Arithmetic(pipeline.Mul, b.Row(), b.Int(1<<33), pipeline.Blame{})
+	var set *pipeline.KeySet
+	check(t, d.Run(t.Context(), b.Collect("test", values{present}, true), func(keys *memory.Batch) error {
+		defer keys.Release()
+		set = pipeline.PlanKeySet(keys.Columns[0])
+		return d.KeySet(t.Context(), set, keys.Columns[0])
+	}))
+	defer set.Release()
+	b.Keep(b.Contains(set, b.Arithmetic(pipeline.Add, present, b.Int(1<<32), pipeline.Blame{})))
+	var passed int64
+	check(t, d.Run(t.Context(), b.Collect("test", nil, false), func(batch *memory.Batch) error { passed += batch.Rows; return nil }))
+	if set.Exact || passed > rows/50 {
+		t.Errorf("%d of %d absent keys passed; exact is %t", passed, rows, set.Exact)
+	}
+}

@@ -87,6 +87,13 @@ func (p *probe) expand(from, n int, positions []int32, rows []int64, orNone bool
 	x := p.index
 	for i := from; i < n; i++ {
 		row := p.cursor[i]
+		if x.layout == pipeline.AllRows && row >= 0 {
+			count := int(min(x.rows-row, int64(len(rows)-pairs)))
+			row, pairs = pairWithRange(positions[pairs:][:count], rows[pairs:], int32(i), row), pairs+count
+			if row == x.rows {
+				continue
+			}
+		}
 		for none := orNone && row < 0; row >= 0 || none; none = false {
 			if pairs == len(rows) {
 				p.cursor[i] = row
@@ -99,6 +106,15 @@ func (p *probe) expand(from, n int, positions []int32, rows []int64, orNone bool
 		}
 	}
 	return pairs, n
+}
+
+// pairWithRange pairs one probe row with consecutive build rows, and returns the next.
+func pairWithRange(positions []int32, rows []int64, position int32, row int64) int64 {
+	rows = rows[:len(positions)]
+	for i := range positions {
+		positions[i], rows[i] = position, row+int64(i)
+	}
+	return row + int64(len(rows))
 }
 
 func (p *probe) eachMatch(n int, next *level, rows []int64, orNone bool) {

@@ -30,8 +30,17 @@ func (b bitmap) count(key int64) int {
 // bloomBits is the word of a Bloom filter that a key uses, and its four bits there.
 func bloomBits(key int64, words int) (word int, bits uint64) {
 	h := pipeline.HashInt(0, key)
-	return int(h>>24) & (words - 1), 1<<(h&63) | 1<<(h>>6&63) | 1<<(h>>12&63) | 1<<(h>>18&63)
+	return int(h>>24) & (words - 1), bloomPatterns[h%uint64(len(bloomPatterns))]
 }
+
+// bloomPatterns saves each probe four shifts.
+var bloomPatterns = func() (patterns [2048]uint64) {
+	for i := range patterns {
+		h := pipeline.HashInt(1, int64(i))
+		patterns[i] = 1<<(h&63) | 1<<(h>>6&63) | 1<<(h>>12&63) | 1<<(h>>18&63)
+	}
+	return patterns
+}()
 
 // KeySet implements pipeline.Device.
 func (d *Device) KeySet(ctx context.Context, s *pipeline.KeySet, keys *memory.Column) error {
