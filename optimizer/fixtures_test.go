@@ -22,7 +22,7 @@ var update = flag.Bool("update", false, "rewrite the plans in testdata")
 
 func evaluator(t testing.TB) plan.Evaluator {
 	pool := memory.NewHostPool(64 << 20)
-	t.Cleanup(func() { pool.Close() })
+	t.Cleanup(func() { must(t, pool.Close()) })
 	return exec.Evaluator(cpu.New(pool, cpu.Options{Threads: 1}))
 }
 
