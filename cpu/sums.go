@@ -45,7 +45,8 @@ func (z *zeroed[T]) reset(from, to int) { clear(z.items[from:to]) }
 
 type sums[T int64 | float64] struct{ zeroed[T] }
 
-func (s *sums[T]) totals() []T { return s.items }
+// totals lets merge reach the sums inside the types that embed them.
+func (s *sums[T]) totals() any { return s.items }
 
 func (s *sums[T]) update(groups []int32, v *vector, n int) error {
 	totals, values := s.items, slice[T](v)[:n]
@@ -64,7 +65,7 @@ func (s *sums[T]) update(groups []int32, v *vector, n int) error {
 }
 
 func (s *sums[T]) merge(other reducer, from, to []int32) {
-	theirs := other.(interface{ totals() []T }).totals()
+	theirs := other.(interface{ totals() any }).totals().([]T)
 	for i, group := range from {
 		s.items[to[i]] += theirs[group]
 	}
