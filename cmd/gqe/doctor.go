@@ -35,7 +35,7 @@ func newDoctorCommand() *cobra.Command {
 type findings struct{ strings.Builder }
 
 func (f *findings) add(label, format string, args ...any) {
-	fmt.Fprintf(f, "%-8s%s\n", label, fmt.Sprintf(format, args...))
+	fmt.Fprintf(&f.Builder, "%-8s%s\n", label, fmt.Sprintf(format, args...))
 }
 
 // problem gives each clause of an error its own line, so that the next step stands out.
