@@ -86,10 +86,10 @@ func endless(do func()) (programs []*pipeline.Program) {
 
 func TestCancellingStopsEveryLoop(t *testing.T) {
 	d := newDevice(t, 16<<20, Options{Threads: 3})
-	var cancel context.CancelCauseFunc
-	for i, p := range endless(func() { cancel(errors.New("a cause")) }) {
-		var ctx context.Context
-		ctx, cancel = context.WithCancelCause(t.Context())
+	var onVector func()
+	for i, p := range endless(func() { onVector() }) {
+		ctx, cancel := context.WithCancelCause(t.Context())
+		onVector = func() { cancel(errors.New("a cause")) }
 		if err := d.Run(ctx, p, discard); !errors.Is(err, context.Canceled) {
 			t.Errorf("program %d gave %v", i, err)
 		}
@@ -207,5 +207,24 @@ func TestAWideSumMayWrapOnTheWay(t *testing.T) {
 		if !errors.Is(err, want) {
 			t.Errorf("%d rows gave %v, want %v", rows, err, want)
 		}
+	}
+}
+
+func TestABloomFilterRejectsMostAbsentKeys(t *testing.T) {
+	const rows = 20000
+	d, b := newDevice(t, 16<<20, Options{}), pipeline.NewBuilder(0, rows)
+	present := b.Arithmetic(pipeline.Mul, b.Row(), b.Int(1<<33), pipeline.Blame{})
+	var set *pipeline.KeySet
+	check(t, d.Run(t.Context(), b.Collect("test", values{present}, true), func(keys *memory.Batch) error {
+		defer keys.Release()
+		set = pipeline.PlanKeySet(keys.Columns[0])
+		return d.KeySet(t.Context(), set, keys.Columns[0])
+	}))
+	defer set.Release()
+	b.Keep(b.Contains(set, b.Arithmetic(pipeline.Add, present, b.Int(1<<32), pipeline.Blame{})))
+	var passed int64
+	check(t, d.Run(t.Context(), b.Collect("test", nil, false), func(batch *memory.Batch) error { passed += batch.Rows; return nil }))
+	if set.Exact || passed > rows/50 {
+		t.Errorf("%d of %d absent keys passed; exact is %t", passed, rows, set.Exact)
 	}
 }
