@@ -30,6 +30,10 @@ type Options struct {
 	Threads int
 	// GPUMemory and HostMemory are hard budgets in bytes; by default, most of what there is.
 	GPUMemory, HostMemory int64
+	// SpillLimit is a hard budget in bytes for the disk; by default, nine tenths of the space that is free in SpillDir.
+	SpillLimit int64
+	// SpillDir is the folder to spill into, which is made if need be; by default, a temporary folder on a real disk.
+	SpillDir string
 	// Cache keeps the columns decoded from files for later queries, within the budgets.
 	Cache bool
 	// Progress is told how far long work has come. It may be called concurrently, and must return quickly.
@@ -56,7 +60,7 @@ type Engine struct {
 func Open(o Options) (*Engine, error) {
 	options := engine.Options{
 		Device: engine.Device(o.Device), Threads: o.Threads, GPUMemory: o.GPUMemory, HostMemory: o.HostMemory,
-		Cache: o.Cache, Notice: o.Notice,
+		SpillLimit: o.SpillLimit, SpillDir: o.SpillDir, Cache: o.Cache, Notice: o.Notice,
 	}
 	if o.Progress != nil {
 		options.Progress = func(p catalog.Progress) { o.Progress(Progress(p)) }

@@ -26,6 +26,16 @@ type Stats struct {
 	SpilledBytes SpillBytes `json:"spilled_bytes"`
 	// PredictedSpillBytes is what the plan expected SpilledBytes to be.
 	PredictedSpillBytes SpillBytes `json:"predicted_spill_bytes"`
+	// Copies is what moved between the tiers, by direction: "gpu_to_host", "host_to_gpu", "to_disk" and "from_disk".
+	Copies map[string]Copy `json:"copies"`
+	// ReservationBytes is the most that each named use of memory, such as "join build", held in "gpu", "host" and "disk".
+	ReservationBytes map[string]map[string]int64 `json:"reservation_bytes"`
+}
+
+// Copy is what moved between two tiers in one direction, and how long the copies took. They overlap with computing.
+type Copy struct {
+	Bytes   int64   `json:"bytes"`
+	Seconds float64 `json:"seconds"`
 }
 
 // Fallback is work that ran on the CPU although the GPU was preferred.
@@ -48,9 +58,15 @@ type SpillBytes struct {
 }
 
 func newStats(r engine.Report) Stats {
+	u := r.Usage()
 	s := Stats{
 		Seconds: r.Seconds, Rows: r.Rows, Device: string(r.Device), Ranks: 1, Stages: len(r.Stages),
-		Fallbacks: make([]Fallback, len(r.Fallbacks)), PeakBytes: PeakBytes{GPU: r.PeakGPU, Host: r.PeakHost},
+		Fallbacks: make([]Fallback, len(r.Fallbacks)), PeakBytes: PeakBytes(u.Peak),
+		SpilledBytes: SpillBytes(u.Spilled), PredictedSpillBytes: SpillBytes(u.PredictedSpill),
+		Copies: map[string]Copy{}, ReservationBytes: u.Reservations,
+	}
+	for direction, c := range u.Copies {
+		s.Copies[direction] = Copy(c)
 	}
 	for i, f := range r.Fallbacks {
 		s.Fallbacks[i] = Fallback(f)

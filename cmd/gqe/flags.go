@@ -52,9 +52,9 @@ func sizeFlag(to *int64) *parsedFlag {
 
 // engineFlags are the flags of every command that opens an engine.
 type engineFlags struct {
-	device, cache         string
-	gpuMemory, hostMemory int64
-	threads               int
+	device, cache, spillDir           string
+	gpuMemory, hostMemory, spillLimit int64
+	threads                           int
 }
 
 func (f *engineFlags) add(cmd *cobra.Command) {
@@ -63,6 +63,8 @@ func (f *engineFlags) add(cmd *cobra.Command) {
 	flags.Var(choiceFlag(&f.device, "auto", "gpu", "cpu"), "device", "where to compute; gpu fails rather than use the CPU")
 	flags.Var(sizeFlag(&f.gpuMemory), "gpu-memory", "GPU memory budget, such as 8GiB (default most of what is free)")
 	flags.Var(sizeFlag(&f.hostMemory), "host-memory", "host memory budget, such as 512MiB (default 4/5 of all)")
+	flags.Var(sizeFlag(&f.spillLimit), "spill-limit", "disk budget for spilled rows (default 9/10 of the free space)")
+	flags.StringVar(&f.spillDir, "spill-dir", "", "spill into `DIR` (default a temporary folder)")
 	flags.Var(choiceFlag(&f.cache, "on", "off"), "cache", "keep decoded file columns for later queries")
 	flags.Var(&parsedFlag{shape: "N", parse: func(text string) (err error) {
 		const most = 4096
@@ -77,6 +79,7 @@ func (f *engineFlags) add(cmd *cobra.Command) {
 func (f *engineFlags) options(p *progress) gqe.Options {
 	return gqe.Options{
 		Device: gqe.Device(f.device), Threads: f.threads, GPUMemory: f.gpuMemory, HostMemory: f.hostMemory, Cache: f.cache == "on",
+		SpillLimit: f.spillLimit, SpillDir: f.spillDir,
 		Progress: func(at gqe.Progress) { p.report(at.What, at.Done, at.Total) }, Notice: p.notice,
 	}
 }
@@ -86,6 +89,7 @@ func (f *engineFlags) engineOptions(p *progress) engine.Options {
 	o := f.options(p)
 	return engine.Options{
 		Device: engine.Device(o.Device), Threads: o.Threads, GPUMemory: o.GPUMemory, HostMemory: o.HostMemory, Cache: o.Cache,
+		SpillLimit: o.SpillLimit, SpillDir: o.SpillDir,
 		Progress: func(at catalog.Progress) { o.Progress(gqe.Progress(at)) }, Notice: o.Notice,
 	}
 }

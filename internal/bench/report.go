@@ -20,15 +20,12 @@ type Report struct {
 	Scramble bool    `json:"scramble,omitempty"`
 	Seed     uint64  `json:"seed,omitempty"`
 
-	Device       string  `json:"device"` // gpu, cpu or mixed
-	Hardware     string  `json:"hardware"`
-	Runs         int     `json:"runs"` // the warm passes
-	LoadSeconds  float64 `json:"load_seconds"`
-	TotalSeconds float64 `json:"total_seconds"` // the sum of the queries' Seconds
-	PeakBytes    struct {
-		GPU  int64 `json:"gpu"`
-		Host int64 `json:"host"`
-	} `json:"peak_bytes"` // during any query, with the loaded tables
+	Device       string        `json:"device"` // gpu, cpu or mixed
+	Hardware     string        `json:"hardware"`
+	Runs         int           `json:"runs"` // the warm passes
+	LoadSeconds  float64       `json:"load_seconds"`
+	TotalSeconds float64       `json:"total_seconds"`       // the sum of the queries' Seconds
+	PeakBytes    engine.Peaks  `json:"peak_bytes"`          // during any query, with the loaded tables
 	PeakResident int64         `json:"peak_resident_bytes"` // of the whole process, loading included
 	Queries      []QueryReport `json:"queries"`
 }
@@ -54,6 +51,7 @@ type QueryReport struct {
 	Difference   string     `json:"difference,omitempty"` // from the right answer
 	Error        string     `json:"error,omitempty"`
 	Fallbacks    []Fallback `json:"fallbacks"`
+	engine.Usage            // of the last pass
 
 	failure error
 	devices []engine.Device
@@ -72,6 +70,7 @@ func (q *QueryReport) fail(err error) {
 func (q *QueryReport) add(o Outcome, check func(*answer.Table) error) {
 	q.Runs, q.devices = append(q.Runs, o.Seconds), append(q.devices, o.Device)
 	q.FirstSeconds, q.Seconds, q.Rows = q.Runs[0], WarmMedian(q.Runs), o.Result.Rows()
+	q.Usage = o.Usage()
 	for _, f := range o.Fallbacks {
 		if !slices.Contains(q.Fallbacks, Fallback(f)) {
 			q.Fallbacks = append(q.Fallbacks, Fallback(f))
@@ -151,13 +150,20 @@ func (r *Report) WriteTable(w io.Writer) error {
 	fmt.Fprintf(&b, "Device: %s (%s)\nLoaded in %.2f s\n\n", r.Device, r.Hardware, r.LoadSeconds)
 
 	width, first, verdicts := len("query"), 0.0, map[Check]int{}
+	var allSpilled, allPredicted int64
 	for _, q := range r.Queries {
+		allSpilled, allPredicted = allSpilled+q.Spilled.Total(), allPredicted+q.PredictedSpill.Total()
 		width, first = max(width, len(q.Name)), first+q.FirstSeconds
 		verdicts[q.Check]++
 	}
-	row := func(name, first, warm, rows, verdict string) {
-		fmt.Fprintf(&b, "%-*s %10s %10s %9s  %s\n", width, name, first, warm, rows, verdict)
+	row := func(name, first, warm, rows, spilled, predicted, verdict string) {
+		fmt.Fprintf(&b, "%-*s %10s %10s %9s", width, name, first, warm, rows)
+		if allSpilled+allPredicted > 0 {
+			fmt.Fprintf(&b, " %10s %10s", spilled, predicted)
+		}
+		fmt.Fprintf(&b, "  %s\n", verdict)
 	}
+	size := memory.FormatBytes
 	ms := func(seconds float64) string { return fmt.Sprintf("%.1f", seconds*1000) }
 	warm := func(seconds float64) string {
 		if r.Runs == 0 {
@@ -165,12 +171,12 @@ func (r *Report) WriteTable(w io.Writer) error {
 		}
 		return ms(seconds)
 	}
-	row("query", "first ms", "median ms", "rows", "check")
+	row("query", "first ms", "median ms", "rows", "spilled", "predicted", "check")
 	for _, q := range r.Queries {
 		if q.Error != "" {
-			row(q.Name, "-", "-", "-", q.Verdict())
+			row(q.Name, "-", "-", "-", "-", "-", q.Verdict())
 		} else {
-			row(q.Name, ms(q.FirstSeconds), warm(q.Seconds), fmt.Sprint(q.Rows), q.Verdict())
+			row(q.Name, ms(q.FirstSeconds), warm(q.Seconds), fmt.Sprint(q.Rows), size(q.Spilled.Total()), size(q.PredictedSpill.Total()), q.Verdict())
 		}
 	}
 	var counts []string
@@ -179,7 +185,7 @@ func (r *Report) WriteTable(w io.Writer) error {
 			counts = append(counts, fmt.Sprintf("%d %s", verdicts[check], check))
 		}
 	}
-	row("total", ms(first), warm(r.TotalSeconds), "", strings.Join(counts, ", "))
+	row("total", ms(first), warm(r.TotalSeconds), "", size(allSpilled), size(allPredicted), strings.Join(counts, ", "))
 	b.WriteString("\n")
 	if r.Runs > 1 {
 		fmt.Fprintf(&b, "Medians are of %d passes after the first.\n", r.Runs)
@@ -195,6 +201,9 @@ func (r *Report) PeakMemory() string {
 	text := memory.FormatBytes(r.PeakResident) + " in the process"
 	if r.PeakBytes.GPU > 0 {
 		text += ", " + memory.FormatBytes(r.PeakBytes.GPU) + " on the GPU"
+	}
+	if r.PeakBytes.Disk > 0 {
+		text += ", " + memory.FormatBytes(r.PeakBytes.Disk) + " on disk"
 	}
 	return text
 }

@@ -56,6 +56,7 @@ func Run(ctx context.Context, e *engine.Engine, queries []workload.Query, o Opti
 			} else {
 				report.add(outcome, q.Check)
 				r.PeakBytes.GPU, r.PeakBytes.Host = max(r.PeakBytes.GPU, outcome.PeakGPU), max(r.PeakBytes.Host, outcome.PeakHost)
+				r.PeakBytes.Disk = max(r.PeakBytes.Disk, outcome.PeakDisk)
 			}
 			if o.Finished != nil {
 				o.Finished(pass, *report)
