@@ -3,6 +3,7 @@ package memory
 import (
 	"errors"
 	"maps"
+	"sync/atomic"
 
 	"github.com/gqe/gqe/internal/fault"
 )
@@ -51,6 +52,7 @@ type Pool struct {
 	limit    int64
 	slabSize int64
 	source   Allocator
+	withheld atomic.Int64 // of limit, by Confine
 
 	gauge      // whose lock guards the rest
 	slabs      []*slab
@@ -80,7 +82,7 @@ func NewArena(tier Tier, limit int64, source Allocator) *Pool {
 func (p *Pool) Tier() Tier { return p.tier }
 
 // Limit is the budget in bytes.
-func (p *Pool) Limit() int64 { return p.limit }
+func (p *Pool) Limit() int64 { return p.limit - p.withheld.Load() }
 
 // Free is the part of the budget that no live buffer uses.
 func (p *Pool) Free() int64 { return p.limit - p.InUse() }
@@ -93,15 +95,15 @@ func (p *Pool) Room() int64 {
 	for _, r := range reclaimers {
 		room += r.Spare()
 	}
-	return min(room, p.limit)
+	return min(room, p.Limit())
 }
 
 // Margin is the part of the budget that is kept for rows on their way somewhere. Whatever stays for longer, such as a hash
 // table or a cached column, must leave this much Room.
-func (p *Pool) Margin() int64 { return min(p.limit/20*9, 8<<30) }
+func (p *Pool) Margin() int64 { return min(p.Limit()/20*9, 8<<30) }
 
 // ChunkBytes is the size of the pieces in which rows should travel, so that the several in flight fit the Margin.
-func (p *Pool) ChunkBytes() int64 { return min(p.limit/16, 2<<30) }
+func (p *Pool) ChunkBytes() int64 { return min(p.Limit()/16, 2<<30) }
 
 // Usage is the bytes in live buffers, by reservation.
 func (p *Pool) Usage() map[string]int64 {
@@ -157,7 +159,7 @@ func (r Reservation) Alloc(size int64) (*Buffer, error) {
 		}
 		reclaimers, inUse := p.reclaimers, p.inUse
 		p.mu.Unlock()
-		if need > p.Room()+p.limit/8 { // not worth emptying the tier for
+		if need > p.Room()+p.Limit()/8 { // not worth emptying the tier for
 			return nil, r.noRoom(size, nil)
 		}
 		switch released, failure := reclaim(reclaimers, need); {

@@ -39,11 +39,11 @@ func (s *shelf) Pop() any {
 	return p
 }
 
-// headroom is what a strained shelf keeps free.
-func (s *shelf) headroom() int64 { return min(s.pool.limit/8, 1<<30) }
+// Headroom is what Tiers keeps free in a pool that has run short, by sending parcels down ahead of need.
+func (p *Pool) Headroom() int64 { return min(p.Limit()/8, 1<<30) }
 
 // hasRoom reports whether p fits the pool without sending another parcel down. It takes the lock.
-func (s *shelf) hasRoom(p *Parcel) bool { return s.pool.Room()-s.Spare() >= p.bytes+s.headroom() }
+func (s *shelf) hasRoom(p *Parcel) bool { return s.pool.Room()-s.Spare() >= p.bytes+s.pool.Headroom() }
 
 // admits reports whether p fits, or is needed sooner than a parcel that could leave in its place. It takes the lock.
 func (s *shelf) admits(p *Parcel) bool {
@@ -100,7 +100,7 @@ func (s *shelf) evict(i int, toHost bool) error {
 
 // clear starts sending parcels down if the pool is short of headroom. It needs the lock.
 func (s *shelf) clear() {
-	short := func() bool { return s.strained && len(s.parcels) > 0 && s.pool.Free() < s.headroom() }
+	short := func() bool { return s.strained && len(s.parcels) > 0 && s.pool.Free() < s.pool.Headroom() }
 	if s.clearing || !short() {
 		return
 	}
@@ -114,7 +114,17 @@ func (s *shelf) clear() {
 			}
 		}
 		s.clearing = false
+		s.tiers.settled.Broadcast()
 	}()
+}
+
+// Settle waits until no parcel is going down in the background.
+func (t *Tiers) Settle() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for t.shelves[Host].clearing || t.shelves[Device].clearing {
+		t.settled.Wait()
+	}
 }
 
 // shelve lets p be evicted, if it is in memory and there is a tier below. It needs the lock.

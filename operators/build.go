@@ -23,6 +23,8 @@ type build struct {
 	// parts, if set, is the rows, which do not fit the allowance. The fields below are then unset.
 	parts     *split
 	allowance allowance
+	// need and granted are for the statistics: what all the rows ask for, and the allowance before any filter took from it.
+	need, granted int64
 
 	batch   *memory.Batch  // nil if there are no rows; a column is nil once nothing needs it
 	key     *memory.Column // nil if there are no rows or no keys, and once the index stands for it
@@ -44,6 +46,7 @@ func (r *Runner) buildOf(j *plan.Join) (*build, error) {
 	}
 	rows, bytes := x.rows.size()
 	b := &build{runner: r, join: j, sets: map[int]*keySet{}, parts: x.rows, allowance: r.grant(x.demand, rows, bytes)}
+	b.need, b.granted = x.of(rows, bytes), b.allowance.bytes
 	if r.builds[j] = b; !b.allowance.fits(rows, bytes) {
 		return b, nil
 	}

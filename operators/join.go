@@ -11,7 +11,7 @@ func (r *Runner) join(n *plan.Join, next sink) error {
 	if err != nil {
 		return err
 	}
-	b.stats = &JoinStats{Stage: r.stage.ID, Kind: n.Kind}
+	b.stats = &JoinStats{Stage: r.stage.ID, Kind: n.Kind, Need: b.need, Allowance: b.granted}
 	defer func() {
 		r.dropBuild(n)
 		r.Joins = append(r.Joins, *b.stats)

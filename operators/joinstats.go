@@ -28,8 +28,10 @@ type JoinStats struct {
 	Kind  plan.JoinKind
 	// Rows and Bytes are what the build side held while it was probed, over all partitions: columns, index and filters.
 	Rows, Bytes int64
-	Partitions  int
-	Strategy    Strategy // the dearest that any partition needed
+	// Need is what was reckoned for holding the build side at once. It is divided if that is more than Allowance.
+	Need, Allowance int64
+	Partitions      int
+	Strategy        Strategy // the dearest that any partition needed
 }
 
 func (s *JoinStats) use(strategy Strategy) { s.Strategy = max(s.Strategy, strategy) }

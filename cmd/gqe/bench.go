@@ -16,7 +16,7 @@ import (
 )
 
 func newBenchCommand() *cobra.Command {
-	return newGroupCommand("bench", "Time queries and check their answers", newBenchTPCHCommand())
+	return newGroupCommand("bench", "Time queries and check their answers", newBenchTPCHCommand(), newBenchShuffleCommand(), newBenchJoinCommand())
 }
 
 // benchFlags are the flags of every benchmark of queries.

@@ -28,6 +28,9 @@ type Options struct {
 	Progress              func(catalog.Progress)
 	Notice                func(string) // told, in one line, when Auto uses the CPU though there is a GPU
 
+	// TablesOnHost keeps loaded columns in host memory, and streams them to the GPU even if they would fit there.
+	TablesOnHost bool
+
 	// The rest are for tests.
 
 	Driver        cuda.Driver // in place of the real card
@@ -87,7 +90,7 @@ func Open(o Options) (_ *Engine, err error) {
 	e.evaluate = exec.Evaluator(e.cpu)
 	loading := catalog.Options{Host: e.host, Threads: o.Threads, Stream: !o.Cache, Progress: o.Progress}
 	if e.gpu != nil {
-		loading.Space = e.gpu
+		loading.Space, loading.Tiers = e.gpu, e.onGPU
 	}
 	e.tables = catalog.New(loading, parquet.Open)
 	e.closing, e.close = context.WithCancel(context.Background())
