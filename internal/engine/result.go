@@ -34,6 +34,11 @@ type Result struct {
 }
 
 func (e *Engine) start(ctx context.Context, statement sql.Statement, started time.Time) (*Result, error) {
+	return e.launch(ctx, started, func(ctx context.Context) (*plan.Staged, error) { return e.plan(ctx, statement) })
+}
+
+// launch starts the plan that prepare makes.
+func (e *Engine) launch(ctx context.Context, started time.Time, prepare func(context.Context) (*plan.Staged, error)) (*Result, error) {
 	ctx, end, err := e.begin(ctx)
 	if err != nil {
 		return nil, err
@@ -41,7 +46,7 @@ func (e *Engine) start(ctx context.Context, statement sql.Statement, started tim
 	// With room for one record, a short query finishes without waiting for its reader.
 	r := &Result{records: make(chan arrow.RecordBatch, 1)}
 	meter := e.measure(started)
-	if r.plan, err = e.plan(ctx, statement); err != nil {
+	if r.plan, err = prepare(ctx); err != nil {
 		defer end()
 		meter.stop(&r.report)
 		return nil, cause(ctx, err)

@@ -1,0 +1,26 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/optimizer"
+	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/substrait"
+)
+
+// QuerySubstrait starts a Substrait plan, binary or JSON. The caller must release the Result.
+func (e *Engine) QuerySubstrait(ctx context.Context, data []byte) (*Result, error) {
+	return e.launch(ctx, time.Now(), func(ctx context.Context) (*plan.Staged, error) { return e.planSubstrait(ctx, data) })
+}
+
+func (e *Engine) planSubstrait(ctx context.Context, data []byte) (_ *plan.Staged, err error) {
+	defer fault.Recover(&err)
+	query, err := substrait.Read(ctx, data, substrait.Env{Tables: e.tables, Evaluate: e.evaluate})
+	if err != nil {
+		return nil, err
+	}
+	o := optimizer.Options{Evaluate: e.evaluate, RequiredOnly: e.options.RequiredOnly, Verify: e.options.Verify}
+	return optimizer.Optimize(ctx, query, o)
+}
