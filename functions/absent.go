@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -34,6 +35,11 @@ func unknownFunction(name string, pos fault.Pos) error {
 		}
 	}
 	return fault.At(fault.Query, pos, "no function %q%s", name, suggest(name, callable))
+}
+
+// suggest ends a message about an unknown function or date part.
+func suggest(name string, known []string) string {
+	return cmp.Or(fault.DidYouMean(name, slices.Sorted(slices.Values(known))), "; docs/functions.md lists those there are")
 }
 
 func isAbsent(name string) bool {

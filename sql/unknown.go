@@ -73,23 +73,9 @@ func dotted(path []syntax.Name) string {
 // suggest ends a message about an unknown name: with the nearest known one or, if none is near, with a list of them
 // under their plural, if that is given.
 func suggest(name string, known []string, plural string) string {
-	key := syntax.Fold(name)
 	known = slices.DeleteFunc(slices.Clone(known), func(k string) bool { return k == "" })
-	best, least := "", min((len(key)+1)/3+1, 4)
-	for _, k := range known {
-		if d := distance(key, syntax.Fold(k), least); d < least {
-			best, least = k, d
-		}
-	}
-	// People leave out a prefix, such as the l_ of l_quantity.
-	if i := slices.IndexFunc(known, func(k string) bool { return strings.HasSuffix(syntax.Fold(k), "_"+key) }); best == "" && i >= 0 {
-		best = known[i]
-	}
-	switch {
-	case best != "":
-		return fmt.Sprintf("; did you mean %q?", best)
-	case len(known) == 0 || plural == "":
-		return ""
+	if near := fault.DidYouMean(name, known); near != "" || len(known) == 0 || plural == "" {
+		return near
 	}
 	return fmt.Sprintf("; the %s are %s", plural, someOf(known))
 }
@@ -100,19 +86,4 @@ func someOf(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
-}
-
-// distance counts the bytes to add, drop, change or swap with the next to turn a into b, but stops at limit.
-func distance(a, b string, limit int) int {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if a == "" || b == "" || limit <= 1 {
-		return min(len(a)+len(b), limit)
-	}
-	rest := min(distance(a[1:], b, limit-1), distance(a, b[1:], limit-1), distance(a[1:], b[1:], limit-1))
-	if len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] {
-		rest = min(rest, distance(a[2:], b[2:], limit-1))
-	}
-	return rest + 1
 }
