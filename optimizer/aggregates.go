@@ -117,7 +117,12 @@ func (t *twoLevels) tagged(i int) *plan.Expr {
 func (t *twoLevels) compute(g plan.Agg) *plan.Expr {
 	if isDistinct(g) {
 		i := t.listOf(g)
-		g.Args = mapped(t.lists[i], func(e *plan.Expr) *plan.Expr { return plan.Ref(t.groupBy(t.lower, onlyIf(t.tagged(i), e))) })
+		g.Args = mapped(t.lists[i], func(e *plan.Expr) *plan.Expr {
+			if g.Func == plan.AggCount { // equal intervals may be spelled differently
+				e = functions.OrderKey(e)
+			}
+			return plan.Ref(t.groupBy(t.lower, onlyIf(t.tagged(i), e)))
+		})
 		g.Distinct, g.Filter = false, nil
 		return t.computeIn(t.upper, g)
 	}
