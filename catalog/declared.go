@@ -9,7 +9,11 @@ import (
 // guessedStringBytes stands in for the length of a string of which nothing is known.
 const guessedStringBytes = 32
 
+// declared is what is known of a part: from a survey if there was one, and otherwise from its source.
 func (t *Table) declared(part, field int) Declared {
+	if f := t.facts[field].Load(); f != nil {
+		return Declared{Range: f.parts[part], HasRange: t.fields[field].Type.HeldAsInteger()}
+	}
 	if d, ok := t.source.(Declarer); ok {
 		return d.Declared(part, field)
 	}
@@ -68,6 +72,9 @@ func (t *Table) verify(part, field int, p *piece) error {
 	default:
 		return nil
 	}
+	if t.facts[field].Load() != nil {
+		return t.changed(part)
+	}
 	return fault.New(fault.Corrupt, "column %q in %s holds %s, which its statistics rule out; "+
 		"write the file again, or use --cache on, which does not rely on them", f.Name, t.place(part), found)
 }
@@ -108,8 +115,8 @@ func (t *Table) rowBytes(field int) int64 {
 }
 
 // workersFor is how many parts may be decoded at once. Each may hold its pages, its column and a copy, and between them
-// they take at most a third of the host's budget.
-func (t *Table) workersFor(rowBytes int64) int {
-	fit := t.options.Host.Limit() / 3 / (3 * max(1, rowBytes) * t.largest)
+// they take at most one such share of the host's budget.
+func (t *Table) workersFor(rowBytes, shares int64) int {
+	fit := t.options.Host.Limit() / shares / (3 * max(1, rowBytes) * t.largest)
 	return int(max(1, min(fit, int64(t.options.Threads))))
 }

@@ -14,13 +14,12 @@ type device struct {
 	memory.Space // a table never reads or copies on a device
 	pool         *memory.Pool
 	bytes        []byte
-	used         int64
 	beforeWrite  func() error
 }
 
 func newDevice(t *testing.T, limit int64) *device {
-	d := &device{bytes: make([]byte, 4*limit)}
-	d.pool = memory.NewPool(memory.Device, limit, 0, d)
+	d := &device{bytes: make([]byte, limit)}
+	d.pool = memory.NewArena(memory.Device, limit, d)
 	t.Cleanup(func() {
 		if err := d.pool.Close(); err != nil {
 			t.Error(err)
@@ -29,12 +28,7 @@ func newDevice(t *testing.T, limit int64) *device {
 	return d
 }
 
-func (d *device) Allocate(size int64) (uintptr, error) {
-	if d.used += size; d.used > int64(len(d.bytes)) {
-		return 0, errors.New("the test's device is used up")
-	}
-	return uintptr(d.used - size), nil
-}
+func (d *device) Allocate(int64) (uintptr, error) { return 0, nil }
 
 func (d *device) Free(uintptr, int64) {}
 
@@ -49,6 +43,17 @@ func (d *device) Write(dst *memory.Buffer, offset int64, src []byte) error {
 		}
 	}
 	copy(d.view(dst)[offset:][:len(src)], src)
+	return nil
+}
+
+func (d *device) Move(moves []memory.Move) error {
+	for _, m := range moves {
+		if m.Dst.Tier() == memory.Host {
+			copy(m.Dst.Bytes()[m.Offset:], d.view(m.Src))
+		} else if err := d.Write(m.Dst, m.Offset, m.Src.Bytes()); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

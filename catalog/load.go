@@ -36,16 +36,25 @@ type run struct {
 type facts struct {
 	plan.Stats
 	storage memory.Storage
-	bytes   int64 // of the resident column
-	text    int64 // of its strings, spelled out
+	bytes   int64        // of the resident column
+	text    int64        // of its strings, spelled out
+	parts   []wide.Range // of each part's integers that are not NULL
 }
 
-// loadColumn gives the facts if the survey finished, even when the column then finds no room.
-func (t *Table) loadColumn(ctx context.Context, field int, space memory.Space) (*memory.Column, *facts, error) {
-	l := &load{Table: t, field: field, workers: t.workersFor(t.rowBytes(field))}
+// keepsPromises reports whether plans that were made on an older survey still hold.
+func (f *facts) keepsPromises(old *facts) bool {
+	return f.Range.Within(old.Range) && (f.NoNulls || !old.NoNulls) && (f.Sorted || !old.Sorted) && (f.Unique || !old.Unique)
+}
+
+// loadColumn surveys a column and builds it in the first home that has room, whose pool it gives. If none has, it gives only
+// the facts.
+func (t *Table) loadColumn(ctx context.Context, field int, homes []home) (*memory.Column, *memory.Pool, *facts, error) {
+	l := &load{Table: t, field: field, workers: t.workersFor(t.rowBytes(field), 3)}
 	l.pieces, l.runs = make([]piece, len(t.filled)), make([]run, len(t.filled))
 	l.sketch = make([]recode.Sketch, l.workers)
-	l.staging.Store(t.options.Host.Free() / 3)
+	if t.rows <= mostRoom(homes) { // no row takes less than a byte
+		l.staging.Store(t.options.Host.Free() / 3)
+	}
 	if t.fields[field].Type.Kind == plan.String {
 		l.coder = newCoder(l.workers, len(t.filled))
 	}
@@ -57,14 +66,22 @@ func (t *Table) loadColumn(ctx context.Context, field int, space memory.Space) (
 		return l.survey(ctx, worker, i)
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 	f := l.conclude()
-	c, err := l.build(ctx, space, f)
-	if errors.Is(err, memory.ErrNoRoom) && l.unstage() {
-		c, err = l.build(ctx, space, f)
+	for _, h := range homes {
+		if f.bytes > h.room {
+			continue
+		}
+		c, err := l.build(ctx, h.space, f)
+		if errors.Is(err, memory.ErrNoRoom) && l.unstage() {
+			c, err = l.build(ctx, h.space, f)
+		}
+		if !errors.Is(err, memory.ErrNoRoom) {
+			return c, h.space.Pool(), f, err
+		}
 	}
-	return c, f, err
+	return nil, nil, f, nil
 }
 
 func (l *load) label() string { return l.name + "." + l.fields[l.field].Name }
@@ -80,7 +97,7 @@ func (l *load) unstage() (staged bool) {
 
 func (l *load) survey(ctx context.Context, worker, i int) (err error) {
 	p := &l.pieces[i]
-	if *p, err = l.read(ctx, l.filled[i], l.field); err != nil {
+	if *p, err = l.read(ctx, l.all(l.filled[i]), l.field); err != nil {
 		return err
 	}
 	switch {
@@ -127,10 +144,10 @@ func (l *load) noteOrder(f *facts) {
 }
 
 func (l *load) conclude() *facts {
-	f := &facts{}
+	f := &facts{parts: make([]wide.Range, len(l.parts))}
 	var present int64 // rows that are not NULL
-	for _, p := range l.pieces {
-		if present == 0 {
+	for i, p := range l.pieces {
+		if f.parts[l.filled[i]] = p.values; present == 0 {
 			f.Range = p.values
 		} else if !p.allNull() {
 			f.Range = f.Range.Union(p.values)
@@ -154,11 +171,14 @@ func (l *load) conclude() *facts {
 	if f.bytes = l.rows * f.storage.Width(); f.storage.IsText() {
 		f.bytes += f.text
 	}
+	if !f.NoNulls {
+		f.bytes += l.rows
+	}
 	return f
 }
 
 func (l *load) build(ctx context.Context, space memory.Space, f *facts) (*memory.Column, error) {
-	name, values := "column "+l.label(), f.Range
+	name, values := l.columnName(l.field), f.Range
 	coded := l.coder != nil && !f.storage.IsText()
 	if coded {
 		values = wide.Between(0, int64(len(l.coder.sorted)-1))
@@ -195,7 +215,7 @@ func (l *load) finish(ctx context.Context, worker, i int, f *facts) error {
 	}
 	fresh := p.column == nil
 	if fresh {
-		again, err := l.read(ctx, part, l.field)
+		again, err := l.read(ctx, l.all(part), l.field)
 		if err != nil {
 			return err
 		}

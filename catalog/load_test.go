@@ -198,7 +198,7 @@ func TestPartsWithNoRoomToWaitAreReadAgain(t *testing.T) {
 		sourcetest.Strings("text", rows, func(i int) string { return fmt.Sprint(i) }),
 	} {
 		t.Run(column.Name, func(t *testing.T) {
-			d, source := newDevice(t, 8<<20), sourcetest.New(partRows, column)
+			d, source := newDevice(t, 16<<20), sourcetest.New(partRows, column)
 			o := catalog.Options{Host: sourcetest.Pool(t, 512<<10), Space: d, Threads: 2}
 			got, err := scanAll(t, open(t, source, o), d, 0)
 			if err != nil || source.Reads.Load() <= rows/partRows {

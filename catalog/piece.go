@@ -34,14 +34,19 @@ func (p *piece) become(c *memory.Column, err error) error {
 	return err
 }
 
-// read decodes and measures one column of one part.
-func (t *Table) read(ctx context.Context, part, field int) (piece, error) {
-	f := t.fields[field]
-	c, err := t.source.Read(ctx, part, field, t.scratch)
+// read decodes and measures an extent of one column.
+func (t *Table) read(ctx context.Context, e extent, field int) (_ piece, err error) {
+	f, part := t.fields[field], e.part
+	var c *memory.Column
+	if e == t.all(part) {
+		c, err = t.source.Read(ctx, part, field, t.scratch)
+	} else {
+		c, err = t.source.(Cutter).ReadRows(ctx, part, field, e.first, e.rows, t.scratch)
+	}
 	if err != nil {
 		return piece{}, err
 	}
-	p := piece{column: c, rows: t.parts[part]}
+	p := piece{column: c, rows: e.rows}
 	if c.Len != p.rows || !storageFits(f.Type, c) {
 		p.release()
 		return p, fault.New(fault.Internal, "internal error: %s gave %d rows of %s for %d of column %q, a %s",

@@ -2,7 +2,7 @@ package catalog
 
 import (
 	"context"
-	"errors"
+	"slices"
 
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
@@ -25,8 +25,8 @@ type ScanRequest struct {
 // Scan calls emit with the table's rows, in order, one batch at a time and on the caller's goroutine. No batch is empty,
 // and Seq counts them from 0. emit owns the batch, even if it fails.
 //
-// A resident table is one batch unless BatchRows cuts it. A streaming table, and a resident one whose columns do not fit
-// the Space together, comes as Transient batches, whose strings are plain text.
+// A table whose columns are all resident in the Space is one batch, unless BatchRows cuts it. Any other comes in batches of
+// about the pool's ChunkBytes, without the parts that Bounds rule out.
 func (t *Table) Scan(ctx context.Context, req ScanRequest, emit func(*memory.Batch) error) error {
 	if err := t.enter(req.Fields...); err != nil {
 		return err
@@ -39,41 +39,44 @@ func (t *Table) Scan(ctx context.Context, req ScanRequest, emit func(*memory.Bat
 		return nil
 	}
 	out := &emitter{rows: req.BatchRows, emit: emit}
-	if !t.options.Stream && !t.tooLarge(req) {
-		b, err := t.whole(ctx, req.Fields, req.Space)
-		if err == nil {
-			return out.send(ctx, b)
-		}
-		if !errors.Is(err, memory.ErrNoRoom) {
-			return err
-		}
+	columns, err := t.gather(ctx, req.Fields, req.Space, true)
+	if err != nil {
+		return err
 	}
-	return t.stream(ctx, req, out)
+	if !t.options.Stream && !slices.ContainsFunc(columns, func(c *memory.Column) bool { return !lies(c, req.Space) }) {
+		return out.send(ctx, &memory.Batch{Columns: columns, Rows: t.rows})
+	}
+	defer memory.ReleaseAll(columns)
+	return t.stream(ctx, req, columns, out)
 }
 
-// tooLarge reports whether the columns are known to leave a query too little of the budget to work in.
-func (t *Table) tooLarge(req ScanRequest) bool {
-	pool := req.Space.Pool()
-	return t.bytes(req.Fields) > pool.Room()-pool.Margin()
-}
-
-func (t *Table) bytes(fields []int) (bytes int64) {
-	for _, field := range fields {
-		if f := t.facts[field].Load(); f != nil {
-			bytes += f.bytes
-		} else {
-			bytes += t.rows * t.rowBytes(field)
-		}
+// bytes is the size of a column, or an estimate if it has not been surveyed.
+func (t *Table) bytes(field int) int64 {
+	if f := t.facts[field].Load(); f != nil {
+		return f.bytes
 	}
-	return bytes
+	return t.rows * t.rowBytes(field)
 }
 
 // Bytes estimates what a scan of these fields would now read: near in the Space's own memory, and far from elsewhere.
 func (t *Table) Bytes(fields []int, space memory.Space) (near, far int64) {
-	if t.options.Stream || t.tooLarge(ScanRequest{Fields: fields, Space: space}) {
-		return 0, t.bytes(fields)
+	if t.rows == 0 {
+		return 0, 0
 	}
-	return t.bytes(fields), 0
+	columns, lacking := t.findAll(fields, space)
+	defer memory.ReleaseAll(columns)
+	room := t.homes(space, lacking)[0].room
+	for k, field := range fields {
+		switch bytes := t.bytes(field); {
+		case lies(columns[k], space):
+			near += bytes
+		case !t.options.Stream && bytes <= room:
+			near, room = near+bytes, room-bytes
+		default:
+			far += bytes
+		}
+	}
+	return near, far
 }
 
 // emitter cuts and numbers the batches of one scan.

@@ -25,6 +25,13 @@ type Source interface {
 	Read(ctx context.Context, part, field int, r memory.Reservation) (*memory.Column, error)
 }
 
+// Cutter is a Source that can read some of a part's rows, which lets a scan take parts that are large beside its budget.
+type Cutter interface {
+	Source
+	// ReadRows is Read for so many rows, counted from the start of the part.
+	ReadRows(ctx context.Context, part, field int, from, rows int64, r memory.Reservation) (*memory.Column, error)
+}
+
 // Declarer is a Source that says something of its parts without reading them, as a Parquet footer does.
 // Streaming tables plan and prune by it, and check it against what they decode.
 type Declarer interface {

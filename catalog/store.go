@@ -1,16 +1,16 @@
 package catalog
 
 import (
-	"context"
 	"sync"
 
 	"github.com/gqe/gqe/memory"
 )
 
 // store owns the resident columns of a catalog's tables, and gives up those used longest ago when a pool runs short.
-// Its lock is never held while allocating, since that may call back into reclaim.
+// Its lock is never held while allocating, since that may call back into Reclaim.
 type store struct {
 	mu      sync.Mutex
+	tables  map[*Table]bool // those that may keep columns
 	entries map[columnKey]*entry
 	watched map[*memory.Pool]bool
 	clock   int64
@@ -23,67 +23,62 @@ type columnKey struct {
 }
 
 type entry struct {
-	loaded chan struct{}  // closed once the load has ended
-	column *memory.Column // nil until then
+	column *memory.Column
 	used   int64
 }
 
 func newStore() *store {
-	return &store{entries: map[columnKey]*entry{}, watched: map[*memory.Pool]bool{}}
+	return &store{tables: map[*Table]bool{}, entries: map[columnKey]*entry{}, watched: map[*memory.Pool]bool{}}
 }
 
-// get gives a new reference to a column. If it is missing, one caller loads it while the others wait; should that one
-// fail or be cancelled, the next tries.
-func (s *store) get(ctx context.Context, key columnKey, load func() (*memory.Column, error)) (*memory.Column, error) {
-	for {
-		c, e, mine := s.find(key)
-		if c != nil {
-			return c, nil
-		}
-		if mine {
-			return s.fill(key, e, load)
-		}
-		select {
-		case <-e.loaded:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-}
-
-// find gives the column, or else the entry that is being loaded and whether the caller must load it.
-func (s *store) find(key columnKey) (c *memory.Column, e *entry, mine bool) {
+func (s *store) add(t *Table) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.clock++
-	if e = s.entries[key]; e != nil {
-		if e.used = s.clock; e.column != nil {
-			c = e.column.Retain()
-		}
-		return c, e, false
-	}
-	if pool := key.pool; !s.watched[pool] {
-		s.watched[pool] = true
-		pool.OnPressure(idleColumns{s, pool})
-	}
-	e = &entry{loaded: make(chan struct{}), used: s.clock}
-	s.entries[key] = e
-	return nil, e, true
+	s.tables[t] = true
 }
 
-func (s *store) fill(key columnKey, e *entry, load func() (*memory.Column, error)) (c *memory.Column, err error) {
-	defer func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if c == nil {
-			delete(s.entries, key)
-		} else {
-			e.column = c.Retain()
-			c.MarkCached()
+// get gives a new reference to a column, or nil.
+func (s *store) get(key columnKey) *memory.Column {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e := s.entries[key]
+	if e == nil {
+		return nil
+	}
+	s.clock++
+	e.used = s.clock
+	return e.column.Retain()
+}
+
+// put keeps a reference to c, unless there is such a column already or its table has gone.
+func (s *store) put(key columnKey, c *memory.Column) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.entries[key] != nil || !s.tables[key.table] {
+		return
+	}
+	if !s.watched[key.pool] {
+		s.watched[key.pool] = true
+		key.pool.OnPressure(idleColumns{s, key.pool})
+	}
+	c.MarkCached()
+	s.clock++
+	s.entries[key] = &entry{c.Retain(), s.clock}
+}
+
+// census is the bytes kept in a pool, and the rows of the longest table.
+func (s *store) census(pool *memory.Pool) (bytes, rows int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for key, e := range s.entries {
+		if key.pool == pool {
+			bytes += e.column.Size()
 		}
-		close(e.loaded)
-	}()
-	return load()
+	}
+	for t := range s.tables {
+		rows = max(rows, t.rows)
+	}
+	return bytes, rows
 }
 
 // idleColumns is the store's columns in one pool that no query holds, as a memory.Reclaimer.
@@ -96,38 +91,46 @@ func (s idleColumns) Spare() (bytes int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for key, e := range s.entries {
-		if key.pool == s.pool && e.column != nil && !inUse(e.column) {
+		if key.pool == s.pool && !inUse(e.column) {
 			bytes += e.column.Size()
 		}
 	}
 	return bytes
 }
 
-// Reclaim drops one column, since the pool asks again if that is not enough.
+// Reclaim gives up one column, since the pool asks again if that is not enough.
 func (s idleColumns) Reclaim(int64) (bool, error) {
+	key, c := s.takeOldest()
+	if c == nil {
+		return false, nil
+	}
+	defer c.Release()
+	return true, key.table.demote(key, c)
+}
+
+func (s idleColumns) takeOldest() (oldestKey columnKey, _ *memory.Column) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var oldest *entry
-	var oldestKey columnKey
 	for key, e := range s.entries {
-		if key.pool == s.pool && e.column != nil && !inUse(e.column) && (oldest == nil || e.used < oldest.used) {
+		if key.pool == s.pool && !inUse(e.column) && (oldest == nil || e.used < oldest.used) {
 			oldest, oldestKey = e, key
 		}
 	}
 	if oldest == nil {
-		return false, nil
+		return oldestKey, nil
 	}
-	oldest.column.Release()
 	delete(s.entries, oldestKey)
-	return true, nil
+	return oldestKey, oldest.column
 }
 
 func inUse(c *memory.Column) bool { return c.Data.Shared() || c.Text != nil && c.Text.Shared() }
 
-// drop releases the columns of a table that is loading none.
+// drop releases a table's columns.
 func (s *store) drop(t *Table) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	delete(s.tables, t)
 	for key, e := range s.entries {
 		if key.table == t {
 			e.column.Release()

@@ -8,41 +8,53 @@ import (
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/parallel"
 	"github.com/gqe/gqe/memory"
-	"github.com/gqe/gqe/plan"
 )
 
-// Streamed batches start small, for the sake of LIMIT, and double up to a size that keeps every thread and a GPU busy.
-const (
-	firstBatchRows     = 1 << 17
-	batchRowsPerThread = 1 << 19
-	maxBatchRows       = 1 << 22
-)
+// maxUploadBytes bounds a batch that comes from the host, since no work overlaps with the first one's copy.
+const maxUploadBytes = 512 << 20
 
-// streamer decodes the batches of one scan.
+// span is neighbouring rows of a table.
+type span struct{ first, rows int64 }
+
+func (s span) end() int64 { return s.first + s.rows }
+
+// streamer makes the batches of one scan, from slices of the resident columns and from the source for the others.
 type streamer struct {
 	*Table
-	req     ScanRequest
-	stats   []plan.Stats // of each of req.Fields
-	workers int
-	most    int64 // rows in a batch, unless one part has more
-	meter   *meter
+	req      ScanRequest
+	resident []*memory.Column // for each of req.Fields, or nil; borrowed
+	// dicts pairs each field's latest dictionary on the host with its copy, so that batches share one.
+	dicts []struct{ host, device *memory.Column }
 }
 
-// stream decodes each batch while the consumer works on the one before.
-func (t *Table) stream(ctx context.Context, req ScanRequest, out *emitter) error {
+// stream makes each batch while the consumer works on the one before.
+func (t *Table) stream(ctx context.Context, req ScanRequest, resident []*memory.Column, out *emitter) error {
 	parts := slices.DeleteFunc(slices.Clone(t.filled), func(part int) bool { return t.excluded(part, req.Bounds) })
 	if len(parts) == 0 {
 		return nil
 	}
-	s := t.newStreamer(req, parts)
-	defer s.meter.finish()
-	decoding, cancel := context.WithCancel(ctx)
+	s := &streamer{Table: t, req: req, resident: resident}
+	s.dicts = slices.Grow(s.dicts, len(resident))[:len(resident)]
+	produce := s.slice
+	if t.options.Stream || slices.Contains(resident, nil) {
+		produce = s.decode
+	}
+	producing, cancel := context.WithCancel(ctx)
 	batches := make(chan *memory.Batch)
 	var failure error
 	go func() {
 		defer close(batches)
 		defer fault.Recover(&failure)
-		failure = s.produce(decoding, parts, batches)
+		defer s.release()
+		failure = produce(producing, parts, func(rows span, columns []*memory.Column) error {
+			b := &memory.Batch{Rows: rows.rows, Columns: columns}
+			if err := s.complete(producing, b, rows.first); err != nil {
+				b.Release()
+				return err
+			}
+			batches <- b
+			return producing.Err()
+		})
 	}()
 	defer func() {
 		cancel()
@@ -58,98 +70,119 @@ func (t *Table) stream(ctx context.Context, req ScanRequest, out *emitter) error
 	return failure
 }
 
-func (t *Table) newStreamer(req ScanRequest, parts []int) *streamer {
-	s := &streamer{Table: t, req: req}
-	var rows, rowBytes, widest int64
-	for _, part := range parts {
-		rows += t.parts[part]
+func (s *streamer) release() {
+	for _, d := range s.dicts {
+		d.host.Release()
+		d.device.Release()
 	}
-	for _, field := range req.Fields {
-		bytes := t.rowBytes(field)
-		s.stats, rowBytes, widest = append(s.stats, t.known(field)), rowBytes+bytes, max(widest, bytes)
-	}
-	s.workers, s.meter = t.workersFor(widest), t.newMeter(t.name, rows)
-	// Three batches' worth is alive at once: one being read by the consumer, one being assembled, and its pieces.
-	budget := min(t.options.Host.Limit(), req.Space.Pool().Limit())
-	s.most = min(maxBatchRows, int64(t.options.Threads)*batchRowsPerThread, budget/16/max(1, rowBytes))
-	return s
 }
 
-func (s *streamer) produce(ctx context.Context, parts []int, batches chan<- *memory.Batch) error {
-	for target := min(firstBatchRows, s.most); len(parts) > 0; target = min(2*target, s.most) {
-		n, rows := 1, s.parts[parts[0]]
-		for ; n < len(parts) && rows+s.parts[parts[n]] <= target; n++ {
-			rows += s.parts[parts[n]]
+// sender takes the decoded columns of some rows, with nil for each that is resident.
+type sender func(rows span, columns []*memory.Column) error
+
+// slice cuts parts of which every column is resident into batches.
+func (s *streamer) slice(_ context.Context, parts []int, send sender) error {
+	bytes := min(s.req.Space.Pool().ChunkBytes(), maxUploadBytes)
+	most := max(1, int64(float64(s.rows)*float64(bytes)/float64(s.farBytes(span{0, s.rows}))))
+	for len(parts) > 0 {
+		run := span{first: s.starts[parts[0]]}
+		for ; len(parts) > 0 && s.starts[parts[0]] == run.end(); parts = parts[1:] {
+			run.rows += s.parts[parts[0]]
 		}
-		b := &memory.Batch{Rows: rows, Transient: true}
-		if err := s.decode(ctx, parts[:n], b); err != nil {
-			b.Release()
-			return err
-		}
-		s.meter.add(rows)
-		batches <- b
-		if parts = parts[n:]; ctx.Err() != nil {
-			return ctx.Err()
+		for run.rows > 0 {
+			next := span{run.first, min(aligned(most), run.rows)}
+			for next.rows > 1 && s.farBytes(next) > bytes+bytes/4 { // its strings are longer than most
+				next.rows = aligned(next.rows / 2)
+			}
+			if err := send(next, make([]*memory.Column, len(s.resident))); err != nil {
+				return err
+			}
+			run = span{next.end(), run.rows - next.rows}
 		}
 	}
 	return nil
 }
 
-// decode gives b its columns.
-func (s *streamer) decode(ctx context.Context, parts []int, b *memory.Batch) error {
-	n := len(parts)
-	pieces := make([]piece, len(s.req.Fields)*n) // column by column
-	defer func() {
-		for i := range pieces {
-			pieces[i].release()
+// aligned rounds a count of rows down, so that the slices of a device's columns suit its widest loads.
+func aligned(rows int64) int64 { return max(rows&^255, min(rows, 256)) }
+
+// farBytes is what must be uploaded of the resident columns for these rows.
+func (s *streamer) farBytes(rows span) (bytes int64) {
+	for _, c := range s.resident {
+		if c == nil || lies(c, s.req.Space) {
+			continue
 		}
-	}()
-	err := parallel.For(ctx, s.workers, len(pieces), func(_, i int) error { return s.prepare(ctx, parts[i%n], i/n, &pieces[i]) })
-	if err != nil {
-		return err
+		if bytes += rows.rows * c.Storage.Width(); c.Valid != nil {
+			bytes += rows.rows
+		}
+		if c.Storage.IsText() {
+			bytes += recode.Offset(c, rows.end()) - recode.Offset(c, rows.first)
+		}
 	}
-	assemblies := make([]*assembly, len(s.req.Fields))
-	for k := range assemblies {
-		a, err := newAssembly(s.req.Space, "scan of "+s.name, s.scratch, s.storage(k), s.stats[k].Range, pieces[k*n:][:n])
-		if err != nil {
+	return bytes
+}
+
+// complete adds the resident columns' rows to b, and brings all of it to the scan's Space.
+func (s *streamer) complete(ctx context.Context, b *memory.Batch, first int64) (err error) {
+	for k, c := range b.Columns {
+		if c == nil {
+			c = s.resident[k].Slice(first, b.Rows)
+		}
+		if b.Columns[k] = c; lies(c, s.req.Space) {
+			continue
+		}
+		b.Columns[k], err = s.upload(ctx, k, c)
+		if c.Release(); err != nil {
 			return err
 		}
-		if a.column.Storage.IsInteger() {
-			a.column.Sorted, a.column.Unique = s.stats[k].Sorted, s.stats[k].Unique
+	}
+	return nil
+}
+
+// upload copies a borrowed host column of the k-th field to the device.
+func (s *streamer) upload(ctx context.Context, k int, c *memory.Column) (_ *memory.Column, err error) {
+	name, raise, dict := "scan of "+s.name, s.options.Tiers.Raise, &s.dicts[k]
+	if c.Dict != nil && (dict.host == nil || dict.host.Data != c.Dict.Data) {
+		dict.host.Release()
+		dict.device.Release()
+		dict.host = c.Dict.Retain()
+		if dict.device, err = copyColumn(c.Dict, name, raise); err != nil {
+			return nil, err
 		}
-		assemblies[k], b.Columns = a, append(b.Columns, a.column)
 	}
-	return parallel.For(ctx, s.workers, len(pieces), func(_, i int) error {
-		defer pieces[i].release()
-		return assemblies[i/n].put(i%n, &pieces[i])
+	if c.Storage.IsText() && !c.Tight {
+		if c, err = s.tighten(ctx, c); err != nil {
+			return nil, err
+		}
+		defer c.Release()
+	}
+	bare := *c
+	bare.Dict = nil
+	up, err := copyColumn(&bare, name, raise)
+	if err == nil && c.Dict != nil {
+		up.Dict = dict.device.Retain()
+	}
+	return up, err
+}
+
+// tighten gives a borrowed slice of text with only its own bytes, which it shares, and offsets that start at 0.
+func (s *streamer) tighten(ctx context.Context, c *memory.Column) (*memory.Column, error) {
+	from := recode.Offset(c, 0)
+	size := recode.Offset(c, c.Len) - from
+	out := &memory.Column{Storage: memory.TextFor(size), Len: c.Len, Tight: true}
+	var err error
+	if out.Data, err = s.scratch.Alloc((c.Len + 1) * out.Storage.Width()); err != nil {
+		return nil, err
+	}
+	out.Text, out.Valid = c.Text.Slice(from, size), c.Valid.Retain()
+	const step = 1 << 17 // one thread would be slower than the copy that waits for it
+	err = parallel.For(ctx, s.options.Threads, int(c.Len/step+1), func(_, i int) error {
+		recode.ShiftOffsets(out, c, int64(i)*step, min(int64(i+1)*step, c.Len+1), -from)
+		return nil
 	})
-}
-
-// storage is the same for every batch of the k-th column, so that one kernel serves them all.
-func (s *streamer) storage(k int) memory.Storage {
-	switch t := s.fields[s.req.Fields[k]].Type; {
-	case t.Kind == plan.String:
-		return memory.Text32
-	case t.IsFloat():
-		return floatStorage(t)
+	if err != nil {
+		out.Release()
+		return nil, err
 	}
-	return memory.Narrowest(s.stats[k].Range)
-}
-
-// prepare reads one part of the k-th column, and holds it to what the plan was promised.
-func (s *streamer) prepare(ctx context.Context, part, k int, p *piece) (err error) {
-	field, promised := s.req.Fields[k], s.stats[k]
-	if *p, err = s.read(ctx, part, field); err != nil {
-		return err
-	}
-	if err := s.verify(part, field, p); err != nil {
-		return err
-	}
-	if promised.NoNulls && p.nulls > 0 || !p.allNull() && !p.values.Within(promised.Range) {
-		return s.changed(part)
-	}
-	if storage := s.storage(k); !storage.IsText() {
-		return p.become(recode.Convert(s.scratch, p.column, storage))
-	}
-	return p.become(recode.Flatten(s.scratch, p.column))
+	return out, nil
 }

@@ -81,9 +81,6 @@ func TestAConsumerThatStopsEndsTheStream(t *testing.T) {
 	table := open(t, source, catalog.Options{Host: sourcetest.Pool(t, 1<<20), Threads: 2, Stream: true})
 	err := table.Scan(t.Context(), catalog.ScanRequest{Fields: []int{0}}, func(b *memory.Batch) error {
 		defer b.Release()
-		if !b.Transient {
-			t.Error("a streamed batch is not Transient")
-		}
 		return enough
 	})
 	if !errors.Is(err, enough) || source.Reads.Load() > 30 {

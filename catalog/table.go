@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"errors"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -15,11 +14,13 @@ import (
 
 // Options says where and how a table loads.
 type Options struct {
-	Host     *memory.Pool   // for decoding; required
-	Space    memory.Space   // where Stats and Preload put resident columns; nil is Host
-	Threads  int            // 0 is one for each core
-	Stream   bool           // decode anew for each scan, and keep no columns
-	Progress func(Progress) // if set, told of loading, by one goroutine at a time for each table
+	Host       *memory.Pool   // for decoding; required
+	Space      memory.Space   // where Stats and Preload put resident columns; nil is Host
+	Tiers      *memory.Tiers  // if set, joins Space to Host, which then keeps the columns that Space cannot
+	StayOnHost bool           // with Tiers, keep no column in Space, even if it would fit
+	Threads    int            // 0 is one for each core
+	Stream     bool           // decode anew for each scan, and keep no columns
+	Progress   func(Progress) // if set, told of loading, by one goroutine at a time for each table
 }
 
 // Table is a Source made ready for queries. It is a plan.Table.
@@ -32,11 +33,13 @@ type Table struct {
 
 	fields  []plan.Field
 	parts   []int64
-	filled  []int // the parts that have rows
+	starts  []int64 // the first row of each part
+	filled  []int   // the parts that have rows
 	rows    int64
 	largest int64                   // the rows of the largest part
 	facts   []atomic.Pointer[facts] // for each field that has been surveyed
 
+	settling  []chan struct{} // a lock for each field
 	reporting sync.Mutex
 	mu        sync.Mutex
 	users     int // calls in progress, which Close must not pull the columns and the source from under
@@ -58,10 +61,16 @@ func newTable(name string, source Source, o Options, s *store) *Table {
 		fields: source.Fields(), parts: source.Parts(),
 	}
 	t.facts = make([]atomic.Pointer[facts], len(t.fields))
+	for range t.fields {
+		t.settling = append(t.settling, make(chan struct{}, 1))
+	}
 	for part, n := range t.parts {
-		if n > 0 {
+		if t.starts = append(t.starts, t.rows); n > 0 {
 			t.filled, t.rows, t.largest = append(t.filled, part), t.rows+n, max(t.largest, n)
 		}
+	}
+	if !o.Stream {
+		s.add(t)
 	}
 	return t
 }
@@ -75,24 +84,23 @@ func (t *Table) Fields() []plan.Field { return t.fields }
 // Rows counts the rows.
 func (t *Table) Rows() int64 { return t.rows }
 
-// Stats describes a column: exactly, by loading it, if the table is resident, and otherwise as its source declares it.
+// Stats describes a column: as its source declares it if the table streams, and otherwise exactly, by reading it once.
+// The column then stays if there is room.
 func (t *Table) Stats(ctx context.Context, field int) (plan.Stats, error) {
 	if err := t.enter(field); err != nil {
 		return plan.Stats{}, err
 	}
 	defer t.leave()
 	if !t.options.Stream && t.rows > 0 && t.facts[field].Load() == nil {
-		c, err := t.resident(ctx, field, t.options.Space)
-		c.Release()
-		// A column too large to keep can still be streamed.
-		if err != nil && (!errors.Is(err, memory.ErrNoRoom) || t.facts[field].Load() == nil) {
+		if err := t.Preload(ctx, field); err != nil {
 			return plan.Stats{}, err
 		}
 	}
 	return t.known(field), nil
 }
 
-// Preload loads columns into the table's own Space now, rather than on first use. It does nothing for a streaming table.
+// Preload loads columns now, rather than on first use, as far as there is free room to keep them. It does nothing for a
+// streaming table.
 func (t *Table) Preload(ctx context.Context, fields ...int) error {
 	if err := t.enter(fields...); err != nil {
 		return err
@@ -101,42 +109,9 @@ func (t *Table) Preload(ctx context.Context, fields ...int) error {
 	if t.options.Stream || t.rows == 0 {
 		return nil
 	}
-	b, err := t.whole(ctx, fields, t.options.Space)
-	b.Release()
+	columns, err := t.gather(ctx, fields, t.options.Space, false)
+	memory.ReleaseAll(columns)
 	return err
-}
-
-// whole is the resident table as one batch.
-func (t *Table) whole(ctx context.Context, fields []int, space memory.Space) (*memory.Batch, error) {
-	b := &memory.Batch{Rows: t.rows}
-	for _, field := range fields {
-		c, err := t.resident(ctx, field, space)
-		if err != nil {
-			b.Release()
-			return nil, err
-		}
-		b.Columns = append(b.Columns, c)
-	}
-	return b, nil
-}
-
-func (t *Table) resident(ctx context.Context, field int, space memory.Space) (*memory.Column, error) {
-	return t.store.get(ctx, columnKey{t, field, space.Pool()}, func() (*memory.Column, error) {
-		c, f, err := t.loadColumn(ctx, field, space)
-		if f == nil || t.facts[field].CompareAndSwap(nil, f) {
-			return c, err
-		}
-		// Plans were made on the first survey's promises.
-		if old := t.facts[field].Load(); err == nil && !keepsPromises(f.Stats, old.Stats) {
-			c.Release()
-			return nil, fault.New(fault.Transient, "table %s changed while it was in use; register it again", t.name)
-		}
-		return c, err
-	})
-}
-
-func keepsPromises(now, old plan.Stats) bool {
-	return now.Range.Within(old.Range) && (now.NoNulls || !old.NoNulls) && (now.Sorted || !old.Sorted) && (now.Unique || !old.Unique)
 }
 
 // enter starts a call that reads fields. Unless it fails, leave must follow.

@@ -34,7 +34,7 @@ func TestConcurrentScansLoadAColumnOnce(t *testing.T) {
 
 func TestPressureDropsTheOldestColumnThatIsNotInUse(t *testing.T) {
 	const rows = 10_000
-	d, o := newDevice(t, 3*8*rows+4096), options(t)
+	d, o := newDevice(t, 12*8*rows), options(t)
 	o.Space = d
 	source := sourcetest.New(rows, wideColumn("a", rows), wideColumn("b", rows), wideColumn("c", rows), wideColumn("d", rows))
 	table := open(t, source, o)
@@ -44,6 +44,13 @@ func TestPressureDropsTheOldestColumnThatIsNotInUse(t *testing.T) {
 			if err := table.Preload(t.Context(), field); err != nil {
 				return err
 			}
+		}
+		for d.pool.Usage()["column t.b"] > 0 {
+			pressure, err := d.pool.Reserve("pressure").Alloc(8 * rows)
+			if err != nil {
+				return err
+			}
+			defer pressure.Release()
 		}
 		return nil
 	})

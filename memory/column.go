@@ -94,9 +94,6 @@ type Batch struct {
 	Rows    int64
 	// Seq orders the batches of one stream.
 	Seq int64
-	// Transient marks a batch that is freed as soon as it has been read, such as a piece of a file. A consumer copies
-	// the strings that it keeps, since a reference would pin the whole piece.
-	Transient bool
 }
 
 // Release releases every column. It accepts nil, and nil columns.
@@ -110,7 +107,7 @@ func (b *Batch) Release() {
 
 // Slice is a new reference to n rows from offset.
 func (b *Batch) Slice(offset, n int64) *Batch {
-	out := &Batch{Columns: make([]*Column, len(b.Columns)), Rows: n, Seq: b.Seq, Transient: b.Transient}
+	out := &Batch{Columns: make([]*Column, len(b.Columns)), Rows: n, Seq: b.Seq}
 	for i, c := range b.Columns {
 		out.Columns[i] = c.Slice(offset, n)
 	}

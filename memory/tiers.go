@@ -108,6 +108,11 @@ func (t *Tiers) Raise(name string, buffers []*Buffer) ([]*Buffer, error) {
 	return t.copyTo(t.top.Pool(), name, buffers)
 }
 
+// Lower is Raise into the host's memory.
+func (t *Tiers) Lower(name string, buffers []*Buffer) ([]*Buffer, error) {
+	return t.copyTo(t.host.Pool(), name, buffers)
+}
+
 func (t *Tiers) copyTo(pool *Pool, name string, buffers []*Buffer) ([]*Buffer, error) {
 	if len(buffers) == 0 {
 		return nil, nil

@@ -37,7 +37,7 @@ type part struct {
 }
 
 // Open reads the footers of files, globs and folders, as one table with the columns of the first file. It is a
-// catalog.Opener, and its result is a catalog.Declarer and a catalog.Mutable.
+// catalog.Opener, and its result is a catalog.Declarer, a catalog.Cutter and a catalog.Mutable.
 func Open(ctx context.Context, paths ...string) (catalog.Source, error) {
 	return open(ctx, paths, maxPartRows)
 }
@@ -144,9 +144,13 @@ func (s *source) Changed(ctx context.Context) bool {
 }
 
 func (s *source) Read(ctx context.Context, part, field int, r memory.Reservation) (*memory.Column, error) {
+	return s.ReadRows(ctx, part, field, 0, s.rows[part], r)
+}
+
+func (s *source) ReadRows(ctx context.Context, part, field int, from, rows int64, r memory.Reservation) (*memory.Column, error) {
 	p := s.parts[part]
 	if key := s.keys[field]; key != nil {
-		return key.column(r, p.file, s.rows[part])
+		return key.column(r, p.file, rows)
 	}
 	f := s.files[p.file]
 	in, err := f.reopen()
@@ -155,9 +159,9 @@ func (s *source) Read(ctx context.Context, part, field int, r memory.Reservation
 	}
 	defer closeInput(in)
 	g, k := &f.groups[p.group], p.columns[field]
-	pages := newPageReader(in, r, &g.chunks[k], f.dataEnd, s.rows[part] == g.rows)
+	pages := newPageReader(in, r, &g.chunks[k], f.dataEnd, rows == g.rows)
 	defer pages.release()
-	c, err := readChunk(ctx, pages, &f.columns[k], p.from, s.rows[part], g.rows)
+	c, err := readChunk(ctx, pages, &f.columns[k], p.from+from, rows, g.rows)
 	switch {
 	case err == nil:
 		return c, nil

@@ -56,6 +56,7 @@ var settings = []setting{
 	{name: "cpu-cached-files", scale: 0.01, options: engine.Options{Cache: true}, files: true, scrambled: true},
 	{name: "gpu", scale: 0.01, options: engine.Options{Device: engine.GPU}, plain: true},
 	{name: "gpu", scale: 0.1, options: engine.Options{Device: engine.GPU}},
+	{name: "gpu-from-host", scale: 0.01, options: engine.Options{Device: engine.GPU, GPUMemory: 4 << 20}},
 	{name: "gpu-files", scale: 0.01, options: engine.Options{Device: engine.GPU}, files: true},
 }
 

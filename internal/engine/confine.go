@@ -58,7 +58,7 @@ func (e *Engine) hold(ctx context.Context, query string) (held []*memory.Batch, 
 			}
 			if table, ok := scan.Table.(*catalog.Table); ok {
 				err = table.Scan(ctx, catalog.ScanRequest{Fields: scan.Fields}, func(b *memory.Batch) error {
-					if b.Transient {
+					if b.Rows < table.Rows() {
 						b.Release()
 					} else {
 						held = append(held, b)

@@ -90,7 +90,7 @@ func Open(o Options) (_ *Engine, err error) {
 	e.evaluate = exec.Evaluator(e.cpu)
 	loading := catalog.Options{Host: e.host, Threads: o.Threads, Stream: !o.Cache, Progress: o.Progress}
 	if e.gpu != nil {
-		loading.Space, loading.Tiers = e.gpu, e.onGPU
+		loading.Space, loading.Tiers, loading.StayOnHost = e.gpu, e.onGPU, o.TablesOnHost
 	}
 	e.tables = catalog.New(loading, parquet.Open)
 	e.closing, e.close = context.WithCancel(context.Background())

@@ -10,7 +10,8 @@ type offset interface{ uint32 | int64 }
 
 func offsetsOf[T offset](c *memory.Column) []T { return memory.View[T](c.Data)[:c.Len+1] }
 
-func offsetAt(c *memory.Column, i int64) int64 {
+// Offset is where row i of a text column starts, and row i-1 ends.
+func Offset(c *memory.Column, i int64) int64 {
 	if c.Storage == memory.Text32 {
 		return int64(memory.View[uint32](c.Data)[i])
 	}
@@ -18,12 +19,12 @@ func offsetAt(c *memory.Column, i int64) int64 {
 }
 
 // Text is the bytes of a text column's strings, end to end.
-func Text(c *memory.Column) []byte { return c.Text.Bytes()[offsetAt(c, 0):offsetAt(c, c.Len)] }
+func Text(c *memory.Column) []byte { return c.Text.Bytes()[Offset(c, 0):Offset(c, c.Len)] }
 
 // IsUTF8 reports whether each string of a text column that is not NULL is valid UTF-8.
 func IsUTF8(c *memory.Column) bool {
 	// One pass over all the bytes nearly always settles it.
-	if text := c.Text.Bytes()[:offsetAt(c, c.Len)]; utf8.Valid(Text(c)) {
+	if text := c.Text.Bytes()[:Offset(c, c.Len)]; utf8.Valid(Text(c)) {
 		if c.Storage == memory.Text32 && startRunes(offsetsOf[uint32](c), text) ||
 			c.Storage == memory.Text64 && startRunes(offsetsOf[int64](c), text) {
 			return true
@@ -91,7 +92,7 @@ func Rebase(r memory.Reservation, c *memory.Column, s memory.Storage, base int64
 	if err != nil {
 		return nil, err
 	}
-	if by := base - offsetAt(c, 0); s == memory.Text32 {
+	if by := base - Offset(c, 0); s == memory.Text32 {
 		shiftInto(memory.View[uint32](b), c, by)
 	} else {
 		shiftInto(memory.View[int64](b), c, by)
@@ -105,6 +106,17 @@ func SetOffsets[T int32 | int64](c *memory.Column, offsets []T) {
 		shift(offsetsOf[uint32](c), offsets, by)
 	} else {
 		shift(offsetsOf[int64](c), offsets, by)
+	}
+}
+
+// ShiftOffsets sets out's offsets, from one index up to another, to c's plus by.
+func ShiftOffsets(out, c *memory.Column, from, to, by int64) {
+	part := c.Slice(from, to-from-1)
+	defer part.Release()
+	if out.Storage == memory.Text32 {
+		shiftInto(offsetsOf[uint32](out)[from:], part, by)
+	} else {
+		shiftInto(offsetsOf[int64](out)[from:], part, by)
 	}
 }
 

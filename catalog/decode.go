@@ -1,0 +1,171 @@
+package catalog
+
+import (
+	"context"
+
+	"github.com/gqe/gqe/catalog/internal/recode"
+	"github.com/gqe/gqe/internal/parallel"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// Decoded batches start small, for the sake of LIMIT, and double up to a size that keeps every thread and a GPU busy.
+const (
+	firstBatchRows     = 1 << 17
+	batchRowsPerThread = 1 << 19
+	maxBatchRows       = 1 << 22
+)
+
+// extent is rows of one part, counted from the part's start.
+type extent struct {
+	part int
+	span
+}
+
+func (t *Table) all(part int) extent { return extent{part, span{0, t.parts[part]}} }
+
+// decoder reads the columns of a scan that are not resident.
+type decoder struct {
+	*streamer
+	columns []decoded
+	space   memory.Space // in which batches are assembled
+	workers int
+	most    int64 // rows in a batch, unless one extent has more
+	longest int64 // rows in an extent, if the source can cut its parts
+}
+
+type decoded struct {
+	position, field int // in the scan, and in the table
+	plan.Stats
+}
+
+func (s *streamer) newDecoder() *decoder {
+	d := &decoder{streamer: s, space: s.req.Space}
+	if s.aboveHost(d.space.Pool()) {
+		d.space = memory.HostSpace(s.options.Host)
+	}
+	rowBytes, widest := 1+s.farBytes(span{0, s.rows})/s.rows, int64(0)
+	for k, field := range s.req.Fields {
+		if s.resident[k] == nil {
+			bytes := s.rowBytes(field)
+			d.columns, rowBytes, widest = append(d.columns, decoded{k, field, s.known(field)}), rowBytes+bytes, max(widest, bytes)
+		}
+	}
+	// Three batches' worth is alive at once: one being read by the consumer, one being assembled, and its pieces.
+	fit := max(1, min(s.options.Host.ChunkBytes(), s.req.Space.Pool().ChunkBytes())/rowBytes)
+	d.most = min(maxBatchRows, int64(s.options.Threads)*batchRowsPerThread, fit)
+	d.longest, d.workers = fit+fit/4, s.workersFor(widest, 8)
+	return d
+}
+
+// extents cuts the parts that are too large for the budget, each into equal shares.
+func (d *decoder) extents(parts []int) (extents []extent, total int64) {
+	_, cuts := d.source.(Cutter)
+	for _, part := range parts {
+		rows, step := d.parts[part], d.parts[part]
+		if shares := (rows-1)/d.longest + 1; cuts {
+			step = (rows-1)/shares + 1
+		}
+		for from := int64(0); from < rows; from += step {
+			extents = append(extents, extent{part, span{from, min(step, rows-from)}})
+		}
+		total += rows
+	}
+	return extents, total
+}
+
+// decode reads parts from the source, as batches.
+func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
+	d := s.newDecoder()
+	extents, total := d.extents(parts)
+	meter := s.newMeter(s.name, total)
+	defer meter.finish()
+	sliced := len(d.columns) < len(s.resident) // so a batch must have no gaps
+	for target := min(firstBatchRows, d.most); len(extents) > 0; target = min(2*target, d.most) {
+		n, rows := 1, span{s.starts[extents[0].part] + extents[0].first, extents[0].rows}
+		for ; n < len(extents) && rows.rows+extents[n].rows <= target; n++ {
+			if sliced && s.starts[extents[n].part]+extents[n].first != rows.end() {
+				break
+			}
+			rows.rows += extents[n].rows
+		}
+		columns := make([]*memory.Column, len(s.resident))
+		if err := d.fill(ctx, extents[:n], columns); err != nil {
+			memory.ReleaseAll(columns)
+			return err
+		}
+		meter.add(rows.rows)
+		if err := send(rows, columns); err != nil {
+			return err
+		}
+		extents = extents[n:]
+	}
+	return nil
+}
+
+// fill makes the decoded columns of one batch.
+func (d *decoder) fill(ctx context.Context, extents []extent, out []*memory.Column) error {
+	if len(extents) > 1 {
+		return d.join(ctx, d.workers, d.columns, extents, out)
+	}
+	// A piece of a part may hold on to whole pages, so each is copied and freed before the next is read.
+	return parallel.For(ctx, d.workers, len(d.columns), func(_, k int) error { return d.join(ctx, 1, d.columns[k:k+1], extents, out) })
+}
+
+func (d *decoder) join(ctx context.Context, workers int, columns []decoded, extents []extent, out []*memory.Column) error {
+	n := len(extents)
+	pieces := make([]piece, len(columns)*n) // column by column
+	defer func() {
+		for i := range pieces {
+			pieces[i].release()
+		}
+	}()
+	err := parallel.For(ctx, workers, len(pieces), func(_, i int) error { return d.prepare(ctx, extents[i%n], &columns[i/n], &pieces[i]) })
+	if err != nil {
+		return err
+	}
+	assemblies := make([]*assembly, len(columns))
+	for k := range columns {
+		c := &columns[k]
+		a, err := newAssembly(d.space, "scan of "+d.name, d.scratch, d.storage(c), c.Range, pieces[k*n:][:n])
+		if err != nil {
+			return err
+		}
+		if a.column.Tight = a.column.Storage.IsText(); a.column.Storage.IsInteger() {
+			a.column.Sorted, a.column.Unique = c.Sorted, c.Unique
+		}
+		assemblies[k], out[c.position] = a, a.column
+	}
+	return parallel.For(ctx, workers, len(pieces), func(_, i int) error {
+		defer pieces[i].release()
+		return assemblies[i/n].put(i%n, &pieces[i])
+	})
+}
+
+// storage is the same for every batch of a column, so that one kernel serves them all.
+func (d *decoder) storage(c *decoded) memory.Storage {
+	switch t := d.fields[c.field].Type; {
+	case t.Kind == plan.String:
+		return memory.Text32
+	case t.IsFloat():
+		return floatStorage(t)
+	}
+	return memory.Narrowest(c.Range)
+}
+
+// prepare reads an extent of a column, and holds it to what the plan was promised.
+func (d *decoder) prepare(ctx context.Context, e extent, c *decoded, p *piece) (err error) {
+	if *p, err = d.read(ctx, e, c.field); err != nil {
+		return err
+	}
+	if err := d.verify(e.part, c.field, p); err != nil {
+		return err
+	}
+	if c.NoNulls && p.nulls > 0 || !p.allNull() && !p.values.Within(c.Range) {
+		return d.changed(e.part)
+	}
+	if storage := d.storage(c); !storage.IsText() {
+		return p.become(recode.Convert(d.scratch, p.column, storage))
+	}
+	return p.become(recode.Flatten(d.scratch, p.column))
+}

@@ -1,0 +1,200 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/memory"
+)
+
+// workingRowBytes is the room that joins and groupings are taken to want for each row of the longest table.
+const workingRowBytes = 16
+
+// home is a space in which columns may stay, and how many more bytes of them.
+type home struct {
+	space memory.Space
+	room  int64
+}
+
+// aboveHost reports whether pool is a device's that the host stands behind.
+func (t *Table) aboveHost(pool *memory.Pool) bool {
+	return pool != t.options.Host && t.options.Tiers != nil && t.options.Tiers.Top().Pool() == pool
+}
+
+// homes lists where columns may stay for a scan in space, best first. wanted is the bytes that the scan lacks.
+//
+// On a device, columns have a bounded share and never displace each other: queries that take turns would otherwise load
+// everything again, where reading the overflow from the host costs one copy. On the host, idle columns make way, but only
+// for a scan that then has all of its own.
+func (t *Table) homes(space memory.Space, wanted int64) (homes []home) {
+	host := t.options.Host
+	if pool := space.Pool(); pool != host {
+		kept, rows := t.store.census(pool)
+		share := max(pool.Limit()/8, pool.Limit()-pool.Margin()-rows*workingRowBytes)
+		if t.options.StayOnHost {
+			share = 0
+		}
+		homes = append(homes, home{space, min(share-kept, pool.Free()-pool.Margin())})
+		if !t.aboveHost(pool) {
+			return homes
+		}
+		space = memory.HostSpace(host)
+	}
+	if room := host.Room() - host.Margin(); 0 < wanted && wanted <= room {
+		return append(homes, home{space, room})
+	}
+	return append(homes, home{space, host.Free() - host.Margin()})
+}
+
+// find gives a new reference to a column that a scan in space can use, or nil.
+func (t *Table) find(field int, space memory.Space) *memory.Column {
+	c := t.store.get(columnKey{t, field, space.Pool()})
+	if c == nil && t.aboveHost(space.Pool()) {
+		c = t.store.get(columnKey{t, field, t.options.Host})
+	}
+	return c
+}
+
+// findAll is find for each field, and the bytes of those not found.
+func (t *Table) findAll(fields []int, space memory.Space) (columns []*memory.Column, lacking int64) {
+	columns = make([]*memory.Column, len(fields))
+	for k, field := range fields {
+		if columns[k] = t.find(field, space); columns[k] == nil {
+			lacking += t.bytes(field)
+		}
+	}
+	return columns, lacking
+}
+
+func lies(c *memory.Column, space memory.Space) bool {
+	return c != nil && c.Data.Tier() == space.Pool().Tier()
+}
+
+// gather gives each field's resident column, in space or on the host, or nil if there is no room to keep it.
+func (t *Table) gather(ctx context.Context, fields []int, space memory.Space, displace bool) ([]*memory.Column, error) {
+	if t.options.Stream {
+		return make([]*memory.Column, len(fields)), nil
+	}
+	columns, lacking := t.findAll(fields, space)
+	if !displace {
+		lacking = 0
+	}
+	for k, field := range fields {
+		old := columns[k]
+		if lies(old, space) {
+			continue
+		}
+		estimate := t.bytes(field)
+		var err error
+		columns[k], err = t.settle(ctx, field, space, lacking)
+		if old.Release(); err != nil {
+			memory.ReleaseAll(columns)
+			return nil, err
+		}
+		if old == nil && columns[k] != nil {
+			lacking -= estimate
+		}
+	}
+	return columns, nil
+}
+
+// settle brings a column as near to space as there is room for. One caller does so while the others wait; should that one
+// fail or be cancelled, the next tries.
+func (t *Table) settle(ctx context.Context, field int, space memory.Space, wanted int64) (*memory.Column, error) {
+	select {
+	case t.settling[field] <- struct{}{}:
+		defer func() { <-t.settling[field] }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	c, homes := t.find(field, space), t.homes(space, wanted)
+	switch f := t.facts[field].Load(); {
+	case lies(c, space):
+		return c, nil
+	case c != nil && c.Size() <= homes[0].room:
+		return t.promote(field, c)
+	case c != nil:
+		return c, nil
+	case f != nil && f.bytes > mostRoom(homes):
+		return nil, nil
+	}
+	c, at, f, err := t.loadColumn(ctx, field, homes)
+	if f != nil && !t.facts[field].CompareAndSwap(nil, f) && err == nil && !f.keepsPromises(t.facts[field].Load()) {
+		c.Release()
+		return nil, fault.New(fault.Transient, "table %s changed while it was in use; register it again", t.name)
+	}
+	if c != nil {
+		t.store.put(columnKey{t, field, at}, c)
+	}
+	return c, err
+}
+
+func mostRoom(homes []home) (room int64) {
+	for _, h := range homes {
+		room = max(room, h.room)
+	}
+	return room
+}
+
+// promote takes a host column and gives a resident copy on the device, or the column itself if that finds no room.
+func (t *Table) promote(field int, c *memory.Column) (*memory.Column, error) {
+	tiers := t.options.Tiers
+	up, err := copyColumn(c, t.columnName(field), tiers.Raise)
+	if errors.Is(err, memory.ErrNoRoom) {
+		return c, nil
+	}
+	if c.Release(); err == nil {
+		t.store.put(columnKey{t, field, tiers.Top().Pool()}, up)
+	}
+	return up, err
+}
+
+// demote keeps on the host, if there is room, a borrowed column that is leaving the device.
+func (t *Table) demote(key columnKey, c *memory.Column) error {
+	if !t.aboveHost(key.pool) {
+		return nil
+	}
+	key.pool = t.options.Host
+	kept := t.store.get(key)
+	if kept.Release(); kept != nil || c.Size() > key.pool.Free()-key.pool.Margin() {
+		return nil
+	}
+	down, err := copyColumn(c, t.columnName(key.field), t.options.Tiers.Lower)
+	if err == nil {
+		t.store.put(key, down)
+		down.Release()
+	}
+	if errors.Is(err, memory.ErrNoRoom) {
+		return nil
+	}
+	return err
+}
+
+func (t *Table) columnName(field int) string { return "column " + t.name + "." + t.fields[field].Name }
+
+// copyColumn copies a borrowed column, and its dictionary, to another tier.
+func copyColumn(c *memory.Column, name string, move func(string, []*memory.Buffer) ([]*memory.Buffer, error)) (*memory.Column, error) {
+	out := *c
+	var places []**memory.Buffer
+	var buffers []*memory.Buffer
+	for _, place := range []**memory.Buffer{&out.Data, &out.Text, &out.Valid} {
+		if *place != nil {
+			places, buffers = append(places, place), append(buffers, *place)
+		}
+	}
+	copies, err := move(name, buffers)
+	if err != nil {
+		return nil, err
+	}
+	for i, place := range places {
+		*place = copies[i]
+	}
+	if c.Dict != nil {
+		if out.Dict, err = copyColumn(c.Dict, name, move); err != nil {
+			out.Release()
+			return nil, err
+		}
+	}
+	return &out, nil
+}
