@@ -29,6 +29,11 @@ func NewPinnedPool(limit int64, pinner Pinner) *Pool {
 	return NewPool(Host, limit, hostSlab, &mappings{pinner, map[uintptr]mapping{}})
 }
 
+// NewHostArena is NewPinnedPool as an arena: all of the limit is mapped, and pinned, at the first need and never again.
+func NewHostArena(limit int64, pinner Pinner) *Pool {
+	return NewArena(Host, limit, &mappings{pinner, map[uintptr]mapping{}})
+}
+
 // mappings allocates anonymous pages, and remembers the slices that munmap needs.
 type mappings struct {
 	pinner Pinner

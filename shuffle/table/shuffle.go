@@ -69,6 +69,15 @@ func (s *Shuffle) Insert(ctx context.Context, b *memory.Batch) error {
 	return s.route(ctx, b)
 }
 
+// InsertInto is Insert for rows that all belong in one partition.
+func (s *Shuffle) InsertInto(ctx context.Context, partition int, b *memory.Batch) error {
+	defer b.Release()
+	if err := s.flush(ctx); err != nil || b.Rows == 0 {
+		return err
+	}
+	return s.put(ctx, partition, b)
+}
+
 func (s *Shuffle) flush(ctx context.Context) error {
 	pending := s.pending
 	s.pending, s.pendingBytes = nil, 0
