@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"context"
-	"math/bits"
 	"sync/atomic"
 
 	"github.com/gqe/gqe/memory"
@@ -16,27 +15,22 @@ type index struct {
 	layout pipeline.Layout
 	rows   int64
 	keys   interval
-	// direct is addressed by a key's offset in the range, or by its rank if there are ranks.
+	// direct is addressed by a key's offset in the range, or by its rank if there are ranks. It is nil if that is its row.
 	direct []int32
 	ranks  ranks
 	// slots have a key's tag above its first row. The tag is the key's offset in the range if that fits 32 bits. If not,
 	// it is part of the hash, and full holds each row's key.
 	slots []uint64
-	shift uint8
 	full  []int64
 	next  []int32 // nil if no key has two rows
 }
 
 func viewIndex(x *pipeline.Index) *index {
 	v := &index{layout: x.Layout, rows: x.Rows, keys: between(x.Keys.Lo.Int64(), x.Keys.Hi.Int64()), next: memory.View[int32](x.Next)}
-	switch {
-	case ranked(x):
-		v.ranks, v.direct = memory.View[uint64](x.Slots)[:rankWords(x)], memory.View[int32](x.Slots)[2*rankWords(x):]
-	case x.Layout == pipeline.Direct:
-		v.direct = memory.View[int32](x.Slots)
-	case x.Layout == pipeline.Hashed:
+	if x.Layout == pipeline.Hashed {
 		v.slots = memory.View[uint64](x.Slots)
-		v.shift = uint8(64 - bits.TrailingZeros(uint(len(v.slots))))
+	} else {
+		v.direct, v.ranks = memory.View[int32](x.Slots), ranks{memory.View[uint64](x.Bits), memory.View[uint32](x.Ranks)}
 	}
 	if x.KeyColumn != nil {
 		v.full = memory.View[int64](x.KeyColumn.Data)
@@ -47,31 +41,32 @@ func viewIndex(x *pipeline.Index) *index {
 // Index implements pipeline.Device.
 func (d *Device) Index(ctx context.Context, x *pipeline.Index, keys *memory.Column) (err error) {
 	built := *x
+	built.Bits.Retain()
 	defer func() {
-		if err != nil {
-			built.Release()
+		if err == nil {
+			built, *x = *x, built
 		}
+		built.Release()
 	}()
-	bytes := 4 * x.Keys.Size()
-	if ranked(x) {
-		bytes = 8*rankWords(x) + 4*(x.Rows+1)
-	} else if x.Layout == pipeline.Hashed {
-		// At most half full, and emptier while the table stays small enough for the cache.
-		bytes = 8 << bits.Len64(uint64(max(2*x.Rows, min(8*x.Rows, 1<<15), 2)-1))
-		if x.Keys.Size() > 1<<32 {
-			if built.KeyColumn, err = d.asInt64(ctx, keys); err != nil {
-				return err
-			}
+	var bytes, distinct int64
+	switch x.Layout {
+	case pipeline.Direct:
+		bytes = 4 * x.Keys.Size()
+	case pipeline.Ranked:
+		distinct, err = d.rank(ctx, &built, keys)
+		if bytes, built.Unique = 4*(distinct+1), x.Ascends; x.Ascends {
+			return err
 		}
+	case pipeline.Hashed:
+		if bytes = 8 * x.Capacity; x.Keys.Size() > 1<<32 {
+			built.KeyColumn, err = d.asInt64(ctx, keys)
+		}
+	}
+	if err != nil {
+		return err
 	}
 	if built.Slots, err = d.zeros(ctx, indexReservation, bytes); err != nil {
 		return err
-	}
-	var distinct int64
-	if ranked(x) {
-		if distinct, err = d.rank(ctx, viewIndex(&built).ranks, x, keys); err != nil {
-			return err
-		}
 	}
 	if !keys.Unique && distinct != x.Rows {
 		if built.Next, err = d.Pool().Reserve(indexReservation).Alloc(4 * x.Rows); err != nil {
@@ -92,7 +87,6 @@ func (d *Device) Index(ctx context.Context, x *pipeline.Index, keys *memory.Colu
 		built.Next.Release()
 		built.Next = nil
 	}
-	*x = built
 	return nil
 }
 
@@ -116,7 +110,7 @@ func (d *Device) asInt64(ctx context.Context, c *memory.Column) (*memory.Column,
 // It may overwrite keys.
 func (x *index) insert(base int32, keys []int64, valid []bool) (repeats bool) {
 	lo := x.keys.lo
-	if ranks := x.ranks; ranks != nil {
+	if ranks := x.ranks; x.layout == pipeline.Ranked {
 		for i, key := range keys {
 			keys[i] = lo + int64(ranks.of(uint64(key-lo)))
 		}
@@ -151,7 +145,15 @@ func (x *index) home(key int64) (at, tag uint64) {
 	if tag = uint64(key - x.keys.lo); x.full != nil {
 		tag = h
 	}
-	return h >> (x.shift & 63), tag << 32
+	return h >> 32 * uint64(len(x.slots)) >> 32, tag << 32
+}
+
+// beyond is the slot to try after one that holds another key.
+func (x *index) beyond(at uint64) uint64 {
+	if at++; at == uint64(len(x.slots)) {
+		return 0
+	}
+	return at
 }
 
 func (x *index) holds(slot, tag uint64, key int64) bool {
@@ -162,7 +164,7 @@ func (x *index) swapHashed(key int64, entry int32) (before int32) {
 	for at, tag := x.home(key); ; {
 		slot := atomic.LoadUint64(&x.slots[at])
 		if slot != 0 && !x.holds(slot, tag, key) {
-			at = (at + 1) & uint64(len(x.slots)-1)
+			at = x.beyond(at)
 		} else if atomic.CompareAndSwapUint64(&x.slots[at], slot, tag|uint64(entry)) {
 			return int32(slot)
 		}
@@ -189,12 +191,10 @@ func (x *index) find(out, keys []int64) {
 				out[i] = -1
 			}
 		}
-	default:
-		if x.ranks != nil {
-			x.findRanked(out, keys)
-		} else {
-			x.findHashed(out, keys)
-		}
+	case pipeline.Ranked:
+		x.findRanked(out, keys)
+	case pipeline.Hashed:
+		x.findHashed(out, keys)
 	}
 }
 
@@ -211,7 +211,7 @@ func (x *index) findHashed(out, keys []int64) {
 			slot = 0
 		}
 		for at, tag := x.home(key); slot != 0 && !x.holds(slot, tag, key); slot = slots[at] {
-			at = (at + 1) & uint64(len(slots)-1)
+			at = x.beyond(at)
 		}
 		out[i] = int64(int32(slot)) - 1
 	}

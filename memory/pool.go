@@ -51,6 +51,7 @@ type Pool struct {
 	tier     Tier
 	limit    int64
 	slabSize int64
+	arena    bool
 	source   Allocator
 	withheld atomic.Int64 // of limit, by Confine
 
@@ -74,7 +75,7 @@ func NewPool(tier Tier, limit, slabSize int64, source Allocator) *Pool {
 // matters where the budget is tight and the allocator slow.
 func NewArena(tier Tier, limit int64, source Allocator) *Pool {
 	p := NewPool(tier, limit, 0, source)
-	p.slabSize = limit &^ (Alignment - 1)
+	p.slabSize, p.arena = limit&^(Alignment-1), true
 	return p
 }
 
@@ -187,7 +188,7 @@ func (r Reservation) noRoom(size int64, cause error) error {
 			ErrNoRoom, r.name, FormatBytes(size), FormatBytes(p.InUse()), cause)
 	}
 	return fault.New(fault.Resource, "%w: %s needs %s, and %s of %s %s is in use; raise %[5]s",
-		ErrNoRoom, r.name, FormatBytes(size), FormatBytes(p.InUse()), p.tier.Flag(), FormatBytes(p.limit))
+		ErrNoRoom, r.name, FormatBytes(size), FormatBytes(p.Limit()-p.Free()), p.tier.Flag(), FormatBytes(p.Limit()))
 }
 
 func (p *Pool) charge(name string, bytes int64) {

@@ -1,10 +1,13 @@
 package operators
 
 import (
+	"errors"
+
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/shuffle/table"
 )
 
 const (
@@ -30,7 +33,9 @@ type build struct {
 	key     *memory.Column // nil if there are no rows or no keys, and once the index stands for it
 	packing packing        // nil if key is a hash
 	dense   bool           // whether a bitmap can say exactly which keys there are
+	leeway  int64          // the bytes up to which its index and sets may be larger than they must, for speed
 	index   *pipeline.Index
+	probed  bool
 	// matched, if set, adds steps for the probe rows that have a match.
 	matched func(*flow)
 }
@@ -50,24 +55,39 @@ func (r *Runner) buildOf(j *plan.Join) (*build, error) {
 	if r.builds[j] = b; !b.allowance.fits(rows, bytes) {
 		return b, nil
 	}
-	b.batch, err = x.rows.all().Whole(r.ctx, buildReservation)
-	if b.parts = nil; err != nil {
-		return nil, err
+	all := x.rows.all()
+	b.parts = &split{hashing: table.Hashing{Partitions: 1}, turn: x.turn, parts: []*table.Rows{all}}
+	if _, err = r.hold(&b.allowance, all, x.turn, b.load); errors.Is(err, errTooLarge) {
+		return b, nil
 	}
-	return b, b.computeKey()
+	b.parts = nil
+	return b, err
 }
 
-// withBuild lends use the build side of a batch, which may be nil, and whose columns it takes.
-func (r *Runner) withBuild(j *plan.Join, batch *memory.Batch, stats *JoinStats, use func(*build) error) error {
-	b := &build{runner: r, join: j, sets: map[int]*keySet{}, stats: stats}
-	defer b.release()
-	if batch != nil {
-		b.batch, batch.Columns = &memory.Batch{Rows: batch.Rows, Columns: batch.Columns}, nil
+// load takes the build rows, which may be nil, unless it fails. A large index is built at once, while it is not too late
+// to divide them.
+func (b *build) load(batch *memory.Batch) error {
+	b.batch = batch
+	err := b.computeKey()
+	if err == nil && !b.bySet() && rowsOf(batch)*8 > b.leeway {
+		err = b.makeIndex()
 	}
-	if err := b.computeKey(); err != nil {
-		return err
+	if err != nil {
+		b.key.Release()
+		b.batch, b.key = nil, nil
 	}
-	return use(b)
+	return err
+}
+
+// bySet reports whether a bitmap of the keys is all that the join needs.
+func (b *build) bySet() bool {
+	kind := b.join.Kind
+	return b.dense && b.join.Cond == nil && (kind == plan.SemiJoin || kind == plan.AntiJoin || kind == plan.MarkJoin)
+}
+
+// newPart is the build side of some of a join's rows, which load gives it.
+func (r *Runner) newPart(j *plan.Join, stats *JoinStats) *build {
+	return &build{runner: r, join: j, sets: map[int]*keySet{}, stats: stats}
 }
 
 func (b *build) empty() bool { return b.batch == nil && b.parts == nil }
@@ -85,9 +105,8 @@ func (b *build) computeKey() (err error) {
 		b.packing = f.planPacking(keys, func(i int) bool { return j.Keys[i].NullsEqual && keys[i].valid != pipeline.True })
 		return b.combine(f, keys)
 	})
-	if err == nil && b.packing != nil {
-		set := pipeline.PlanKeySet(b.key)
-		b.dense = set.Exact && 8*set.Words <= b.runner.Device.Pool().Room()/4
+	if b.leeway = b.runner.leeway(); err == nil && b.packing != nil {
+		b.dense = b.planSet().Exact
 	}
 	return err
 }
@@ -173,28 +192,53 @@ func (b *build) residual() []*plan.Expr {
 	return append(conds, plan.Conjuncts(b.join.Cond)...)
 }
 
-func (b *build) indexed() (*pipeline.Index, error) {
-	if b.index != nil {
-		return b.index, nil
-	}
-	r := b.runner
+// leeway is so small a part of the room that nothing else will miss it.
+func (r *Runner) leeway() int64 { return r.Device.Pool().Room() / 256 }
+
+func (b *build) planIndex() (*pipeline.Index, error) {
 	x, err := pipeline.PlanIndex(b.key, rowsOf(b.batch))
-	if err != nil {
-		return nil, err
+	if err == nil {
+		x.Loosen(b.leeway)
 	}
-	if x.Layout == pipeline.Direct || x.Layout == pipeline.Hashed {
+	return x, err
+}
+
+func (b *build) makeIndex() error {
+	r := b.runner
+	x, err := b.planIndex()
+	if err != nil {
+		return err
+	}
+	if s := b.sets[wholeKey]; x.Layout == pipeline.Ranked && s != nil && s.Exact {
+		x.Bits = s.Bits.Retain()
+	}
+	if x.Layout > pipeline.Identity {
 		if err := r.Device.Index(r.ctx, x, b.key); err != nil {
-			return nil, err
+			x.Release()
+			return err
 		}
 	}
 	b.index = x
-	if r.builds[b.join] == b {
-		r.env.Note("%s join: %s index", b.join.Kind, x.Layout)
+	return nil
+}
+
+// indexed is the index, for a probe.
+func (b *build) indexed() (*pipeline.Index, error) {
+	if b.probed {
+		return b.index, nil
+	}
+	if b.index == nil {
+		if err := b.makeIndex(); err != nil {
+			return nil, err
+		}
+	}
+	if b.probed = true; b.runner.builds[b.join] == b {
+		b.runner.env.Note("%s join: %s index", b.join.Kind, b.index.Layout)
 	}
 	if b.batch == nil {
-		return x, nil
+		return b.index, nil
 	}
-	return x, b.trim()
+	return b.index, b.trim()
 }
 
 // trimRows is the size from which a build side is worth searching for columns that it no longer needs.

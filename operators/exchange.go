@@ -2,7 +2,9 @@ package operators
 
 import (
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -46,7 +48,7 @@ func demandOf(n plan.Node) (*plan.StageInput, demand) {
 	var keys []*plan.Expr
 	switch n := n.(type) {
 	case *plan.Join:
-		input, d = n.Right, demand{name: buildReservation, copies: 1, perRow: 32}
+		input, d = n.Right, demand{name: buildReservation, copies: 1, perRow: buildRowBytes(n)}
 		for _, k := range n.Keys {
 			keys = append(keys, k.Right)
 		}
@@ -65,6 +67,17 @@ func demandOf(n plan.Node) (*plan.StageInput, demand) {
 		}
 	}
 	return in, d
+}
+
+// buildRowBytes is what a join adds to each build row: its index and set, a flag for a match, and a key if that must be computed.
+func buildRowBytes(n *plan.Join) int64 {
+	const indexed = pipeline.IndexRowBytes + 1
+	if len(n.Keys) == 1 && !n.Keys[0].NullsEqual {
+		if t := n.Keys[0].Right.Type; t.HeldAsInteger() && t.Range().Within(wide.Range64) {
+			return indexed
+		}
+	}
+	return indexed + 8
 }
 
 // receive hands over the exchange that an operator holds. Its rows have the input's columns, and the caller releases them.

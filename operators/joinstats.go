@@ -51,7 +51,7 @@ func (b *build) count(held []*memory.Buffer) {
 	}
 	columns := []*memory.Column{b.key}
 	if b.index != nil {
-		held, columns = append(held, b.index.Slots, b.index.Next), append(columns, b.index.KeyColumn)
+		held, columns = append(held, b.index.Slots, b.index.Next, b.index.Bits, b.index.Ranks), append(columns, b.index.KeyColumn)
 	}
 	if b.batch != nil {
 		columns, b.stats.Rows, b.stats.Partitions = append(columns, b.batch.Columns...), b.stats.Rows+b.batch.Rows, b.stats.Partitions+1

@@ -55,11 +55,32 @@ func (b *build) prepareFilters() error {
 	return nil
 }
 
+// planSet plans the set of the whole key. A bitmap costs nothing if the index has one, and may take an index's room if it
+// stands in for one.
+func (b *build) planSet() *pipeline.KeySet {
+	x, err := b.planIndex()
+	if err == nil && x.Layout == pipeline.Ranked {
+		return x.KeySet()
+	}
+	s, bytes := pipeline.PlanKeySet(b.key), b.leeway
+	switch b.join.Kind {
+	case plan.SemiJoin, plan.AntiJoin, plan.MarkJoin:
+		if b.packing != nil && b.join.Cond == nil && s.Keys.Size()/8 <= 12*b.key.Len {
+			bytes = max(bytes, 12*b.key.Len+8)
+		}
+	}
+	s.Loosen(bytes)
+	return s
+}
+
 // makeSet gives the caller any set that it has begun, even with an error.
 func (b *build) makeSet(i int) (*keySet, error) {
 	r := b.runner
 	if i == wholeKey {
-		s := &keySet{pipeline.PlanKeySet(b.key), b.packing == nil}
+		if b.index != nil && b.index.Layout == pipeline.Ranked {
+			return &keySet{b.index.KeySet(), b.packing == nil}, nil
+		}
+		s := &keySet{b.planSet(), b.packing == nil}
 		return s, r.Device.KeySet(r.ctx, s.KeySet, b.key)
 	}
 	key, s := b.join.Keys[i].Right, &keySet{}
@@ -77,6 +98,7 @@ func (b *build) makeSet(i int) (*keySet, error) {
 		defer values.Release()
 		if s.KeySet == nil {
 			s.KeySet = pipeline.PlanKeySet(values)
+			s.Loosen(b.leeway)
 		}
 		return r.Device.KeySet(r.ctx, s.KeySet, values)
 	}
@@ -93,7 +115,8 @@ func (b *build) makeSet(i int) (*keySet, error) {
 	if s.hashed = key.Type.Kind >= plan.Float32 || !all.Range.Within(wide.Range64); s.hashed {
 		all.Range = wide.Range64
 	}
-	if s.KeySet = pipeline.PlanKeySet(all); 8*s.Words > b.allowance.bytes/4 && !r.env.Squeeze {
+	s.KeySet = pipeline.PlanKeySet(all)
+	if s.Loosen(r.leeway()); 8*s.Words > b.allowance.bytes/4 && !r.env.Squeeze {
 		return nil, nil
 	}
 	b.allowance.bytes -= min(8*s.Words, b.allowance.bytes/4)

@@ -35,13 +35,20 @@ func (g *generator) firstRow(s *pipeline.Step) string {
 		return "gqe::identity_row(" + g.offset(key, x.Keys) + ")"
 	case pipeline.Direct:
 		return "gqe::direct_row(" + g.address(x.Slots) + ", " + g.offset(key, x.Keys) + ")"
+	case pipeline.Ranked:
+		// An argument even when it is null, so that one kernel serves sorted keys and others.
+		var slots uint64
+		if x.Slots != nil {
+			slots = uint64(x.Slots.Addr())
+		}
+		return fmt.Sprintf("gqe::ranked_row(%s, %s, %s, %s)", g.address(x.Bits), g.address(x.Ranks), g.arg(slots), g.offset(key, x.Keys))
 	}
 	confirm := "true"
 	if !ExactTags(x) {
 		confirm = "(i64)" + g.fetch(x.KeyColumn, "found") + " == " + name(key)
 	}
 	return fmt.Sprintf("gqe::hashed_row(%s, %s, %s, %t, [&](i32 found) { return %s; })",
-		g.address(x.Slots), g.arg(uint64(x.Slots.Size()/8)), g.offset(key, x.Keys), ExactTags(x), confirm)
+		g.address(x.Slots), g.arg(uint64(x.Capacity)), g.offset(key, x.Keys), ExactTags(x), confirm)
 }
 
 // nextRow is the build row with the same key as row, or -1.

@@ -7,6 +7,19 @@ GQE_FN i32 identity_row(u64 offset, u64 last) { return offset <= last ? (i32)off
 
 GQE_FN i32 direct_row(u64 slots, u64 offset, u64 last) { return offset <= last ? fetch<i32>(slots, offset) - 1 : -1; }
 
+// The rank of a key in a bitmap, or -1. The two loads do not wait for each other.
+GQE_FN i32 rank_of(u64 bits, u64 ranks, u64 offset) {
+  const u64 upto = fetch<u64>(bits, offset >> 6) << (~offset & 63);
+  const u32 first = fetch<u32>(ranks, offset >> 6);
+  return (i64)upto < 0 ? (i32)(first + __popcll(upto) - 1) : -1;
+}
+
+// slots is null if a key's rank is its row.
+GQE_FN i32 ranked_row(u64 bits, u64 ranks, u64 slots, u64 offset, u64 last) {
+  const i32 rank = offset <= last ? rank_of(bits, ranks, offset) : -1;
+  return slots && rank >= 0 ? fetch<i32>(slots, rank) - 1 : rank;
+}
+
 GQE_FN i32 next_row(u64 next, i32 row) { return fetch<i32>(next, row) - 1; }
 
 // A hashed index's slot is a tag above a row. An offset that fits 32 bits is its own tag, and needs no second look.
