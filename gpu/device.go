@@ -62,7 +62,7 @@ func Open(o Options) (*Device, error) {
 		o.Limit = most
 	}
 	switch {
-	case o.Allocator == Singly || d.info.Emulated || os.Getenv("GQE_GPU_SLABS") == "off":
+	case o.Allocator == Singly || d.info.Emulated && (o.Allocator != Arena || o.Limit > 64<<20) || os.Getenv("GQE_GPU_SLABS") == "off":
 		d.pool = memory.NewPool(memory.Device, o.Limit, 0, d.driver)
 	case o.Allocator == Arena:
 		d.pool = memory.NewArena(memory.Device, o.Limit, d.driver)

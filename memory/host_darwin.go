@@ -21,3 +21,5 @@ func systemMemory() int64 {
 func bypassPageCache(f *os.File) { _, _ = unix.FcntlInt(f.Fd(), unix.F_NOCACHE, 1) }
 
 func defaultSpillDir() string { return os.TempDir() }
+
+func refuseHugePages([]byte) {}

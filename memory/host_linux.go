@@ -41,3 +41,8 @@ func defaultSpillDir() string {
 	}
 	return os.TempDir()
 }
+
+// refuseHugePages stops the kernel from filling a hole again to make a huge page of its neighbours.
+func refuseHugePages(b []byte) {
+	_ = unix.Madvise(b, unix.MADV_NOHUGEPAGE) // fails only where there are none
+}

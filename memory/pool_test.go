@@ -16,6 +16,7 @@ import (
 type metered struct {
 	*mappings
 	held, peak int64
+	trimmed    map[uintptr]int64
 }
 
 func (m *metered) Allocate(size int64) (uintptr, error) {
@@ -25,14 +26,20 @@ func (m *metered) Allocate(size int64) (uintptr, error) {
 }
 
 func (m *metered) Free(addr uintptr, size int64) {
-	m.held -= size
+	m.held -= size - m.trimmed[addr]
+	delete(m.trimmed, addr)
 	m.mappings.Free(addr, size)
+}
+
+func (m *metered) trim(slab uintptr, pages span) bool {
+	m.held, m.trimmed[slab] = m.held-pages.size, m.trimmed[slab]+pages.size
+	return m.mappings.trim(slab, pages)
 }
 
 func TestBuffersNeverOverlapOrPassTheBudget(t *testing.T) {
 	const limit = 1 << 20
 	for _, slab := range []int64{0, 64 << 10} {
-		source, r := &metered{mappings: &mappings{live: map[uintptr]mapping{}}}, rand.New(rand.NewPCG(3, 4))
+		source, r := &metered{trimmed: map[uintptr]int64{}, mappings: &mappings{live: map[uintptr]mapping{}}}, rand.New(rand.NewPCG(3, 4))
 		pool := NewPool(Host, limit, slab, source)
 		var live []*Buffer
 		marks, refused := map[*Buffer]byte{}, 0

@@ -10,9 +10,9 @@ type slab struct {
 	addr uintptr
 	size int64
 	free []span // in address order, never adjacent
+	used int64
+	lost int64 // given back by trim, and neither free nor charged
 }
-
-const smallBuffer = 64 << 10
 
 type span struct {
 	addr uintptr
@@ -21,43 +21,60 @@ type span struct {
 
 func (s span) end() uintptr { return s.addr + uintptr(s.size) }
 
-func (s *slab) idle() bool { return len(s.free) == 1 && s.free[0].size == s.size }
+func (s *slab) idle() bool { return s.used == 0 }
 
 func roundUp(size int64) int64 { return (size + Alignment - 1) &^ (Alignment - 1) }
 
 // take finds size bytes. It returns no slab if the budget is spent, and an error too if the allocator refused.
 func (p *Pool) take(size int64) (*slab, uintptr, error) {
-	var best *slab
-	var at int
+	s, at := p.find(size)
+	if s == nil {
+		var err error
+		if s, err = p.grow(size); s == nil {
+			return nil, 0, err
+		}
+	}
+	f := &s.free[at]
+	addr := f.addr
+	if f.size -= size; p.fromTop(size) {
+		addr = f.end()
+	} else {
+		f.addr += uintptr(size)
+	}
+	if s.used += size; f.size == 0 {
+		s.free = slices.Delete(s.free, at, at+1)
+	}
+	return s, addr, nil
+}
+
+// fromTop reports whether a buffer goes to the far end of its slab. The many small ones that come and go would otherwise
+// lie between the large ones, and keep their holes apart.
+func (p *Pool) fromTop(size int64) bool {
+	return size < 64<<10 || p.arena && size <= p.ChunkBytes()*5/4
+}
+
+// find is a free span for size bytes: in an arena the one nearest its own end, and otherwise the one that fits best.
+func (p *Pool) find(size int64) (best *slab, at int) {
 	for _, s := range p.slabs {
 		// A small buffer must not pin a huge slab that would otherwise be given back.
 		if s.size > p.slabSize && size < s.size/16 {
 			continue
 		}
-		for i, f := range s.free {
-			if f.size >= size && (best == nil || f.size < best.free[at].size) {
+		for n := range s.free {
+			i := n
+			if p.fromTop(size) {
+				i = len(s.free) - 1 - n
+			}
+			switch f := s.free[i]; {
+			case f.size < size:
+			case p.arena:
+				return s, i
+			case best == nil || f.size < best.free[at].size:
 				best, at = s, i
 			}
 		}
 	}
-	if best == nil {
-		var err error
-		if best, err = p.grow(size); best == nil {
-			return nil, 0, err
-		}
-	}
-	f := &best.free[at]
-	addr := f.addr
-	// Small buffers come from the far end, so that they do not lie between large ones and keep their holes apart.
-	if f.size -= size; size < smallBuffer {
-		addr = f.end()
-	} else {
-		f.addr += uintptr(size)
-	}
-	if f.size == 0 {
-		best.free = slices.Delete(best.free, at, at+1)
-	}
-	return best, addr, nil
+	return best, at
 }
 
 func (p *Pool) grow(need int64) (*slab, error) {
@@ -68,6 +85,7 @@ func (p *Pool) grow(need int64) (*slab, error) {
 	}
 	if p.charged+size > p.limit {
 		size = need
+		p.trim(need)
 	}
 	if p.charged+size > p.limit {
 		return nil, nil
@@ -80,7 +98,7 @@ func (p *Pool) grow(need int64) (*slab, error) {
 			return nil, err
 		}
 	}
-	s := &slab{addr, size, []span{{addr, size}}}
+	s := &slab{addr: addr, size: size, free: []span{{addr, size}}}
 	p.slabs = append(p.slabs, s)
 	p.charged += size
 	return s, nil
@@ -92,7 +110,7 @@ func (p *Pool) dropIdleSlabs() {
 			return false
 		}
 		p.source.Free(s.addr, s.size)
-		p.charged -= s.size
+		p.charged -= s.size - s.lost
 		return true
 	})
 }
@@ -103,7 +121,7 @@ func (r Reservation) give(s *slab, f span) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.charge(r.name, -f.size)
-	s.free = addSpan(s.free, f)
+	s.free, s.used = addSpan(s.free, f), s.used-f.size
 	if p.slabSize == 0 {
 		p.dropIdleSlabs()
 	}

@@ -66,9 +66,6 @@ func (f *flow) group(n *plan.Aggregate, next sink) error {
 	}
 }
 
-// leastSpan is the number of rows below which memory that runs out is not their fault.
-const leastSpan = 16
-
 func (g *grouping) lowerKeys(f *flow, exprs []*plan.Expr) {
 	if len(exprs) == 0 {
 		return

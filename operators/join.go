@@ -80,7 +80,7 @@ func (b *build) exists(f *flow) (pipeline.Value, error) {
 	if b.batch == nil {
 		return pipeline.False, nil
 	}
-	if b.dense && b.join.Cond == nil {
+	if b.bySet() {
 		set, err := b.setOfKey(wholeKey)
 		if err != nil {
 			return 0, err

@@ -12,7 +12,7 @@ import (
 // that says whether it has matched in any.
 func (j splitJoin) inBlocks(rows *table.Rows, turn memory.Turn, side probeSide) error {
 	j.stats.use(InBlocks)
-	probes, err := j.respool(turn, func(insert func(*memory.Batch) error) error {
+	probes, err := j.respool(probeReservation, turn, func(insert func(*memory.Batch) error) error {
 		return side.send(sink{take: func(f *flow) error {
 			return f.collect(f.all(j.cols), collection{name: probeReservation}, func(b *memory.Batch) error {
 				flags, err := memory.Filled(j.Device, probeReservation, b.Rows, 0)
@@ -41,25 +41,29 @@ func (j splitJoin) inBlocks(rows *table.Rows, turn memory.Turn, side probeSide) 
 		block.Kind, pairs = plan.SemiJoin, discard
 	}
 	err = j.bunches(j.allowance, rows, func(bunch *memory.Batch) error {
-		return j.withBuild(&block, bunch, j.stats, func(b *build) error {
-			if block.Kind == j.node.Kind && block.Kind != plan.SemiJoin {
-				return b.run(j.stored(probes.all()).send, pairs)
-			}
-			b.matched = func(f *flow) { f.Mark(flagsOf(f).Data, f.Row()) }
-			return b.run(func(s sink) error {
-				flagged, err := j.respool(turn, func(insert func(*memory.Batch) error) error {
-					return probes.all().Drain(j.ctx, func(batch *memory.Batch) error {
-						if err := j.feed(batch, j.cols, s); err != nil {
-							batch.Release()
-							return err
-						}
-						return insert(batch)
-					})
+		b, own := j.newPart(&block, j.stats), bunch.Slice(0, bunch.Rows)
+		if err := b.load(own); err != nil {
+			own.Release()
+			return err
+		}
+		defer b.release()
+		if block.Kind == j.node.Kind && block.Kind != plan.SemiJoin {
+			return b.run(j.stored(probes.all()).send, pairs)
+		}
+		b.matched = func(f *flow) { f.Mark(flagsOf(f).Data, f.Row()) }
+		return b.run(func(s sink) error {
+			flagged, err := j.respool(probeReservation, turn, func(insert func(*memory.Batch) error) error {
+				return probes.all().Drain(j.ctx, func(batch *memory.Batch) error {
+					if err := j.feed(batch, j.cols, s); err != nil {
+						batch.Release()
+						return err
+					}
+					return insert(batch)
 				})
-				probes = flagged
-				return err
-			}, pairs)
-		})
+			})
+			probes = flagged
+			return err
+		}, pairs)
 	})
 	if err != nil || block.Kind == j.node.Kind && block.Kind != plan.SemiJoin {
 		return err
@@ -79,12 +83,3 @@ func (j splitJoin) inBlocks(rows *table.Rows, turn memory.Turn, side probeSide) 
 }
 
 func flagsOf(f *flow) *memory.Column { return f.source.Columns[len(f.source.Columns)-1] }
-
-// respool is the rows that source inserts, in one partition.
-func (j splitJoin) respool(turn memory.Turn, source func(insert func(*memory.Batch) error) error) (*split, error) {
-	s, err := j.newSpool(demand{name: probeReservation}, turn)
-	if err != nil {
-		return nil, err
-	}
-	return s.fill(source)
-}

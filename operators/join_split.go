@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/gqe/gqe/catalog"
@@ -107,15 +108,16 @@ func (j splitJoin) partitions(s *split, side probeSide) error {
 
 // rows joins a run of build rows, and drains it.
 func (j splitJoin) rows(rows *table.Rows, turn memory.Turn, hot bool, side probeSide) error {
-	switch {
-	case j.holds(rows):
-		batch, err := rows.Whole(j.ctx, j.name)
-		if err != nil {
+	if j.holds(rows) {
+		b := j.newPart(j.node, j.stats)
+		if _, err := j.hold(&j.allowance, rows, turn, b.load); err == nil {
+			defer b.release()
+			return b.run(side.send, j.next)
+		} else if !errors.Is(err, errTooLarge) {
 			return err
 		}
-		defer batch.Release()
-		return j.withBuild(j.node, batch, j.stats, func(b *build) error { return b.run(side.send, j.next) })
-	case hot || j.keys == nil:
+	}
+	if hot || j.keys == nil {
 		return j.inBlocks(rows, turn, side)
 	}
 	s, err := j.rehash(j.allowance, rows, turn)

@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -54,7 +55,9 @@ func (m merger) partitions(a allowance, s *split) error {
 // rows merges a run. If it is hot, its rows probably have few keys.
 func (m merger) rows(a allowance, rows *table.Rows, turn memory.Turn, hot bool) error {
 	if a.holds(rows) {
-		return m.atOnce(a, rows, turn)
+		if err := m.atOnce(&a, rows, turn); !errors.Is(err, errTooLarge) {
+			return err
+		}
 	}
 	if before := rows.Count(); hot {
 		fewer, err := m.reduce(a, rows, turn, func(bunch *memory.Batch, insert func(*memory.Batch) error) error {
@@ -79,36 +82,21 @@ func (m merger) group(batch *memory.Batch, next sink) error {
 	return m.over(batch, m.node.Input.Columns(), func(f *flow) error { return f.group(m.node, next) })
 }
 
-// atOnce merges rows that should fit. If their table proves larger than was thought, it divides them after all.
-func (m merger) atOnce(a allowance, rows *table.Rows, turn memory.Turn) error {
-	batch, err := rows.Whole(m.ctx, a.name)
-	if err != nil || batch == nil && a.keys != nil {
-		return err
-	}
-	// The rows are let go of before their groups move on.
-	defer func() { batch.Release() }()
-	grouped := false
-	err = m.group(batch, m.next.after(func(*flow) error {
-		batch.Release()
-		batch, grouped = nil, true
-		return nil
-	}))
-	if grouped || !errors.Is(err, memory.ErrNoRoom) || a.keys == nil || batch.Rows < leastSpan {
-		return err
-	}
-	a.bytes = a.of(batch.Rows, table.Bytes(batch))/4 + 1
-	h := m.newHashing(8)
-	again, err := m.routedSpool(a.name, turn, h, m.ByHash(h, a.keys))
-	if err != nil {
-		return err
-	}
-	s, err := again.fill(func(insert func(*memory.Batch) error) error {
-		whole := batch
-		batch = nil
-		return insert(whole)
+// atOnce merges rows that should fit, as hold does.
+func (m merger) atOnce(a *allowance, rows *table.Rows, turn memory.Turn) error {
+	var downstream error
+	batch, err := m.hold(a, rows, turn, func(batch *memory.Batch) error {
+		if batch == nil && a.keys != nil {
+			return nil
+		}
+		return m.group(batch, sink{wants: m.next.wants, take: func(f *flow) error {
+			if batch.Release(); batch != nil { // the rows are let go of before their groups move on
+				batch.Columns = nil
+			}
+			downstream = m.next.take(f)
+			return nil
+		}})
 	})
-	if err != nil {
-		return err
-	}
-	return m.partitions(a, s)
+	batch.Release()
+	return cmp.Or(downstream, err)
 }

@@ -1,6 +1,8 @@
 package operators
 
 import (
+	"errors"
+
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
@@ -34,19 +36,28 @@ func (r *Runner) sort(n *plan.Sort, next sink) error {
 // rows sorts and drains rows. first says that they have not been divided before.
 func (s sorter) rows(rows *table.Rows, turn memory.Turn, first bool) error {
 	if s.holds(rows) {
-		batch, err := rows.Whole(s.ctx, s.name)
-		if err != nil || batch == nil {
+		var order *memory.Column
+		batch, err := s.hold(&s.allowance, rows, turn, func(batch *memory.Batch) (err error) {
+			order, err = s.order(batch)
+			return err
+		})
+		if err == nil {
+			defer batch.Release()
+			return s.send(batch, order, s.next)
+		} else if !errors.Is(err, errTooLarge) {
 			return err
 		}
-		defer batch.Release()
-		return s.batch(batch, s.next)
 	}
 	count, top := rows.Count(), s.node.Top
 	if top <= 0 || top > count/8 || !s.fits(8*top, rows.Bytes()/count*8*top) {
 		return s.byRanges(rows, turn, first)
 	}
 	leaders, err := s.reduce(s.allowance, rows, turn, func(bunch *memory.Batch, insert func(*memory.Batch) error) error {
-		return s.batch(bunch, sink{take: func(f *flow) error {
+		order, err := s.order(bunch)
+		if err != nil {
+			return err
+		}
+		return s.send(bunch, order, sink{take: func(f *flow) error {
 			return f.collect(f.all(s.cols), collection{name: s.name, ordered: true}, insert)
 		}})
 	})
@@ -60,22 +71,25 @@ func (s sorter) rows(rows *table.Rows, turn memory.Turn, first bool) error {
 	return s.rows(rows, turn, first)
 }
 
-// batch orders row numbers only; columns are fetched through them by whatever comes next.
-func (s sorter) batch(batch *memory.Batch, next sink) error {
-	if batch.Rows == 1 {
-		return s.feed(batch, s.cols, next)
+// order is a batch's row numbers in order, or nil if it has fewer than two.
+func (s sorter) order(batch *memory.Batch) (order *memory.Column, err error) {
+	if rowsOf(batch) < 2 {
+		return nil, nil
 	}
-	order := &memory.Batch{Columns: make([]*memory.Column, 1)}
-	defer order.Release()
-	err := s.over(batch, s.cols, func(f *flow) (err error) {
-		order.Columns[0], err = f.sortedRows(s.keysIn(f), s.node.Keys, s.node.Top)
+	err = s.over(batch, s.cols, func(f *flow) (err error) {
+		order, err = f.sortedRows(s.keysIn(f), s.node.Keys, s.node.Top)
 		return err
 	})
-	if err != nil {
-		return err
+	return order, err
+}
+
+// send takes order. Columns are fetched through it by whatever comes next.
+func (s sorter) send(batch *memory.Batch, order *memory.Column, next sink) error {
+	if order == nil {
+		return s.feed(batch, s.cols, next)
 	}
-	order.Rows = order.Columns[0].Len
-	return s.feed(order, nil, next.after(func(f *flow) error {
+	defer order.Release()
+	return s.feed(&memory.Batch{Columns: []*memory.Column{order}, Rows: order.Len}, nil, next.after(func(f *flow) error {
 		f.bind(s.cols, batch, f.Read(f.source.Columns[0], f.Row()))
 		return nil
 	}))

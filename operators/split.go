@@ -73,8 +73,9 @@ func (r *Runner) rehash(a allowance, rows *table.Rows, turn memory.Turn) (*split
 // bunches drains rows, and lends them to use in order, in batches that each fit.
 func (r *Runner) bunches(a allowance, rows *table.Rows, use func(*memory.Batch) error) error {
 	for rows.Pieces() > 0 {
-		bunch, err := rows.Cut(a.fits).Whole(r.ctx, a.name)
-		if err != nil {
+		leading := rows.Cut(a.fits)
+		bunch, err := leading.Whole(r.ctx, a.name)
+		if leading.Release(); err != nil {
 			return err
 		}
 		size := max(a.bytes/(a.of(bunch.Rows, table.Bytes(bunch))/bunch.Rows+1), 2)
@@ -95,11 +96,7 @@ func (r *Runner) bunches(a allowance, rows *table.Rows, use func(*memory.Batch) 
 
 // reduce drains rows through a step that makes fewer of each bunch, and gives those.
 func (r *Runner) reduce(a allowance, rows *table.Rows, turn memory.Turn, step func(bunch *memory.Batch, insert func(*memory.Batch) error) error) (*split, error) {
-	s, err := r.newSpool(demand{name: a.name}, turn)
-	if err != nil {
-		return nil, err
-	}
-	return s.fill(func(insert func(*memory.Batch) error) error {
+	return r.respool(a.name, turn, func(insert func(*memory.Batch) error) error {
 		return r.bunches(a, rows, func(bunch *memory.Batch) error { return step(bunch, insert) })
 	})
 }

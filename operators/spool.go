@@ -37,7 +37,7 @@ func (r *Runner) grant(d demand, rows, bytes int64) allowance {
 		return allowance{d, d.of(rows, bytes)/2 + 1}
 	}
 	pool := r.Device.Pool()
-	return allowance{d, max(pool.Room()-pool.Margin(), pool.ChunkBytes())}
+	return allowance{d, Granted(pool, pool.Room())}
 }
 
 // fanOut is how many partitions rows should have. Too many cost little, since neighbours are taken together.
@@ -45,7 +45,11 @@ func (r *Runner) fanOut(a allowance, rows, bytes int64) int {
 	if r.env.Squeeze {
 		return 3
 	}
-	return int(min(max(4*(a.of(rows, bytes)/a.bytes+1), 8), 64))
+	most := int64(64)
+	if r.Device != nil { // each gets a share of every block, which must be worth a chunk
+		most = min(max(r.BlockBytes()/(32<<10), 8), most)
+	}
+	return int(min(max(4*(a.of(rows, bytes)/a.bytes+1), 8), most))
 }
 
 // spool is rows on their way to an operator. They stay in one partition until they outgrow what it may hold, and from then

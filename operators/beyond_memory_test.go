@@ -1,0 +1,117 @@
+package operators_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gqe/gqe/gpu/emulator"
+	"github.com/gqe/gqe/internal/bench"
+	"github.com/gqe/gqe/internal/engine"
+	"github.com/gqe/gqe/operators"
+)
+
+// beyond is a query whose state is several times the budget.
+type beyond struct {
+	name, sql string
+	sortedBy  []string
+	strategy  operators.Strategy // that some join must have used
+	onGPU     bool               // in every run of the tests, not only a full one
+}
+
+const (
+	budget = 2 << 20
+	text   = "'a string that is long enough to matter ' || "
+	// Nine rows in ten have one key, and some have none.
+	hot    = "(select case when i % 10 > 0 then 7 when i % 70 > 0 then i * 1001 end as k, i as v from range(90000) t(i))"
+	sparse = "(select case when i % 97 > 0 then i * 1001 end as k, " + text + "i as s from range(90000) t(i))"
+	// The optimizer takes it for the larger side, though few rows are left.
+	few = "(select case when i % 3 = 0 then 7 when i % 3 = 1 then i * 1001 end as k, i as u from range(3000000) t(i) where i * 2 - i < 45)"
+)
+
+func cases() []beyond {
+	all := []beyond{
+		{name: "string keys", strategy: operators.Shuffled, onGPU: true,
+			sql: "select count(*), min(a.s), sum(b.k) from " + sparse + " a join " + sparse + " b on a.s = b.s"},
+		{name: "chain", strategy: operators.Shuffled,
+			sql: "select count(*), max(c.s) from " + sparse + " a join " + sparse + " b using (k) left join " + sparse + " c on c.k = b.k + 1001"},
+		{name: "null keys match", strategy: operators.Shuffled,
+			sql: "select count(*), max(b.s) from " + sparse + " a join " + sparse + " b on a.k is not distinct from b.k and a.s = b.s"},
+		{name: "no keys", strategy: operators.InBlocks,
+			sql: "select count(*), count(u), sum(v) from " + few + " a full join " + hot + " b on u * 2000 > v and v > 10"},
+		{name: "groups", onGPU: true, sql: "select count(*), sum(n), max(m) from (select s, count(*) n, max(k) m from " + sparse + " group by s)"},
+		{name: "strings as state", sql: "select k % 30011 as g, min(s), max(s || s) from " + sparse + " group by g order by g", sortedBy: []string{"g"}},
+		{name: "distinct", sql: "select count(distinct s), count(distinct k) from " + sparse},
+		{name: "sort", sql: "select * from " + sparse + " order by reverse(s) desc", sortedBy: []string{"s"}, onGPU: true},
+		{name: "sort with ties", sql: "select k, v from " + hot + " order by k desc nulls first", sortedBy: []string{"v"}},
+		{name: "sorted already", sql: "select * from " + sparse + " order by k, s", sortedBy: []string{"k", "s"}},
+		{name: "top", sql: "select * from " + sparse + " order by k % 1000, s limit 20 offset 5", sortedBy: []string{"s"}},
+		{name: "deep offset", sql: "select * from " + sparse + " order by s limit 20 offset 70000", sortedBy: []string{"s"}},
+		{name: "shared rows", sql: "with t as " + sparse + " select min(s), count(k) from t union all select max(s), count(*) from t order by 1"},
+	}
+	for _, kind := range []string{"inner", "left", "right", "full"} {
+		all = append(all, beyond{name: "hot " + kind, strategy: operators.InBlocks, onGPU: kind == "full",
+			sql: fmt.Sprintf("select count(*), count(u), count(v), sum(u), sum(v) from %s a %s join %s b on a.k = b.k and (v - u * 3000) %% 50000 > 49000", few, kind, hot)})
+	}
+	for name, form := range map[string]string{
+		"semi": "select u from %s a where exists (%s)", "anti": "select u from %s a where not exists (%s)", "mark": "select u, exists (%[2]s) from %[1]s a",
+	} {
+		all = append(all, beyond{name: "hot " + name, strategy: operators.InBlocks, sortedBy: []string{"u"},
+			sql: fmt.Sprintf(form, few, "select 1 from "+hot+" b where a.k = b.k and abs(v - u * 2999) < 2") + " order by u"})
+	}
+	return all
+}
+
+func open(t *testing.T, o engine.Options) *engine.Engine {
+	t.Helper()
+	o.SpillDir = t.TempDir()
+	e, err := engine.Open(o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := e.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return e
+}
+
+// The SQL suite's always-spill mode checks these paths against DuckDB. Here the budget is real, and must be enough.
+func TestStateBeyondMemoryGivesTheSameRows(t *testing.T) {
+	roomy := open(t, engine.Options{Device: engine.CPU})
+	for _, c := range cases() {
+		t.Run(strings.ReplaceAll(c.name, " ", "_"), func(t *testing.T) {
+			want, err := bench.Execute(t.Context(), roomy, c.sql)
+			if err != nil {
+				t.Fatal(err)
+			}
+			t.Run("cpu", func(t *testing.T) {
+				c.check(t, engine.Options{Device: engine.CPU, HostMemory: budget, Threads: 3}, want)
+			})
+			if c.onGPU || os.Getenv("GQE_FULL") == "1" {
+				t.Run("gpu", func(t *testing.T) {
+					c.check(t, engine.Options{Device: engine.GPU, Driver: emulator.ForTest(t), GPUMemory: budget, HostMemory: budget}, want)
+				})
+			}
+		})
+	}
+}
+
+func (c beyond) check(t *testing.T, o engine.Options, want bench.Outcome) {
+	got, err := bench.Execute(t.Context(), open(t, o), c.sql)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := want.Result.Compare(got.Result, c.sortedBy); err != nil {
+		t.Error(err)
+	}
+	if got.PeakHost > budget || got.PeakGPU > budget || got.Splits == 0 && got.PeakDisk == 0 && c.strategy != operators.InBlocks {
+		t.Errorf("peaks of %d, %d and %d bytes, and %d splits", got.PeakGPU, got.PeakHost, got.PeakDisk, got.Splits)
+	}
+	if c.strategy != operators.Resident && !slices.ContainsFunc(got.Joins, func(j operators.JoinStats) bool { return j.Strategy == c.strategy }) {
+		t.Errorf("no join was %s: %v", c.strategy, got.Joins)
+	}
+}
