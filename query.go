@@ -34,11 +34,12 @@ func (e *Engine) Script(ctx context.Context, sql string) iter.Seq2[*Rows, error]
 type ExplainOptions struct {
 	// Format is "text", which is the default, "json", or "dot" for Graphviz.
 	Format string
-	// Analyze runs the query, drops its rows, and adds what each stage did.
+	// Analyze runs the query, drops its rows, and adds what each stage did and the memory really used.
 	Analyze bool
 }
 
-// Explain writes the stages of one SQL statement to w. Without Analyze, the Stats are those of planning alone.
+// Explain writes the stages of one SQL statement to w, and the memory and spill that it is expected to need.
+// Without Analyze, the Stats are those of planning alone, with PredictedSpillBytes.
 func (e *Engine) Explain(ctx context.Context, w io.Writer, sql string, o ExplainOptions) (Stats, error) {
 	report, err := e.inner.Explain(ctx, w, sql, o.Format, o.Analyze)
 	return newStats(report), describe(err, sql)

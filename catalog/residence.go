@@ -30,12 +30,8 @@ func (t *Table) aboveHost(pool *memory.Pool) bool {
 func (t *Table) homes(space memory.Space, wanted int64) (homes []home) {
 	host := t.options.Host
 	if pool := space.Pool(); pool != host {
-		kept, rows := t.store.census(pool)
-		share := max(pool.Limit()/8, pool.Limit()-pool.Margin()-rows*workingRowBytes)
-		if t.options.StayOnHost {
-			share = 0
-		}
-		homes = append(homes, home{space, min(share-kept, pool.Free()-pool.Margin())})
+		kept, _ := t.store.census(pool)
+		homes = append(homes, home{space, min(t.DeviceShare(pool)-kept, pool.Free()-pool.Margin())})
 		if !t.aboveHost(pool) {
 			return homes
 		}

@@ -69,6 +69,7 @@ func (c cutter) splitAggregate(a *plan.Aggregate) plan.Node {
 	groups := c.estimate(a)
 	partial := &plan.Aggregate{
 		Input: a.Input, KeyCols: c.fresh(a.KeyCols), Keys: a.Keys, Aggs: slices.Clone(a.Aggs), Phase: plan.Partial, Groups: groups.count(),
+		InputRows: c.estimate(a.Input).count(),
 	}
 	c.estimates[partial] = groups
 	final := &plan.Aggregate{KeyCols: a.KeyCols, Keys: refs(partial.KeyCols), Phase: plan.Final, Groups: partial.Groups}

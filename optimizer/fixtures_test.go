@@ -47,7 +47,7 @@ func planText(t *testing.T, ts tables, text string) string {
 			t.Fatalf("%s\n%v", text, err)
 		}
 		out.Reset()
-		must(t, explain.Text(&out, staged, nil))
+		must(t, explain.Text(&out, staged, explain.Figures{}))
 	}
 	return out.String()
 }

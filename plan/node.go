@@ -104,6 +104,8 @@ type Aggregate struct {
 	Phase   Phase
 	// Groups is the optimizer's estimate of the output rows, or 0.
 	Groups int64
+	// InputRows is its estimate of a Partial's input, or 0.
+	InputRows int64
 }
 
 // Phase is an Aggregate's part in a grouping that spans an exchange.

@@ -13,8 +13,8 @@ func newExplainCommand() *cobra.Command {
 	options := gqe.ExplainOptions{Format: "text"}
 	cmd := &cobra.Command{
 		Use:   "explain [QUERY]",
-		Short: "Show a query's stages and exchanges",
-		Long:  "Show how one query, from the argument, -f FILE or standard input, is cut into stages.",
+		Short: "Show a query's stages, exchanges and expected spill",
+		Long:  "Show how one query, from the argument, -f FILE or standard input, is cut into stages,\nand how much it is expected to hold and spill under the budgets.",
 		Example: `  gqe explain --tpch 1 --analyze "select count(*) from orders join customer on o_custkey = c_custkey"
   gqe explain --data warehouse -f report.sql --as dot | dot -Tsvg > plan.svg`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -24,7 +24,7 @@ func newExplainCommand() *cobra.Command {
 		},
 	}
 	flags.add(cmd)
-	cmd.Flags().BoolVar(&options.Analyze, "analyze", false, "run the query, and show each stage's rows, bytes and time")
+	cmd.Flags().BoolVar(&options.Analyze, "analyze", false, "run the query, and show each stage's rows, bytes and time, and the memory really used")
 	cmd.Flags().Var(choiceFlag(&options.Format, "text", "json", "dot"), "as", "plan format")
 	return cmd
 }

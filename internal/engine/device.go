@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gqe/gqe/exec"
+	"github.com/gqe/gqe/exec/forecast"
 	"github.com/gqe/gqe/gpu"
 	"github.com/gqe/gqe/gpu/cuda"
 	"github.com/gqe/gqe/internal/fault"
@@ -77,7 +78,11 @@ func (e *Engine) Hardware() string {
 	if e.gpu != nil {
 		return e.gpu.Name()
 	}
-	threads := e.options.Threads
+	return Processor(e.options.Threads)
+}
+
+// Processor names the CPU and how many threads work on it, which is one for each core if threads is 0.
+func Processor(threads int) string {
 	if threads == 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
@@ -98,10 +103,11 @@ func processorName() string {
 func (e *Engine) execute(ctx context.Context, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) (err error) {
 	defer fault.Recover(&err)
 	config := exec.Config{Squeeze: e.options.AlwaysSpill, BatchRows: e.options.BatchRows, CollideHashes: e.options.CollideHashes}
-	whyNotGPU := e.noGPU
+	whyNotGPU, model := e.noGPU, forecast.New(staged)
 	if e.gpu != nil {
 		emitted := false
 		r.Device, config.Device, config.Tiers = GPU, e.gpu, e.onGPU
+		r.Forecast = model.Under(e.budgets(GPU))
 		r.Stats, err = exec.Run(ctx, staged, config, func(b *memory.Batch) error {
 			emitted = emitted || b.Rows > 0
 			return emit(b)
@@ -116,6 +122,7 @@ func (e *Engine) execute(ctx context.Context, staged *plan.Staged, r *Report, em
 		r.Fallbacks = append(r.Fallbacks, Fallback{Step: "query", Reason: whyNotGPU.Error()})
 	}
 	r.Device, config.Device, config.Tiers = CPU, e.cpu, e.onCPU
+	r.Forecast = model.Under(e.budgets(CPU))
 	r.Stats, err = exec.Run(ctx, staged, config, emit)
 	return err
 }

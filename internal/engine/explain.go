@@ -5,17 +5,18 @@ import (
 	"io"
 	"time"
 
+	"github.com/gqe/gqe/exec/forecast"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/plan/explain"
 )
 
-var planFormats = map[string]func(io.Writer, *plan.Staged, []explain.StageStats) error{
+var planFormats = map[string]func(io.Writer, *plan.Staged, explain.Figures) error{
 	"": explain.Text, "text": explain.Text, "json": explain.JSON, "dot": explain.Dot,
 }
 
-// Explain writes one statement's plan as text, json or dot. With analyze it first runs the plan and drops the rows.
+// Explain writes one statement's plan and forecast as text, json or dot. With analyze it first runs the plan and drops the rows.
 func (e *Engine) Explain(ctx context.Context, w io.Writer, text, format string, analyze bool) (Report, error) {
 	write := planFormats[format]
 	if write == nil {
@@ -23,19 +24,34 @@ func (e *Engine) Explain(ctx context.Context, w io.Writer, text, format string, 
 	}
 	report := Report{Device: e.Device()}
 	err := e.do(ctx, func(ctx context.Context) error {
-		defer e.measure(time.Now()).stop(&report)
-		statement, err := parseOne(text)
+		staged, err := e.examine(ctx, text, analyze, &report)
 		if err != nil {
 			return err
 		}
-		staged, err := e.plan(ctx, statement)
-		if err == nil && analyze {
-			err = e.execute(ctx, staged, &report, func(b *memory.Batch) error { b.Release(); return nil })
+		for _, j := range report.Joins {
+			stage := &report.Stages[j.Stage]
+			stage.Joins = append(stage.Joins, explain.Join{
+				Kind: j.Kind.String(), Rows: j.Rows, Bytes: j.Bytes, Partitions: j.Partitions, Strategy: j.Strategy.String(),
+			})
 		}
-		if err != nil {
-			return err
+		model := forecast.New(staged)
+		if !analyze {
+			report.Forecast = model.Under(e.budgets(report.Device))
 		}
-		return write(w, staged, report.Stages)
+		return write(w, staged, explain.Figures{Stages: report.Stages, Memory: e.describeMemory(report, model, analyze)})
 	})
 	return report, err
+}
+
+func (e *Engine) examine(ctx context.Context, text string, analyze bool, report *Report) (*plan.Staged, error) {
+	defer e.measure(time.Now()).stop(report)
+	statement, err := parseOne(text)
+	if err != nil {
+		return nil, err
+	}
+	staged, err := e.plan(ctx, statement)
+	if err == nil && analyze {
+		err = e.execute(ctx, staged, report, func(b *memory.Batch) error { b.Release(); return nil })
+	}
+	return staged, err
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gqe/gqe/exec"
+	"github.com/gqe/gqe/exec/forecast"
 	"github.com/gqe/gqe/memory"
 )
 
@@ -19,6 +20,8 @@ type Report struct {
 	Reservations map[memory.Tier]map[string]int64
 	// Traffic is what moved between the tiers, for this query and whatever ran meanwhile.
 	Traffic memory.Traffic
+	// Forecast is what was predicted as the query started.
+	Forecast forecast.Forecast
 }
 
 // meter measures one query from before it is planned, since planning loads columns.

@@ -1,13 +1,16 @@
 package engine
 
-import "github.com/gqe/gqe/memory"
+import (
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan/explain"
+)
 
 // Usage is a query's use of memory, under the names that statistics, benchmarks and plans give it in JSON.
 type Usage struct {
 	Peak           Peaks                       `json:"peak_bytes"`
 	Spilled        Spills                      `json:"spilled_bytes"`
 	PredictedSpill Spills                      `json:"predicted_spill_bytes"`
-	Copies         map[string]Copy             `json:"copies"`            // by direction
+	Copies         map[string]explain.Copy     `json:"copies"`            // by direction
 	Reservations   map[string]map[string]int64 `json:"reservation_bytes"` // by tier and name
 }
 
@@ -27,21 +30,16 @@ type Spills struct {
 // Total is the bytes that went down a tier.
 func (s Spills) Total() int64 { return s.Host + s.Disk }
 
-// Copy is what moved in one direction.
-type Copy struct {
-	Bytes   int64   `json:"bytes"`
-	Seconds float64 `json:"seconds"`
-}
-
 var tierNames = [...]string{memory.Device: "gpu", memory.Host: "host", memory.Disk: "disk"}
 
 // Usage is the report's figures of memory.
 func (r Report) Usage() Usage {
 	t := r.Traffic
-	copied := func(f memory.Flow) Copy { return Copy{f.Bytes, f.Time.Seconds()} }
+	copied := func(f memory.Flow) explain.Copy { return explain.Copy{Bytes: f.Bytes, Seconds: f.Time.Seconds()} }
 	u := Usage{
 		Peak: Peaks{r.PeakGPU, r.PeakHost, r.PeakDisk}, Spilled: Spills{t.ToHost.Bytes, t.ToDisk.Bytes},
-		Copies: map[string]Copy{
+		PredictedSpill: Spills{r.Forecast.Spilled[memory.Host], r.Forecast.Spilled[memory.Disk]},
+		Copies: map[string]explain.Copy{
 			"gpu_to_host": copied(t.ToHost), "host_to_gpu": copied(t.ToDevice), "to_disk": copied(t.ToDisk), "from_disk": copied(t.FromDisk),
 		},
 		Reservations: map[string]map[string]int64{},

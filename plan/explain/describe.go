@@ -24,6 +24,7 @@ type measured struct {
 	Bytes   int64    `json:"bytes"`
 	Seconds float64  `json:"seconds"`
 	Notes   []string `json:"notes,omitempty"`
+	Joins   []Join   `json:"joins,omitempty"` // which Notes has in words
 }
 
 type operator struct {

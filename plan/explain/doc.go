@@ -4,9 +4,25 @@
 // It only reads plans, owns no buffers, and is safe to use concurrently.
 package explain
 
-// StageStats is what happened in one stage. A slice of them is indexed by stage ID.
+// Figures is what is shown beside a plan. Either part may be nil.
+type Figures struct {
+	Stages []StageStats // by stage ID, if the plan has run
+	Memory *Memory
+}
+
+// StageStats is what happened in one stage.
 type StageStats struct {
 	Rows, Bytes int64 // of the stage's output
 	Seconds     float64
 	Notes       []string // the strategies chosen at run time
+	Joins       []Join   // in the order in which they ended
+}
+
+// Join is what one join did.
+type Join struct {
+	Kind       string `json:"kind"`
+	Rows       int64  `json:"build_rows"`
+	Bytes      int64  `json:"build_bytes"`
+	Partitions int    `json:"partitions"`
+	Strategy   string `json:"strategy"`
 }

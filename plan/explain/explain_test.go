@@ -19,9 +19,9 @@ func twoStages() *plan.Staged {
 	return &plan.Staged{Stages: []*plan.Stage{first, {ID: 1, Root: sorted, Ordered: true, Rows: 1}}, Names: []string{"n"}}
 }
 
-func written(t *testing.T, write func(io.Writer, *plan.Staged, []StageStats) error) string {
+func written(t *testing.T, write func(io.Writer, *plan.Staged, Figures) error) string {
 	var b strings.Builder
-	if err := write(&b, twoStages(), []StageStats{{Rows: 1500, Bytes: 3000, Seconds: 0.002, Notes: []string{"a note"}}}); err != nil {
+	if err := write(&b, twoStages(), Figures{Stages: []StageStats{{Rows: 1500, Bytes: 3000, Seconds: 0.002, Notes: []string{"a note"}}}}); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()

@@ -11,8 +11,8 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// Text writes the stages in running order, each as an indented tree. actual is nil for a plan that has not run.
-func Text(w io.Writer, s *plan.Staged, actual []StageStats) error {
+// Text writes the stages in running order, each as an indented tree. The use of memory follows.
+func Text(w io.Writer, s *plan.Staged, f Figures) error {
 	var b strings.Builder
 	var tree func(op *operator, indent string)
 	tree = func(op *operator, indent string) {
@@ -23,29 +23,33 @@ func Text(w io.Writer, s *plan.Staged, actual []StageStats) error {
 			tree(in, indent+"  ")
 		}
 	}
-	for _, st := range describe(s, actual) {
+	for _, st := range describe(s, f.Stages) {
 		b.WriteString(strings.Join(st.lines(), "\n  # ") + "\n")
 		tree(st.Root, "  ")
+	}
+	if f.Memory != nil {
+		b.WriteString("memory\n  " + strings.Join(f.Memory.lines(), "\n  ") + "\n")
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
 }
 
-// JSON writes one object with the result's column names and the stages.
-func JSON(w io.Writer, s *plan.Staged, actual []StageStats) error {
+// JSON writes one object with the result's column names, the stages and the use of memory.
+func JSON(w io.Writer, s *plan.Staged, f Figures) error {
 	enc := json.NewEncoder(w)
 	enc.SetIndent("", "  ")
 	enc.SetEscapeHTML(false)
 	return enc.Encode(struct {
 		Columns []string `json:"columns"`
 		Stages  []stage  `json:"stages"`
-	}{s.Names, describe(s, actual)})
+		Memory  *Memory  `json:"memory,omitempty"`
+	}{s.Names, describe(s, f.Stages), f.Memory})
 }
 
 // Dot writes a Graphviz graph with a box around each stage, and a dashed edge for each exchange.
-func Dot(w io.Writer, s *plan.Staged, actual []StageStats) error {
+func Dot(w io.Writer, s *plan.Staged, f Figures) error {
 	var b, edges strings.Builder
-	stages := describe(s, actual)
+	stages := describe(s, f.Stages)
 	roots, count := make([]int, len(stages)), 0
 	var draw func(op *operator) int
 	draw = func(op *operator) int {
@@ -66,6 +70,9 @@ func Dot(w io.Writer, s *plan.Staged, actual []StageStats) error {
 		fmt.Fprintf(&b, "  subgraph cluster_%d {\n    label=%s;\n", i, dotLabel(st.lines()))
 		roots[i] = draw(st.Root)
 		b.WriteString("  }\n")
+	}
+	if f.Memory != nil {
+		fmt.Fprintf(&b, "  memory [shape=note, label=%s];\n", dotLabel(f.Memory.lines()))
 	}
 	_, err := io.WriteString(w, b.String()+edges.String()+"}\n")
 	return err
