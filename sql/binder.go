@@ -15,6 +15,8 @@ type binder struct {
 	env Env
 	out *plan.Query
 	growth
+
+	parameters map[fault.Pos]int // each use so far, if env.Expect is set
 }
 
 // failure carries the first error up to Bind as a panic, as the parser's does.

@@ -18,6 +18,7 @@ func (b *binder) expr(e syntax.Expr, s scope) *plan.Expr {
 		return key.At(e.Pos())
 	}
 	bound := b.form(e, s)
+	b.expect(bound, 2)
 	b.reach(before+b.sizeOf(bound), e.Pos())
 	return bound
 }
@@ -37,6 +38,8 @@ func (b *binder) form(e syntax.Expr, s scope) *plan.Expr {
 	switch e := e.(type) {
 	case *syntax.Literal:
 		return literal(e).At(pos)
+	case *syntax.Parameter:
+		return b.parameter(e)
 	case *syntax.Column:
 		value, _ := b.name(e, s)
 		return value

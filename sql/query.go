@@ -56,7 +56,9 @@ func (b *binder) rowCount(e syntax.Expr, name clause, outer scope) int64 {
 	if e == nil {
 		return -1
 	}
-	v := b.constant(cast(b.expr(e, outer.inner(name)), plan.Of(plan.Int64), e.Pos()), name, e.Pos())
+	count := cast(b.expr(e, outer.inner(name)), plan.Of(plan.Int64), e.Pos())
+	b.expect(count, 0)
+	v := b.constant(count, name, e.Pos())
 	if v.Null {
 		return -1
 	}

@@ -28,6 +28,10 @@ type Env struct {
 	Tables Resolver
 	// Evaluate computes the constants that a plan holds as values: LIMIT, VALUES and the arguments of table functions.
 	Evaluate plan.Evaluator
+	// Arguments has a literal for each of the statement's Parameters.
+	Arguments []*plan.Expr
+	// Expect, if set, is told the type that a parameter takes from the expression around it.
+	Expect func(parameter int, t plan.Type)
 }
 
 // Parse reads the statements of a script, which semicolons separate. Positions, here and in Bind's errors and plans, are

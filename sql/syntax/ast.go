@@ -19,6 +19,8 @@ type Statement struct {
 	at
 	Text  string // without its semicolon
 	Query *Query
+	// Parameters is "1", "2" and so on, or else folded names in the order of first use.
+	Parameters []string
 }
 
 // Name is an identifier as it was spelt, without its quotes. An absent name has empty Text.

@@ -59,6 +59,8 @@ type parser struct {
 	ahead   []token // those after it that peek has read
 	lastEnd int     // where the token before it ended
 	height  Height
+
+	parameters []string // of the statement so far
 }
 
 func (p *parser) statement() *Statement {
@@ -66,11 +68,12 @@ func (p *parser) statement() *Statement {
 	if !p.startsQuery() && !p.is("(") && !otherStatements[start.key] {
 		p.expected("a statement, such as SELECT")
 	}
+	p.parameters = nil
 	q := p.query()
 	if p.tok.kind != endToken && !p.is(";") {
 		p.expected("the end of the statement")
 	}
-	return &Statement{start.at, p.lexer.text[start.at-1 : p.lastEnd], q}
+	return &Statement{start.at, p.lexer.text[start.at-1 : p.lastEnd], q, p.parameters}
 }
 
 // advance consumes the next token.

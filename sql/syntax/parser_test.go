@@ -104,7 +104,6 @@ func TestRefusals(t *testing.T) {
 		{"select §try_cast(a as int)", "TRY_CAST"},
 		{"select sum(a §order by b)", "ORDER BY in an aggregate"},
 		{"select a§[1]", "subscript"},
-		{"select §?", "parameter"},
 	})
 }
 

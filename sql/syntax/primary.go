@@ -4,7 +4,7 @@ import "strings"
 
 // refusedOperands names what these tokens start, when they stand in place of a value.
 var refusedOperands = map[string]string{
-	"?": "a parameter", "$": "a parameter", "#": "a column reference by position", "{": "a struct", "array": "a list",
+	"#": "a column reference by position", "{": "a struct", "array": "a list",
 	"lambda": "a lambda",
 }
 
@@ -19,6 +19,8 @@ func (p *parser) primary() Expr {
 		return &Literal{t.at, Number, p.advance().text}
 	case t.kind == stringToken:
 		return &Literal{t.at, String, p.advance().text}
+	case p.isAny("?", "$"):
+		return p.parameter()
 	case p.accept("null"):
 		return &Literal{at: t.at, Kind: Null}
 	case p.isAny("true", "false"):
