@@ -3,6 +3,7 @@ package parquet
 import (
 	"bytes"
 	"errors"
+	"io"
 	"runtime"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -99,7 +100,7 @@ func unmarshal(b []byte, v any) (int, error) {
 	in := compact.NewReaderFromBytes(b)
 	var r thrift.Reader = in
 	if len(b) > harmlessNesting {
-		r = &shallowReader{BytesReader: in}
+		r = &shallowReader{BytesReader: in, size: len(b)}
 	}
 	err := thrift.NewDecoder(r).Decode(v)
 	return in.BytesRead(), err
@@ -118,7 +119,12 @@ const harmlessNesting = 1 << 16
 // no limit, and a stack overflow cannot be recovered from.
 type shallowReader struct {
 	thrift.BytesReader
-	calls int
+	size, calls int
+}
+
+// Discard passes on a method that the decoder looks for. Without it, skipping a string would not move the reader.
+func (r *shallowReader) Discard(n int) (int, error) {
+	return r.BytesReader.(interface{ Discard(int) (int, error) }).Discard(n)
 }
 
 func (r *shallowReader) check(err error) error {
@@ -136,6 +142,9 @@ func (r *shallowReader) ReadField() (thrift.Field, error) {
 
 func (r *shallowReader) ReadList() (thrift.List, error) {
 	v, err := r.BytesReader.ReadList()
+	if err == nil && int(v.Size) > r.size-r.BytesRead() { // the decoder checks this only for its own readers
+		err = io.ErrUnexpectedEOF
+	}
 	return v, r.check(err)
 }
 
