@@ -37,6 +37,7 @@ type decoder struct {
 type decoded struct {
 	position, field int // in the scan, and in the table
 	plan.Stats
+	vocabulary vocabulary
 }
 
 func (s *streamer) newDecoder() *decoder {
@@ -47,14 +48,17 @@ func (s *streamer) newDecoder() *decoder {
 	rowBytes, widest := 1+s.farBytes(span{0, s.rows})/s.rows, int64(0)
 	for k, field := range s.req.Fields {
 		if s.resident[k] == nil {
-			bytes := s.rowBytes(field)
-			d.columns, rowBytes, widest = append(d.columns, decoded{k, field, s.known(field)}), rowBytes+bytes, max(widest, bytes)
+			c, bytes := decoded{position: k, field: field, Stats: s.known(field)}, s.rowBytes(field)
+			if widest = max(widest, bytes); s.fields[field].Type.HeldAsInteger() {
+				bytes = memory.Narrowest(c.Range).Width()
+			}
+			d.columns, rowBytes = append(d.columns, c), rowBytes+bytes
 		}
 	}
 	// Three batches' worth is alive at once: one being read by the consumer, one being assembled, and its pieces.
 	fit := max(1, min(s.options.Host.ChunkBytes(), s.req.Space.Pool().ChunkBytes())/rowBytes)
 	d.most = min(maxBatchRows, int64(s.options.Threads)*batchRowsPerThread, fit)
-	d.longest, d.workers = fit+fit/4, s.workersFor(widest, 8)
+	d.longest, d.workers = fit+fit/2, s.workersFor(widest, 8)
 	return d
 }
 
@@ -77,6 +81,11 @@ func (d *decoder) extents(parts []int) (extents []extent, total int64) {
 // decode reads parts from the source, as batches.
 func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
 	d := s.newDecoder()
+	defer func() {
+		for k := range d.columns {
+			d.columns[k].vocabulary.release()
+		}
+	}()
 	extents, total := d.extents(parts)
 	meter := s.newMeter(s.name, total)
 	defer meter.finish()
@@ -126,31 +135,56 @@ func (d *decoder) join(ctx context.Context, workers int, columns []decoded, exte
 	}
 	assemblies := make([]*assembly, len(columns))
 	for k := range columns {
-		c := &columns[k]
-		a, err := newAssembly(d.space, "scan of "+d.name, d.scratch, d.storage(c), c.Range, pieces[k*n:][:n])
+		if assemblies[k], err = d.assemble(&columns[k], pieces[k*n:][:n]); err != nil {
+			return err
+		}
+		out[columns[k].position] = assemblies[k].column
+	}
+	return parallel.For(ctx, workers, len(pieces), func(_, i int) (err error) {
+		p, a := &pieces[i], assemblies[i/n]
+		defer p.release()
+		if a.column.Dict != nil {
+			err = columns[i/n].vocabulary.recode(d.scratch, p, a.column.Storage)
+		} else if a.column.Storage.IsText() {
+			err = p.become(recode.Flatten(d.scratch, p.column))
+		}
 		if err != nil {
 			return err
 		}
-		if a.column.Tight = a.column.Storage.IsText(); a.column.Storage.IsInteger() {
-			a.column.Sorted, a.column.Unique = c.Sorted, c.Unique
-		}
-		assemblies[k], out[c.position] = a, a.column
-	}
-	return parallel.For(ctx, workers, len(pieces), func(_, i int) error {
-		defer pieces[i].release()
-		return assemblies[i/n].put(i%n, &pieces[i])
+		return a.put(i%n, p)
 	})
 }
 
-// storage is the same for every batch of a column, so that one kernel serves them all.
-func (d *decoder) storage(c *decoded) memory.Storage {
-	switch t := d.fields[c.field].Type; {
-	case t.Kind == plan.String:
-		return memory.Text32
-	case t.IsFloat():
-		return floatStorage(t)
+// assemble allocates a batch's column. Numbers have the same storage in every batch, so that one kernel serves them all.
+func (d *decoder) assemble(c *decoded, pieces []piece) (*assembly, error) {
+	name, typ := "scan of "+d.name, d.fields[c.field].Type
+	storage, values := memory.Narrowest(c.Range), c.Range
+	coded := typ.Kind == plan.String && c.vocabulary.learn(pieces)
+	switch {
+	case coded:
+		values = c.vocabulary.codes()
+		if storage = memory.U8; len(c.vocabulary.words) > 1<<8 {
+			storage = memory.U16
+		}
+	case typ.Kind == plan.String:
+		storage = memory.Text32
+	case typ.IsFloat():
+		storage = floatStorage(typ)
 	}
-	return memory.Narrowest(c.Range)
+	a, err := newAssembly(d.space, name, d.scratch, storage, values, pieces)
+	if err != nil {
+		return nil, err
+	}
+	if a.column.Tight = storage.IsText(); storage.IsInteger() {
+		a.column.Sorted, a.column.Unique = c.Sorted, c.Unique
+	}
+	if coded {
+		if a.column.Dict, err = c.vocabulary.dictionary(d.space, name, d.scratch); err != nil {
+			a.column.Release()
+			return nil, err
+		}
+	}
+	return a, nil
 }
 
 // prepare reads an extent of a column, and holds it to what the plan was promised.
@@ -164,8 +198,8 @@ func (d *decoder) prepare(ctx context.Context, e extent, c *decoded, p *piece) (
 	if c.NoNulls && p.nulls > 0 || !p.allNull() && !p.values.Within(c.Range) {
 		return d.changed(e.part)
 	}
-	if storage := d.storage(c); !storage.IsText() {
-		return p.become(recode.Convert(d.scratch, p.column, storage))
+	if !d.fields[c.field].Type.HeldAsInteger() {
+		return nil
 	}
-	return p.become(recode.Flatten(d.scratch, p.column))
+	return p.become(recode.Convert(d.scratch, p.column, memory.Narrowest(c.Range)))
 }

@@ -16,7 +16,7 @@ import (
 // Records are copies outside the budgets, so a batch, which may be a whole table, leaves in pieces of about this size.
 const (
 	recordRows  = 64 << 10
-	recordBytes = 16 << 20
+	recordBytes = 4 << 20
 )
 
 // Result is a running query, and an array.RecordReader over its rows. The query waits while its records are not read.
@@ -65,9 +65,13 @@ func (e *Engine) launch(ctx context.Context, started time.Time, prepare func(con
 
 func (r *Result) send(ctx context.Context, b *memory.Batch) error {
 	defer b.Release()
-	step := min(recordRows, max(1, recordBytes/rowBytes(b)))
-	for at := int64(0); at < b.Rows; at += step {
-		records, err := r.export(b, at, min(step, b.Rows-at))
+	fixed := fixedRowBytes(b)
+	for at, rows := int64(0), int64(0); at < b.Rows; at += rows {
+		rows = min(recordRows, b.Rows-at, max(1, recordBytes/fixed))
+		for rows > 1 && rows*fixed+textBytes(b, at, rows) > recordBytes {
+			rows /= 2
+		}
+		records, err := r.export(b, at, rows)
 		if err != nil {
 			return err
 		}
@@ -90,16 +94,28 @@ func (r *Result) export(b *memory.Batch, offset, rows int64) ([]arrow.RecordBatc
 	return arrowio.Export(r.schema, b)
 }
 
-// rowBytes guesses the size of one of b's rows as Arrow.
-func rowBytes(b *memory.Batch) int64 {
+// fixedRowBytes bounds the size of one of b's rows as Arrow, apart from its plain text.
+func fixedRowBytes(b *memory.Batch) int64 {
 	bytes := int64(1)
 	for _, c := range b.Columns {
-		if c.Dict != nil {
-			c = c.Dict
+		var longest int
+		for i := int64(0); c.Dict != nil && i < c.Dict.Len; i++ {
+			longest = max(longest, len(c.Dict.Str(i)))
 		}
-		bytes += 8
-		if c.Text != nil {
-			bytes += c.Text.Size() / max(1, c.Len)
+		bytes += 16 + int64(longest)
+	}
+	return bytes
+}
+
+// textBytes is the length of the plain text in some of b's rows.
+func textBytes(b *memory.Batch, offset, rows int64) (bytes int64) {
+	for _, c := range b.Columns {
+		if c.Storage == memory.Text32 {
+			offsets := memory.View[uint32](c.Data)
+			bytes += int64(offsets[offset+rows] - offsets[offset])
+		} else if c.Storage == memory.Text64 {
+			offsets := memory.View[int64](c.Data)
+			bytes += offsets[offset+rows] - offsets[offset]
 		}
 	}
 	return bytes

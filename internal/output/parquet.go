@@ -12,10 +12,11 @@ import (
 	"github.com/gqe/gqe/catalog/parquet"
 )
 
-// A row group is written when the records held back reach either size.
+// A row group is written when the records held back reach either size. They lie outside the budgets, as do two
+// copies of them while they are written.
 const (
 	groupRows  = 120 << 10
-	groupBytes = 64 << 20
+	groupBytes = 16 << 20
 )
 
 // parquetFile gathers records into row groups, since a selective query gives many that are too small to be one.

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	measuredRows = 1000 // the rows held back to find the columns' widths
-	paddedWidth  = 200  // a wider value does not widen its column, or one huge string would pad every row
+	measuredRows  = 1000    // the rows held back to find the columns' widths
+	measuredBytes = 4 << 20 // unless fewer take this much
+	paddedWidth   = 200     // a wider value does not widen its column, or one huge string would pad every row
 	// An abridged table shows this many rows at each end, and this much of each value.
 	edgeRows, abridgedWidth = 20, 80
 )
@@ -27,6 +28,7 @@ type table struct {
 	widths  []int
 	held    [][]string
 	rows    int64
+	bytes   int // of the rows held back
 }
 
 func newTable(w *bufio.Writer, schema *arrow.Schema, abridge bool) *table {
@@ -50,12 +52,13 @@ func (t *table) write(record arrow.RecordBatch) error {
 			if cells[i] = "NULL"; !column.IsNull(row) {
 				value = column.Append(value[:0], row)
 				cells[i] = t.cell(string(value))
+				t.bytes += len(cells[i])
 			}
 		}
 		switch t.held = append(t.held, cells); {
 		case t.abridge && len(t.held) > 2*edgeRows:
 			t.held = append(t.held[:edgeRows], t.held[edgeRows+1:]...)
-		case len(t.held) == measuredRows:
+		case len(t.held) == measuredRows || !t.abridge && t.bytes > measuredBytes:
 			t.flush()
 		}
 	}
@@ -101,7 +104,8 @@ func (t *table) flush() {
 	for _, cells := range t.held {
 		t.line(cells)
 	}
-	t.held = t.held[:0]
+	clear(t.held)
+	t.held, t.bytes = t.held[:0], 0
 }
 
 func (t *table) line(cells []string) {

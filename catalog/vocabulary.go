@@ -1,0 +1,81 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gqe/gqe/catalog/internal/recode"
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+)
+
+// The most that a vocabulary holds. Each part's dictionary is looked up in it string by string, so it must be small.
+const (
+	maxWords     = 1 << 10
+	maxWordBytes = 64 << 10
+)
+
+// vocabulary is the dictionary of a streamed string column whose source has small dictionaries of its own. It changes
+// only when a batch brings a new string, so most batches of a scan share one.
+type vocabulary struct {
+	words  []string // ascending
+	bytes  int
+	column *memory.Column // of words, or nil if they have changed since it was made
+	full   bool
+}
+
+// learn adds the strings of a batch's pieces, and reports whether it can then code them all.
+func (v *vocabulary) learn(pieces []piece) bool {
+	for _, p := range pieces {
+		if p.allNull() {
+			continue
+		}
+		dict := p.column.Dict
+		if v.full || dict == nil || dict.Len > maxWords {
+			return false
+		}
+		for i := range dict.Len {
+			word := dict.Str(i)
+			at, found := slices.BinarySearch(v.words, word)
+			if found {
+				continue
+			}
+			if v.full = len(v.words) == maxWords || v.bytes+len(word) > maxWordBytes; v.full {
+				return false
+			}
+			v.release()
+			v.words, v.bytes = slices.Insert(v.words, at, strings.Clone(word)), v.bytes+len(word)
+		}
+	}
+	return len(v.words) > 0
+}
+
+func (v *vocabulary) codes() wide.Range { return wide.Between(0, int64(len(v.words)-1)) }
+
+// recode turns a piece that was learnt into codes of storage s.
+func (v *vocabulary) recode(r memory.Reservation, p *piece, s memory.Storage) error {
+	if p.allNull() {
+		return nil
+	}
+	table := make([]uint16, p.column.Dict.Len)
+	for i := range table {
+		at, _ := slices.BinarySearch(v.words, p.column.Dict.Str(int64(i)))
+		table[i] = uint16(at)
+	}
+	return p.become(recode.Remap(r, p.column, table, s))
+}
+
+// dictionary gives a new reference to the words as a column.
+func (v *vocabulary) dictionary(space memory.Space, name string, scratch memory.Reservation) (_ *memory.Column, err error) {
+	if v.column == nil {
+		if v.column, err = uploadStrings(space, name, scratch, v.words); err != nil {
+			return nil, err
+		}
+	}
+	return v.column.Retain(), nil
+}
+
+func (v *vocabulary) release() {
+	v.column.Release()
+	v.column = nil
+}
