@@ -90,8 +90,12 @@ func (m merger) atOnce(a *allowance, rows *table.Rows, turn memory.Turn) error {
 			return nil
 		}
 		return m.group(batch, sink{wants: m.next.wants, take: func(f *flow) error {
-			if batch.Release(); batch != nil { // the rows are let go of before their groups move on
-				batch.Columns = nil
+			// The rows are let go of before their groups move on, but the groups still use their dictionaries.
+			for i := 0; batch != nil && i < len(batch.Columns); i++ {
+				if c := batch.Columns[i]; c.Dict == nil {
+					c.Release()
+					batch.Columns[i] = nil
+				}
 			}
 			downstream = m.next.take(f)
 			return nil
