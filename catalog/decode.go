@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"errors"
 
 	"github.com/gqe/gqe/catalog/internal/recode"
 	"github.com/gqe/gqe/internal/parallel"
@@ -98,9 +99,8 @@ func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
 			}
 			rows.rows += extents[n].rows
 		}
-		columns := make([]*memory.Column, len(s.resident))
-		if err := d.fill(ctx, extents[:n], columns); err != nil {
-			memory.ReleaseAll(columns)
+		columns, err := d.batch(ctx, extents[:n])
+		if err != nil {
 			return err
 		}
 		meter.add(rows.rows)
@@ -112,7 +112,21 @@ func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
 	return nil
 }
 
-// fill makes the decoded columns of one batch.
+// batch makes the decoded columns of one batch. How much a source needs for a read shows only then, so workers that crowd
+// each other out are thinned.
+func (d *decoder) batch(ctx context.Context, extents []extent) ([]*memory.Column, error) {
+	for ; ; d.workers /= 2 {
+		columns := make([]*memory.Column, len(d.resident))
+		err := d.fill(ctx, extents, columns)
+		if err == nil {
+			return columns, nil
+		}
+		if memory.ReleaseAll(columns); d.workers == 1 || !errors.Is(err, memory.ErrNoRoom) {
+			return nil, err
+		}
+	}
+}
+
 func (d *decoder) fill(ctx context.Context, extents []extent, out []*memory.Column) error {
 	if len(extents) > 1 {
 		return d.join(ctx, d.workers, d.columns, extents, out)
