@@ -115,6 +115,7 @@ func (c *Catalog) File(ctx context.Context, pathOrGlobs ...string) (plan.Table, 
 		return nil, err
 	}
 	t := newTable(strings.Join(pathOrGlobs, ", "), source, c.options, c.store)
+	t.paths = slices.Clone(pathOrGlobs)
 	if c.options.Stream {
 		return t, nil
 	}

@@ -26,6 +26,7 @@ type Options struct {
 // Table is a Source made ready for queries. It is a plan.Table.
 type Table struct {
 	name    string
+	paths   []string
 	source  Source
 	options Options
 	store   *store
@@ -77,6 +78,9 @@ func newTable(name string, source Source, o Options, s *store) *Table {
 
 // Name is the table's name as it was registered.
 func (t *Table) Name() string { return t.name }
+
+// Paths lists the files, globs and folders that Catalog.File opened the table from. It is nil for a registered table.
+func (t *Table) Paths() []string { return t.paths }
 
 // Fields describes the columns.
 func (t *Table) Fields() []plan.Field { return t.fields }

@@ -1,0 +1,86 @@
+package extension
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/plan"
+)
+
+// declarations are the functions of gqe.yaml: those of SQL, and the engine's operators that SQL spells otherwise.
+var declarations = sync.OnceValue(func() map[string]functions.Declaration {
+	all := map[string]functions.Declaration{}
+	operator := func(name, doc string, params ...plan.Kind) {
+		all[name] = functions.Declaration{Name: name, Doc: doc, Signatures: []functions.Signature{{Params: params, Result: functions.AnyKind}}}
+	}
+	for name, doc := range map[string]string{
+		plan.OpAdd: "Sum of numbers, or of a date and days. An exact result that does not fit the output type is an error.",
+		plan.OpSub: "Difference of numbers or days. An exact result that does not fit the output type is an error.",
+		plan.OpMul: "Product of numbers. An exact result that does not fit the output type is an error.",
+		plan.OpQuo: "Quotient of exact numbers, toward zero. The divisor is known not to be zero.",
+		plan.OpRem: "Remainder of exact numbers. The divisor is known not to be zero.",
+	} {
+		operator(name, doc, functions.AnyKind, functions.AnyKind)
+	}
+	operator(plan.OpFail, "Fails every row that reaches it, with this message. Only physical plans have it.", plan.String)
+	for _, d := range functions.Declarations() {
+		all[d.Name] = d
+	}
+	return all
+})
+
+// Function is the name and signature under which gqe.yaml declares a call, such as "left:str_i64".
+func Function(name string, args []*plan.Expr) (string, bool) {
+	for _, s := range declarations()[name].Signatures {
+		if takes(s, args) {
+			return name + ":" + signature(s.Params), true
+		}
+	}
+	return "", false
+}
+
+// FunctionName undoes Function.
+func FunctionName(compound string) (string, bool) {
+	name, _, _ := strings.Cut(compound, ":")
+	_, ok := declarations()[name]
+	return name, ok
+}
+
+func takes(s functions.Signature, args []*plan.Expr) bool {
+	if len(args) != len(s.Params) && (!s.Repeats || len(args) < len(s.Params)) {
+		return false
+	}
+	for i, a := range args {
+		if p := s.Params[min(i, len(s.Params)-1)]; p != functions.AnyKind && p != a.Type.Kind {
+			return false
+		}
+	}
+	return true
+}
+
+// spellings has each standard type as a signature and as a YAML file write it.
+var spellings = map[plan.Kind]struct{ short, long string }{
+	functions.AnyKind: {"any", "any"}, plan.Bool: {"bool", "boolean"},
+	plan.Int8: {"i8", "i8"}, plan.Int16: {"i16", "i16"}, plan.Int32: {"i32", "i32"}, plan.Int64: {"i64", "i64"},
+	plan.Float32: {"fp32", "fp32"}, plan.Float64: {"fp64", "fp64"}, plan.Decimal: {"dec", "decimal<P,S>"},
+	plan.String: {"str", "string"}, plan.Date: {"date", "date"}, plan.Timestamp: {"pts", "precision_timestamp<6>"},
+	plan.Interval: {"icompound", "interval_compound<6>"},
+}
+
+func spell(kind plan.Kind) (short, long string) {
+	if s, ok := spellings[kind]; ok {
+		return s.short, s.long
+	}
+	return "u!" + TypeName(kind), "u!" + TypeName(kind)
+}
+
+func signature(params []plan.Kind) string {
+	names := slices.Grow([]string(nil), len(params))
+	for _, p := range params {
+		short, _ := spell(p)
+		names = append(names, short)
+	}
+	return strings.Join(names, "_")
+}
