@@ -10,9 +10,9 @@ import (
 type Encoding struct {
 	// Streamed is the bytes of a row as a stream gives it, and Kept as a resident column holds it.
 	Streamed, Kept float64
-	// Coded says that a resident column of strings has a dictionary.
-	Coded bool
-	Range wide.Range
+	// Coded says that a resident column of strings has a dictionary, and Worded that a streamed one will.
+	Coded, Worded bool
+	Range         wide.Range
 	// Clustered says that equal values lie together, so that few are found in more than one part.
 	Clustered bool
 }
@@ -26,6 +26,9 @@ func (t *Table) Encoding(field int) Encoding {
 	} else {
 		e.Streamed = float64(t.rowBytes(field))
 	}
+	if e.Worded = typ.Kind == plan.String && 0 < stats.Distinct && stats.Distinct <= maxWords; e.Worded {
+		e.Streamed = float64(memory.Narrowest(wide.Between(0, stats.Distinct-1)).Width())
+	}
 	if !stats.NoNulls {
 		e.Streamed++
 	}
@@ -33,7 +36,7 @@ func (t *Table) Encoding(field int) Encoding {
 		e.Kept, e.Coded = float64(f.bytes)/float64(t.rows), typ.Kind == plan.String && f.storage.IsInteger()
 		return e
 	}
-	e.Kept, e.Clustered = e.Streamed, typ.HeldAsInteger() && t.partsAreApart(field, stats.Range)
+	e.Kept, e.Coded, e.Clustered = e.Streamed, e.Worded, typ.HeldAsInteger() && t.partsAreApart(field, stats.Range)
 	return e
 }
 

@@ -29,8 +29,8 @@ func (n Need) Of(rows, bytes int64) int64 { return n.of(rows, bytes) }
 func (n Need) Keyed() bool { return n.keys != nil }
 
 // FanOut is how many partitions the rows get if their reader was granted so many bytes.
-func (n Need) FanOut(granted, rows, bytes int64) int {
-	return new(Runner).fanOut(allowance{n.demand, granted}, rows, bytes)
+func (n Need) FanOut(pool *memory.Pool, granted, rows, bytes int64) int {
+	return allowance{n.demand, granted}.fanOutIn(pool, rows, bytes)
 }
 
 // Revisits reports whether a join whose build side is taken in so many passes reads its probe side again for each, and does

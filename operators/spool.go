@@ -45,10 +45,11 @@ func (r *Runner) fanOut(a allowance, rows, bytes int64) int {
 	if r.env.Squeeze {
 		return 3
 	}
-	most := int64(64)
-	if r.Device != nil { // each gets a share of every block, which must be worth a chunk
-		most = min(max(r.BlockBytes()/(32<<10), 8), most)
-	}
+	return a.fanOutIn(r.Device.Pool(), rows, bytes)
+}
+
+func (a allowance) fanOutIn(pool *memory.Pool, rows, bytes int64) int {
+	most := min(max(pool.ChunkBytes()/(32<<10), 8), 64) // each gets a share of every block, which must be worth a chunk
 	return int(min(max(4*(a.of(rows, bytes)/a.bytes+1), 8), most))
 }
 

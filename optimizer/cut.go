@@ -51,6 +51,10 @@ func (c cutter) cut(node plan.Node) plan.Node {
 		n.LeftRows = c.estimate(n.Left).count()
 		n.Left = c.cut(n.Left)
 		return n
+	case *plan.Scan:
+		for i, f := range n.KeyFilters {
+			n.KeyFilters[i].Passing = c.passing[joinKey{f.Join, f.Key}]
+		}
 	case *plan.Sort:
 		n.Input = read(c.stage(n.Input, plan.RangeExchange, nil, true))
 		return n

@@ -51,6 +51,8 @@ type Scan struct {
 type KeyFilter struct {
 	Join, Key int
 	Column    ColumnID
+	// Passing is the optimizer's estimate of the share of rows that it keeps, or 0.
+	Passing float64
 }
 
 // Values is constant rows. With one row and no columns it is the source of a SELECT that has no FROM.

@@ -109,13 +109,16 @@ func (r *rehearsal) streamedRow(s *source) float64 {
 	return s.streamed
 }
 
+// anchorable is the share of the room that strings may keep alive by travelling as references.
+const anchorable = 1.0 / 32
+
 func (r *rehearsal) describeScan(n *plan.Scan, s *source, resident bool) {
 	for i, e := range s.encodings {
 		c := column{e.Streamed, e.Range, e.Clustered}
 		switch {
 		case e.Coded && (resident || r.uploaded(s)):
 			c.width = e.Kept
-		case n.Cols[i].Type.Kind == plan.String && resident:
+		case n.Cols[i].Type.Kind == plan.String && (resident || !e.Worded && s.rows*e.Streamed < anchorable*float64(r.room())):
 			c.width = float64(memory.Refs.Width())
 		}
 		r.columns[n.Cols[i].ID] = c

@@ -85,7 +85,7 @@ func (m *Model) Under(b Budgets) Forecast {
 
 // LeastBudget is the smallest limit for the top tier, to within a few percent, under which nothing is predicted to spill.
 func (m *Model) LeastBudget(b Budgets) int64 {
-	low, high := 0.0, 60.0 // powers of two
+	low, high := 20.0, 60.0 // powers of two; below the first, a decoder's own buffers matter
 	for high-low > 0.03 {
 		middle := (low + high) / 2
 		b.top().Limit = int64(math.Exp2(middle))

@@ -1,22 +1,25 @@
 package forecast
 
 import (
+	"cmp"
+
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/operators"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
 )
 
-// indexRowBytes is what an index typically adds to a build row.
-const indexRowBytes = 12
-
 // build is a join's build side.
 type build struct {
 	held
-	split    bool
-	holds    float64 // until the join ends
-	filtered map[int]bool
+	split bool
+	holds float64      // until the join ends
+	sets  map[int]bool // by key: whether there was room
+	// unfiltered is the share of rows that each set that was not made would have kept.
+	unfiltered map[scannedKey]float64
 }
+
+type scannedKey struct{ stage, key int }
 
 // buildOf makes a build side whole if it fits.
 func (r *rehearsal) buildOf(j *plan.Join) *build {
@@ -24,7 +27,7 @@ func (r *rehearsal) buildOf(j *plan.Join) *build {
 	if b != nil {
 		return b
 	}
-	b = &build{held: r.receive(j.Right), filtered: map[int]bool{}}
+	b = &build{held: r.receive(j.Right), sets: map[int]bool{}, unfiltered: map[scannedKey]float64{}}
 	r.builds[j] = b
 	if b.split = b.runs() > 1; !b.split {
 		b.holds = b.bytes
@@ -37,30 +40,40 @@ func (r *rehearsal) buildOf(j *plan.Join) *build {
 	return b
 }
 
-// filter makes the set of a join's keys that a scan asks for.
-func (r *rehearsal) filter(j *plan.Join, key int) {
+// filter makes the set of a join's keys that a scan asks for. If there is no room for it, more rows reach the join than the
+// plan expects; it tells how many times as many.
+func (r *rehearsal) filter(kf plan.KeyFilter) float64 {
+	j := r.joins[kf.Join]
 	b := r.buildOf(j)
-	if b.filtered[key] {
-		return
+	made, known := b.sets[kf.Key]
+	if !known {
+		bytes := 8 * pipeline.PlanKeySet(&memory.Column{Len: whole(b.rows), Range: r.computed(j.Keys[kf.Key].Right).values}).Words
+		if made = !b.split || bytes <= b.granted/4; made {
+			b.holds, b.granted = b.holds+float64(bytes), max(b.granted-bytes, b.granted/4*3)
+			r.hold(float64(bytes))
+		}
+		b.sets[kf.Key] = made
 	}
-	b.filtered[key] = true
-	set := pipeline.PlanKeySet(&memory.Column{Len: whole(b.rows), Range: r.computed(j.Keys[key].Right).values})
-	if bytes := 8 * set.Words; !b.split || bytes <= b.granted/4 {
-		b.holds, b.granted = b.holds+float64(bytes), b.granted-bytes
-		r.hold(float64(bytes))
+	if made || kf.Passing == 0 {
+		return 1
 	}
+	b.unfiltered[scannedKey{r.stage.ID, kf.Key}] = kf.Passing
+	return 1 / kf.Passing
 }
 
 func (r *rehearsal) join(n *plan.Join, next sink) {
 	b := r.buildOf(n)
 	joined := func(f flow) {
 		r.uncluster(n)
+		for key := range n.Keys {
+			f.share *= cmp.Or(b.unfiltered[scannedKey{r.stage.ID, key}], 1)
+		}
 		next(f)
 	}
 	if b.split {
 		r.splitJoin(n, b, joined)
 	} else {
-		r.holding(indexRowBytes*b.rows, func() { r.probe(n, joined, func(s sink) { r.produce(n.Left, s) }) })
+		r.holding(pipeline.IndexRowBytes*b.rows, func() { r.probe(n, joined, func(s sink) { r.produce(n.Left, s) }) })
 	}
 	r.hold(-b.holds)
 }
@@ -94,7 +107,7 @@ func (r *rehearsal) uncluster(n *plan.Join) {
 
 func (r *rehearsal) splitJoin(n *plan.Join, b *build, next sink) {
 	runs, cols := b.runs(), operators.ProbeColumns(r.stage, n)
-	index := indexRowBytes * b.rows / runs
+	index := pipeline.IndexRowBytes * b.rows / runs
 	if r.revisits(n, b, cols) {
 		r.divide(&b.held, true)
 		r.inRuns(b.held, func(share float64) {
