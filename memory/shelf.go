@@ -63,10 +63,13 @@ func (s *shelf) Spare() int64 {
 }
 
 // Reclaim implements Reclaimer.
-func (s *shelf) Reclaim(int64) (bool, error) {
+func (s *shelf) Reclaim(need int64) (bool, error) {
 	t := s.tiers
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if made, err := s.compact(need); made || err != nil {
+		return made, err
+	}
 	switch {
 	case s.leaving > 0:
 		t.settled.Wait()
