@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -32,6 +33,10 @@ func (a *attempt) collect() (*memory.Batch, error) {
 	out.Room, out.Limit = a.outputRows(oneToOne, rowBytes)
 	for _, c := range all {
 		c.Data = a.alloc(out.Room * c.Storage.Width())
+	}
+	if errors.Is(a.err, memory.ErrNoRoom) && !oneToOne && !a.whole && out.Room >= 4 && p.End-p.Begin > 1 {
+		a.affordable = out.Room / 4 // the pool's room lies in pieces
+		return nil, errAgain
 	}
 	if a.err != nil {
 		return nil, a.err
@@ -86,7 +91,7 @@ func (a *attempt) outputRows(oneToOne bool, rowBytes int64) (room, limit int64) 
 	case rowBytes == 0:
 		return math.MaxInt64, math.MaxInt64
 	}
-	affordable := max(a.pool.Room()/3/rowBytes, 1)
+	affordable := max(min(a.pool.Room()/3/rowBytes, a.affordable), 1)
 	if limit = min(affordable, max(rows, multipliedRows)); rows == 1 || a.whole {
 		limit = math.MaxInt64
 	}

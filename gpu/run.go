@@ -3,6 +3,7 @@ package gpu
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/gqe/gqe/gpu/codegen"
@@ -16,10 +17,11 @@ var errAgain = errors.New("gpu: run the rows again")
 
 // sizes is what a program's attempts have learnt about the room that it needs.
 type sizes struct {
-	span   int64 // source rows in one attempt
-	output int64 // rows of a Collect or slots of a Group; 0 until the first attempt
-	arena  int64 // bytes for new strings
-	whole  bool  // forbids a shorter span
+	span       int64 // source rows in one attempt
+	output     int64 // rows of a Collect or slots of a Group; 0 until the first attempt
+	affordable int64 // the most rows of a Collect that have not been refused
+	arena      int64 // bytes for new strings
+	whole      bool  // forbids a shorter span
 }
 
 // attempt is one try at some of a program's rows.
@@ -44,7 +46,7 @@ func (d *Device) run(ctx context.Context, p *pipeline.Program, whole bool, emit 
 	if p.Begin >= p.End && (p.Group == nil || len(p.Group.Keys) > 0) {
 		return nil
 	}
-	s := &sizes{span: p.End - p.Begin, whole: whole}
+	s := &sizes{span: p.End - p.Begin, affordable: math.MaxInt64, whole: whole}
 	if p.Allocates() {
 		s.arena = min(64<<10+32*min(s.span, 1<<25), d.pool.Room()/8)
 	}

@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/gqe/gqe/functions"
@@ -31,10 +32,11 @@ func (f *flow) collect(out []datum, how collection, emit func(*memory.Batch) err
 	p.Rows = how.rows
 
 	var done int64
+	var delivered bool
 	deliver := func(computed *memory.Batch) error {
 		defer computed.Release()
 		batch := o.assemble(computed, done)
-		done += batch.Rows
+		done, delivered = done+batch.Rows, true
 		return emit(batch)
 	}
 	piece := f.rows
@@ -44,16 +46,21 @@ func (f *flow) collect(out []datum, how collection, emit func(*memory.Batch) err
 	if bytes := rowBytes(p); oneToOne && !how.whole && bytes > 0 {
 		piece = min(piece, f.runner.Device.Pool().ChunkBytes()/bytes+1)
 	}
-	for begin := int64(0); begin < f.rows; begin += piece {
-		p.Begin, p.End = begin, min(begin+piece, f.rows)
+	for p.Begin = 0; p.Begin < f.rows; {
+		p.End, delivered = min(p.Begin+piece, f.rows), false
 		var err error
 		if len(p.Steps) == 1 && len(p.Collect.Values) == 0 { // nothing to compute
 			err = deliver(&memory.Batch{Rows: p.End - p.Begin})
 		} else {
 			err = f.runner.run(p, deliver)
 		}
-		if err != nil {
+		switch rows := p.End - p.Begin; {
+		case errors.Is(err, memory.ErrNoRoom) && !delivered && !how.whole && rows >= leastSpan:
+			piece = rows / 4
+		case err != nil:
 			return err
+		default:
+			p.Begin = p.End
 		}
 	}
 	return nil

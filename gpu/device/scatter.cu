@@ -43,38 +43,45 @@ extern "C" __global__ void __launch_bounds__(256) count_targets(const ScatterPar
 struct Places {
   u32 count;  // rows in the tile
   u32 own;    // its first row; the others follow 32 apart
-  // The low half is where its row j lies once the tile is sorted. The high half is the partition of the row that then
-  // lies at j * BLOCK + threadIdx.x, which this thread stores.
+  // The low 16 bits are where its row j lies once the tile is sorted, and the next 8 that row's partition. The top 8 are the
+  // partition of the row that then lies at j * BLOCK + threadIdx.x, which this thread stores.
   u32 of[EACH];
 };
 
-// Moves every stride-th T from `from`. to has each partition's address, less the place where it starts in the sorted tile.
-template <class T>
-GQE_FN void move_column(const Places& at, u64 from, u32 stride, u64 offset, T* staged, const u64* to) {
+// Moves every STRIDE-th T of a whole tile. to has each partition's address, less base and less the place where the partition
+// starts in the sorted tile. Nothing here has a condition: the compiler would then wait for each load before the next.
+template <class T, u32 STRIDE>
+GQE_FN void move_tile(const Places& at, u64 from, u8* base, T* staged, const u64* to) {
   T values[EACH];
-#pragma unroll
-  for (u32 j = 0; j < EACH; j++) values[j] = at.own + j * 32 < at.count ? fetch<T>(from + offset, (at.own + j * 32) * stride) : 0;
   __syncthreads();
 #pragma unroll
-  for (u32 j = 0; j < EACH; j++) {
-    if (at.own + j * 32 < at.count) staged[at.of[j] & 0xffff] = values[j];
-  }
-  __syncthreads();
+  for (u32 j = 0; j < EACH; j++) values[j] = fetch<T>(from + at.own * STRIDE * sizeof(T), j * 32 * STRIDE);
 #pragma unroll
-  for (u32 j = 0; j < EACH; j++) {
-    const u32 i = j * BLOCK + threadIdx.x;
-    if (i < at.count) ((T*)(to[at.of[j] >> 16] + offset))[i * stride] = staged[i];
+  for (u32 j = 0; j < EACH; j++) staged[at.of[j] & 0xffff] = values[j];
+  __syncthreads();
+  base += threadIdx.x * STRIDE * sizeof(T);
+#pragma unroll
+  for (u32 j = 0; j < EACH; j++) ((T*)(base + (i64)to[at.of[j] >> 24]))[j * BLOCK * STRIDE] = staged[j * BLOCK + threadIdx.x];
+}
+
+GQE_COLD void move_row(u8* to, const u8* from, u64 width) {
+  switch (width) {
+    case 1: *to = *from; break;
+    case 2: *(u16*)to = *(const u16*)from; break;
+    case 4: *(u32*)to = *(const u32*)from; break;
+    default: for (u64 i = 0; i < width / 8; i++) ((u64*)to)[i] = ((const u64*)from)[i];
   }
 }
 
 // counts has been through a prefix sum.
-extern "C" __global__ void __launch_bounds__(256, 4) scatter_rows(const ScatterParams p) {
+extern "C" __global__ void __launch_bounds__(256, 3) scatter_rows(const ScatterParams p) {
   __shared__ u64 staged[TILE];
   __shared__ u64 to[2][256];  // for columns in turn, so that one can be set while the other is read
   __shared__ u16 tallies[WARPS][256];
   __shared__ u32 warp_totals[WARPS];
   const u32 me = threadIdx.x, warp = me / 32;
-  const i64 tile = blockIdx.x, first = tile * TILE;
+  // The last tile goes first, since it is slow unless it is whole.
+  const i64 tile = (blockIdx.x ? blockIdx.x : p.tiles) - 1, first = tile * TILE;
   Places at;
   at.count = p.rows - first < TILE ? (u32)(p.rows - first) : TILE;
   at.own = warp * 32 * EACH + lane();
@@ -120,25 +127,36 @@ extern "C" __global__ void __launch_bounds__(256, 4) scatter_rows(const ScatterP
 #pragma unroll
   for (u32 j = 0; j < EACH; j++) {
     const u32 target = at.of[j] >> 16;
-    at.of[j] = target < 256 ? (at.of[j] & 0xffff) + tallies[warp][target] : 0;
-    if (target < 256) sorted_targets[at.of[j]] = target;
+    at.of[j] = target < 256 ? at.of[j] + tallies[warp][target] : 0;
+    if (target < 256) sorted_targets[at.of[j] & 0xffff] = target;
   }
   __syncthreads();
 #pragma unroll
-  for (u32 j = 0; j < EACH; j++) at.of[j] |= j * BLOCK + me < at.count ? (u32)sorted_targets[j * BLOCK + me] << 16 : 0;
+  for (u32 j = 0; j < EACH; j++) at.of[j] |= j * BLOCK + me < at.count ? (u32)sorted_targets[j * BLOCK + me] << 24 : 0;
 
+  u8* base = (u8*)p.counts;  // an address that the compiler knows to be global, so that no store can be into `staged`
   for (u32 c = 0; c < p.column_count; c++) {
     const u64* column = p.columns + c * (2 + p.partitions);
     const u64 width = column[1], from = column[0] + first * width;
-    if (me < p.partitions) to[c & 1][me] = column[2 + me] + (before - start) * width;
-    if (width == 1) {
-      move_column(at, from, 1, 0, (u8*)staged, to[c & 1]);
+    u64* places = to[c & 1];
+    if (me < p.partitions) places[me] = column[2 + me] + (before - start) * width - (u64)base;
+    if (at.count < TILE) {
+      __syncthreads();
+#pragma unroll
+      for (u32 j = 0; j < EACH; j++) {
+        const u32 row = at.own + j * 32;
+        if (row < at.count) move_row(base + (i64)(places[at.of[j] >> 16 & 255] + (at.of[j] & 0xffff) * width), (const u8*)from + row * width, width);
+      }
+    } else if (width == 1) {
+      move_tile<u8, 1>(at, from, base, (u8*)staged, places);
     } else if (width == 2) {
-      move_column(at, from, 1, 0, (u16*)staged, to[c & 1]);
+      move_tile<u16, 1>(at, from, base, (u16*)staged, places);
     } else if (width == 4) {
-      move_column(at, from, 1, 0, (u32*)staged, to[c & 1]);
+      move_tile<u32, 1>(at, from, base, (u32*)staged, places);
+    } else if (width == 8) {
+      move_tile<u64, 1>(at, from, base, staged, places);
     } else {
-      for (u64 offset = 0; offset < width; offset += 8) move_column(at, from, (u32)width / 8, offset, staged, to[c & 1]);
+      for (u32 half = 0; half < 16; half += 8) move_tile<u64, 2>(at, from + half, base + half, staged, places);
     }
   }
 }

@@ -106,8 +106,8 @@ func (r *Rows) shapes() [][]shape {
 // Describe is column i of Whole, but without any buffers of its own. There must be rows.
 func (r *Rows) Describe(i int) *memory.Column { return commonShape(r.shapes(), i).Column }
 
-// Whole is the rows as one batch on the device, or nil if there are none. Each piece is freed once it has been copied.
+// Whole is the rows as one batch on the device, or nil if there are none. Each piece is freed once it has been copied;
+// if there is no room for the batch, r keeps them all.
 func (r *Rows) Whole(ctx context.Context, name string) (*memory.Batch, error) {
-	defer r.Release()
 	return r.rank.concat(ctx, name, r.Count(), r.shapes(), func(use func(*memory.Batch) error) error { return r.Drain(ctx, use) })
 }

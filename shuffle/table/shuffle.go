@@ -46,8 +46,11 @@ func (r Rank) NewShuffle(o shuffle.Options, router Router) (*Shuffle, error) {
 	return &Shuffle{Shuffle: inner, rank: r, name: o.Name, partitions: o.Partitions, router: router, anchored: map[*memory.Buffer]bool{}}, nil
 }
 
-// BlockBytes is how much of a batch is routed at once.
-func (r Rank) BlockBytes() int64 { return min(r.Device.Pool().ChunkBytes(), 512<<20) }
+// BlockBytes is how much of a batch is routed at once. Each block costs a wait for the device, so a large budget has large ones.
+func (r Rank) BlockBytes() int64 {
+	pool := r.Device.Pool()
+	return min(pool.ChunkBytes(), max(pool.Limit()/32, 512<<20))
+}
 
 // Insert routes the rows of a batch, which it takes even if it fails. Rows keep their order within a partition.
 func (s *Shuffle) Insert(ctx context.Context, b *memory.Batch) error {
