@@ -2,8 +2,10 @@ package substrait
 
 import (
 	"context"
+	"strings"
 
-	"github.com/gqe/gqe/internal/fault"
+	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
+
 	"github.com/gqe/gqe/plan"
 )
 
@@ -24,7 +26,162 @@ type Env struct {
 	Evaluate plan.Evaluator
 }
 
-// Read translates a Substrait plan, binary or JSON.
-func Read(ctx context.Context, data []byte, env Env) (*plan.Query, error) {
-	return nil, fault.New(fault.Unsupported, "reading Substrait is not supported")
+// Read translates a Substrait plan, binary or JSON. The result is what sql.Bind would give, ready for the optimizer.
+func Read(ctx context.Context, data []byte, env Env) (query *plan.Query, err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case failure:
+			query, err = nil, r.err
+		default:
+			panic(r)
+		}
+	}()
+	r := &reader{
+		ctx: ctx, env: env, out: &plan.Query{}, room: 100_000 + 20*len(data),
+		sizes: map[*plan.Expr]int{}, used: map[plan.ColumnID]bool{}, unreadable: map[plan.ColumnID]error{}, shared: map[int32]*subtree{},
+	}
+	r.plan = r.decode(data)
+	r.producer = producerOf(r.plan.GetVersion(), r.emits)
+	r.declare()
+	r.root()
+	r.enforceRequired()
+	return r.out, nil
+}
+
+// reader translates one plan.
+type reader struct {
+	trail
+	ctx  context.Context
+	env  Env
+	plan *pb.Plan
+	out  *plan.Query
+
+	producer  producer
+	emits     bool // some relation has an emit mapping
+	functions map[uint32]declaration
+	userTypes map[uint32]string
+	shared    map[int32]*subtree
+
+	// outer has the fields that each enclosing subquery stands among, the nearest last.
+	outer [][]plan.Column
+
+	used       map[plan.ColumnID]bool
+	unreadable map[plan.ColumnID]error // the fields that no node gives, with the reason
+	required   []requirement
+
+	depth, deepest int
+	room           int // for the nodes of expressions, counting a shared one at each use
+	sizes          map[*plan.Expr]int
+}
+
+// producer is how the writer of a plan departs from the specification.
+type producer struct {
+	duckDB, dataFusion bool
+	projectReplaces    bool // a project gives only its expressions
+	zeroCountOmitted   bool // from before a fetch could tell a count of 0 from none
+	unversioned        bool
+}
+
+func producerOf(v *pb.Version, emits bool) producer {
+	name := strings.ToLower(v.GetProducer())
+	p := producer{duckDB: name == "duckdb", dataFusion: name == "datafusion", unversioned: v.GetMajorNumber()+v.GetMinorNumber() == 0}
+	before := func(minor uint32) bool {
+		return !p.unversioned && v.GetMajorNumber() == 0 && v.GetMinorNumber() < minor
+	}
+	// Both began to append when they began to write emit mappings.
+	p.projectReplaces = !emits && (p.duckDB && before(54) || p.dataFusion && before(63))
+	p.zeroCountOmitted = before(63)
+	return p
+}
+
+// declaration is a function as a plan's extensions name it.
+type declaration struct {
+	name  string // without its signature
+	owner string // of its extension; empty if the plan does not say
+}
+
+func (r *reader) declare() {
+	owners := map[uint32]string{}
+	for _, u := range r.plan.ExtensionUrns {
+		if parts := strings.Split(u.Urn, ":"); len(parts) == 3 && parts[0] == "extension" {
+			owners[u.ExtensionUrnAnchor] = parts[1]
+		}
+	}
+	r.functions, r.userTypes = map[uint32]declaration{}, map[uint32]string{}
+	for i, e := range r.plan.Extensions {
+		if t := e.GetExtensionType(); t != nil {
+			r.userTypes[t.TypeAnchor] = t.Name
+		}
+		f := e.GetExtensionFunction()
+		if f == nil {
+			continue
+		}
+		name, _, _ := strings.Cut(f.Name, ":")
+		d := declaration{strings.ToLower(name), owners[f.ExtensionUrnReference]}
+		if other, taken := r.functions[f.FunctionAnchor]; taken && other != d {
+			r.pushAt("extensions", i)
+			r.fail("the function anchor %d stands for both %s and %s", f.FunctionAnchor, other.name, d.name)
+		}
+		r.functions[f.FunctionAnchor] = d
+	}
+}
+
+func (r *reader) root() {
+	index := -1
+	for i, rel := range r.plan.Relations {
+		if rel.GetRoot() != nil {
+			if index >= 0 {
+				r.pushAt("relations", i)
+				r.refuse("a plan with several roots is not supported; send each as a plan of its own")
+			}
+			index = i
+		}
+	}
+	var result relation
+	var names []string
+	switch {
+	case index >= 0:
+		defer r.pop(r.pushAt("relations", index))
+		r.push("root")
+		root := r.plan.Relations[index].GetRoot()
+		result, names = r.relation("input", root.Input), root.Names
+	case len(r.plan.Relations) == 1:
+		defer r.pop(r.pushAt("relations", 0))
+		result = r.relation("rel", r.plan.Relations[0].GetRel())
+		for _, c := range result.fields {
+			names = append(names, c.Name)
+		}
+	default:
+		r.fail("the plan has no root relation")
+	}
+	node := r.exactly(result)
+	if len(names) != len(result.fields) {
+		r.fail("the root has %d names for %d fields", len(names), len(result.fields))
+	}
+	if len(names) == 0 {
+		r.refuse("a result with no fields is not supported")
+	}
+	r.out.Root, r.out.Names = node, names
+}
+
+// constant computes an expression that is needed before the query runs.
+func (r *reader) constant(e *plan.Expr) plan.Value {
+	if e.Kind == plan.ExprLiteral {
+		return e.Value
+	}
+	if varies(e) {
+		r.refuse("a field or a subquery is not supported here; use a constant")
+	}
+	v, err := r.env.Evaluate(e)
+	r.check(err)
+	return v
+}
+
+func varies(e *plan.Expr) (found bool) {
+	e.Walk(func(e *plan.Expr) bool {
+		found = found || e.Kind == plan.ExprColumn || e.Kind == plan.ExprSubquery
+		return !found
+	})
+	return found
 }

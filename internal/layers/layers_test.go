@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"internal/engine"},
 	{"cluster"},
 	{"sql", "substrait"},
-	{"optimizer"},
+	{"optimizer", "internal/relational"},
 	{"exec"},
 	{"operators"},
 	{"catalog"},

@@ -1,0 +1,74 @@
+package relational
+
+import (
+	"slices"
+
+	"github.com/gqe/gqe/plan"
+)
+
+// MaxGroupingSets bounds the sets of one grouping, each of which costs a copy of the input.
+const MaxGroupingSets = 4096
+
+// GroupingSets groups a's input once for each of sets, which list indexes into a.Keys. The result has a's columns, where
+// a key is NULL in the sets that lack it, and then which, a BIGINT that numbers the row's set from 0.
+func GroupingSets(q *plan.Query, a *plan.Aggregate, sets [][]int, which plan.Column) (plan.Node, error) {
+	numbers := &plan.Series{Col: q.NewColumn("set", bigint), Step: 1, Count: int64(len(sets))}
+	number := plan.Ref(numbers.Col)
+	all := &plan.Aggregate{Input: &plan.Join{Left: a.Input, Right: numbers}, Aggs: slices.Clone(a.Aggs), KeyCols: slices.Clone(a.KeyCols)}
+	for i, key := range a.Keys {
+		all.Keys = append(all.Keys, OnlyInSets(number, sets, i, key))
+	}
+	if !slices.ContainsFunc(sets, isEmpty) {
+		all.Keys, all.KeyCols = append(all.Keys, number), append(all.KeyCols, which)
+		grouped, err := Group(q, all)
+		return Keep(grouped, append(a.Columns(), which)), err
+	}
+
+	// A set with no keys has its one row even if the input has none.
+	found := plan.Ref(GroupBy(q, all, "set", number))
+	out := Keep(nil, a.KeyCols)
+	for i, g := range a.Aggs {
+		all.Aggs[i].Col = q.NewColumn(g.Col.Name, g.Col.Type)
+		value := plan.Ref(all.Aggs[i].Col)
+		if g.Func == plan.AggCount {
+			value = plan.Call(plan.OpCoalesce, bigint, value, plan.IntLit(0))
+		}
+		define(out, g.Col, value)
+	}
+	totals := &plan.Values{Cols: []plan.Column{q.NewColumn("set", bigint)}}
+	for i, set := range sets {
+		if isEmpty(set) {
+			totals.Rows = append(totals.Rows, []plan.Value{plan.IntValue(int64(i))})
+		}
+	}
+	grouped, err := Group(q, all)
+	wanted := plan.Ref(totals.Cols[0])
+	out.Input = &plan.Join{Kind: plan.FullJoin, Left: grouped, Right: totals, Cond: test(plan.OpEq, found, wanted)}
+	define(out, which, plan.Call(plan.OpCoalesce, bigint, found, wanted))
+	return out, err
+}
+
+func isEmpty(set []int) bool { return len(set) == 0 }
+
+// InSets is the condition that the set numbered which has the key with that index.
+func InSets(which *plan.Expr, sets [][]int, key int) *plan.Expr {
+	args := []*plan.Expr{which}
+	for i, set := range sets {
+		if slices.Contains(set, key) {
+			args = append(args, plan.IntLit(int64(i)))
+		}
+	}
+	if having := len(args) - 1; having == 0 || having == len(sets) {
+		return plan.BoolLit(having > 0)
+	}
+	return test(plan.OpIn, args...)
+}
+
+// OnlyInSets is value where InSets holds, and otherwise NULL.
+func OnlyInSets(which *plan.Expr, sets [][]int, key int, value *plan.Expr) *plan.Expr {
+	has := InSets(which, sets, key)
+	if has.Equal(plan.BoolLit(true)) {
+		return value
+	}
+	return when(has, value, plan.NullOf(value.Type))
+}

@@ -1,0 +1,10 @@
+package gqe
+
+import "context"
+
+// QuerySubstrait starts a Substrait plan, binary or JSON, as Query does a statement. An error in the plan names the path
+// to the message at fault. The caller must release the Rows.
+func (e *Engine) QuerySubstrait(ctx context.Context, plan []byte) (*Rows, error) {
+	result, err := e.inner.QuerySubstrait(ctx, plan)
+	return newRows(result, err, "")
+}
