@@ -48,15 +48,18 @@
 //
 // # Modes
 //
-// The modes are cpu, no-optimizer, tiny-batches, colliding-hashes and gpu, which runs the real kernels on the host
-// emulator. GQE_FULL=1 adds gpu-no-optimizer, gpu-tiny-batches and gpu-colliding-hashes. The plan verifier is always on.
+// The modes are cpu, no-optimizer, tiny-batches, colliding-hashes, always-spill and gpu, which runs the real kernels on
+// the host emulator. GQE_FULL=1 adds the four variants on the emulator, such as gpu-always-spill; without it, only
+// spill.test has that one. The plan verifier is always on. always-spill divides the rows of every join, grouping and sort
+// and sends each chunk down a tier, and fails a file that has any of them and spills nothing.
 // Each mode must prove that it took effect, and each file must end with no bytes or goroutines left.
 //
-// GQE_TEST_GPU=1 puts the machine's first card in the emulator's place, as real-gpu and its three variants, and fails if
+// GQE_TEST_GPU=1 puts the machine's first card in the emulator's place, as real-gpu and its four variants, and fails if
 // there is none. A test compiled with "go test -c" finds the files when it is run from the root of the repository.
 //
 // A line "skipif WORD" before a record leaves it out of every mode whose name holds WORD; give the reason in a comment.
 // Tiny batches have 3 rows; the record "tiny N" sets another size for a file whose tables are large.
 //
-// With GQE_CONFORMANCE set to the folder of outside test data, its cases/reported.test is replayed too.
+// With GQE_CONFORMANCE set to the folder of outside test data, its cases/reported.test is replayed too, with a host
+// budget of 100 MiB.
 package sqltest

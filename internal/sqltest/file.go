@@ -16,6 +16,10 @@ const defaultTiny = 3
 type file struct {
 	records []record
 	tiny    int64
+	// hostMemory, if above zero, is the host's budget in place of the usual one.
+	hostMemory int64
+	// spillsOnEmulator says that the file is small enough for gpu-always-spill in the quick suite.
+	spillsOnEmulator bool
 }
 
 // record is one table, query or statement.

@@ -51,13 +51,32 @@ func allModes() (modes []mode) {
 	return modes
 }
 
+func (m mode) spills() bool { return m.variant != nil && m.variant.name == "always-spill" }
+
+// spillTally is what a file's own queries put into exchanges, and what they spilled.
+type spillTally struct{ exchanged, spilled int64 }
+
+func (s *spillTally) add(r engine.Report) {
+	for _, stage := range r.Stages { // the last counts no bytes
+		s.exchanged += stage.Bytes
+	}
+	s.spilled += r.Usage().Spilled.Total()
+}
+
+func (s *spillTally) prove() error {
+	if s.exchanged > 0 && s.spilled == 0 {
+		return fmt.Errorf("the file's joins, groupings and sorts took in %d bytes, and none was spilled", s.exchanged)
+	}
+	return nil
+}
+
 func full() bool { return os.Getenv("GQE_FULL") == "1" }
 
-// chosenModes lists the modes that the environment asks for. A real card takes the emulator's place.
-func chosenModes() []mode {
+// chosenModes lists the modes that the environment asks for f. A real card takes the emulator's place.
+func chosenModes(f *file) []mode {
 	card := os.Getenv("GQE_TEST_GPU") == "1"
 	return slices.DeleteFunc(allModes(), func(m mode) bool {
-		return m.on == onCard && !card || m.on == onEmulator && (card || m.variant != nil && !full())
+		return m.on == onCard && !card || m.on == onEmulator && (card || m.variant != nil && !full() && (!f.spillsOnEmulator || !m.spills()))
 	})
 }
 

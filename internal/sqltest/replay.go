@@ -1,6 +1,7 @@
 package sqltest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,12 +25,13 @@ type replayer struct {
 	device engine.Device
 	engine *engine.Engine
 	plain  *engine.Engine // on the CPU, in no variant; it computes the tables
+	tally  spillTally
 }
 
 // replay runs a file in a mode, and fails the test for each record that goes wrong.
 func replay(t *testing.T, f *file, m mode) {
 	watchGoroutines(t)
-	options := engine.Options{Device: engine.CPU, Verify: true, HostMemory: budget, GPUMemory: budget}
+	options := engine.Options{Device: engine.CPU, Verify: true, HostMemory: cmp.Or(f.hostMemory, budget), GPUMemory: budget}
 	r := replayer{plain: openEngine(t, options)}
 	if m.on != onCPU {
 		options.Device, options.Driver = engine.GPU, openCard(t, m.on)
@@ -49,6 +51,9 @@ func replay(t *testing.T, f *file, m mode) {
 				t.FailNow()
 			}
 		}
+	}
+	if err := r.tally.prove(); err != nil && m.spills() {
+		t.Errorf("the mode did not take effect: %v", err)
 	}
 	if m.variant != nil {
 		if err := m.variant.prove(t.Context(), r.engine, r.plain, f.tiny); err != nil {
@@ -72,13 +77,16 @@ func openEngine(t *testing.T, o engine.Options) *engine.Engine {
 }
 
 // run says what is wrong with the engine's answer to a record, if anything is.
-func (r replayer) run(ctx context.Context, rec record) (problem string) {
+func (r *replayer) run(ctx context.Context, rec record) (problem string) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if rec.words[0] == "table" {
 		return describe(r.store(ctx, rec.words[1], rec.sql))
 	}
 	got, err := query(ctx, r.engine, rec.sql)
+	if err == nil {
+		r.tally.add(got.report)
+	}
 	switch {
 	case rec.words[0] == "statement" && rec.words[1] != "ok":
 		return compareError(rec, err)
@@ -93,7 +101,7 @@ func (r replayer) run(ctx context.Context, rec record) (problem string) {
 	}
 }
 
-func (r replayer) store(ctx context.Context, name, sql string) error {
+func (r *replayer) store(ctx context.Context, name, sql string) error {
 	rows, err := query(ctx, r.plain, sql)
 	if err != nil {
 		return err

@@ -19,7 +19,12 @@ func TestSQL(t *testing.T) {
 		t.Fatal("there is no testdata/sql/*.test here")
 	}
 	for _, path := range paths {
-		t.Run(strings.TrimSuffix(filepath.Base(path), ".test"), func(t *testing.T) { inEveryMode(t, mustRead(t, path)) })
+		name := strings.TrimSuffix(filepath.Base(path), ".test")
+		t.Run(name, func(t *testing.T) {
+			f := mustRead(t, path)
+			f.spillsOnEmulator = name == "spill"
+			inEveryMode(t, f)
+		})
 	}
 }
 
@@ -31,7 +36,8 @@ func TestReportedFaults(t *testing.T) {
 	}
 	// The file names no size for tiny batches. Its short VALUES need the usual one, and its long ranges a larger.
 	whole := mustRead(t, filepath.Join(folder, "cases", "reported.test"))
-	short, long := &file{tiny: defaultTiny}, &file{tiny: 997}
+	const hostMemory = 100 << 20
+	short, long := &file{tiny: defaultTiny, hostMemory: hostMemory}, &file{tiny: 997, hostMemory: hostMemory}
 	for _, r := range whole.records {
 		if strings.Contains(r.sql, "range(") {
 			long.records = append(long.records, r)
@@ -56,7 +62,7 @@ func inEveryMode(t *testing.T, f *file) {
 	if len(f.records) == 0 {
 		t.Fatal("there are no records")
 	}
-	for _, m := range chosenModes() {
+	for _, m := range chosenModes(f) {
 		t.Run(m.name, func(t *testing.T) {
 			t.Parallel()
 			if !slices.ContainsFunc(f.records, func(r record) bool { return r.words[0] != "table" && !r.skippedIn(m.name) }) {
