@@ -10,6 +10,10 @@ import (
 	"github.com/gqe/gqe/pipeline"
 )
 
+// roomForStrings is the share of the budget for each row in flight through a program that makes strings. Their lengths are
+// not known beforehand, so many threads in a small budget take shorter vectors.
+const roomForStrings = 32 << 10
+
 // job is one run of a program.
 type job struct {
 	*Device
@@ -40,6 +44,9 @@ func (d *Device) newJob(ctx context.Context, p *pipeline.Program) *job {
 		}
 	}
 	j.size = int(max(min(vector, busiest), 1))
+	if p.Allocates() {
+		j.size = int(min(int64(j.size), max(d.Pool().Room()/int64(d.threads)/roomForStrings, 8)))
+	}
 	if j.morselRows = min(max(rows/int64(8*d.threads), least), mostVectors*vector); j.morselRows > vector {
 		j.morselRows -= j.morselRows % vector
 	}

@@ -114,7 +114,7 @@ func (w *writer) attach(l *level) {
 		for _, i := range transient {
 			w.keep(memory.View[ref](w.block.Columns[i].Data)[w.to:][:n])
 		}
-		if w.to += int64(n); w.textBytes > w.queue.limit/4 {
+		if w.to += int64(n); w.textBytes > w.queue.limit/int64(max(4, 2*len(w.workers))) {
 			w.cut(false)
 		}
 	})

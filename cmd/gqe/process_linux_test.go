@@ -16,8 +16,11 @@ import (
 
 // These tests need a process of their own, for signals, pipes and terminals. The test binary stands in for the command.
 func TestMain(m *testing.M) {
-	if os.Getenv("GQE_TEST_AS_COMMAND") == "1" {
+	switch os.Getenv("GQE_TEST_AS_COMMAND") {
+	case "1":
 		main()
+	case "measured":
+		measuredMain()
 	}
 	m.Run()
 }

@@ -16,7 +16,7 @@ import (
 // copies of them while they are written.
 const (
 	groupRows  = 120 << 10
-	groupBytes = 16 << 20
+	groupBytes = 8 << 20
 )
 
 // parquetFile gathers records into row groups, since a selective query gives many that are too small to be one.
