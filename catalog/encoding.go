@@ -26,7 +26,8 @@ func (t *Table) Encoding(field int) Encoding {
 	} else {
 		e.Streamed = float64(t.rowBytes(field))
 	}
-	if e.Worded = typ.Kind == plan.String && 0 < stats.Distinct && stats.Distinct <= maxWords; e.Worded {
+	// Writers make a dictionary only of strings that repeat.
+	if e.Worded = typ.Kind == plan.String && 0 < stats.Distinct && stats.Distinct <= min(maxWords, t.rows/2); e.Worded {
 		e.Streamed = float64(memory.Narrowest(wide.Between(0, stats.Distinct-1)).Width())
 	}
 	if !stats.NoNulls {

@@ -44,7 +44,7 @@ func analyze(t *testing.T, budget int64, sql string) explain.Memory {
 func TestForecastsAreNearWhatHappens(t *testing.T) {
 	for name, sql := range map[string]string{
 		"sort":  "select i, i / 3 from range(500000) t(i) order by i * 7919 % 500009",
-		"group": "select max(n) from (select sum(i / 3) as n from range(500000) t(i) group by i)",
+		"group": "select max(n) from (select sum(i / 3) as n from range(500000) t(i) group by i * 7919 % 1000003)",
 		"join":  "select max(v + w) from (select i, i / 3 as v from range(600000) t(i)) join (select j, j / 7 as w from range(500000) t(j)) on i = j",
 	} {
 		t.Run(name, func(t *testing.T) {
