@@ -56,6 +56,7 @@ are checked outside the timed part. Throughput is all ranks' bytes over the slow
 	flags.BoolVarP(&b.Discard, "discard", "s", false, "drop each output partition once it is whole")
 	flags.BoolVarP(&b.profile, "memory-profile", "x", false, "show the peak of each reservation")
 	flags.BoolVarP(&b.Partitioned, "partitioned", "g", false, "partition the input before the clock starts")
+	flags.BoolVar(&b.Chunked, "chunked", false, "bring each partition's chunks to the device together, but do not copy them into contiguous columns")
 	flags.BoolVar(&b.sweep, "sweep", false, "run with no limit, and then with limits from 1.6 down to 0.6 times the input")
 	flags.StringVar(&b.json, "json", "", "write the figures to `FILE` as JSON; - is standard output, in place of the table")
 	flags.StringVar(&b.svg, "svg", "", "draw throughput against the limit in `FILE`")

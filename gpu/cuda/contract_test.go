@@ -159,3 +159,30 @@ func BenchmarkCardWrite(b *testing.B) {
 		ok(b, append(errs, d.Synchronize())...)
 	}
 }
+
+func TestContractTransfersFollowEarlierWork(t *testing.T) {
+	onEachDriver(t, func(t *testing.T, d cuda.Driver) {
+		const size, cut = 3<<20 + 5, 4099
+		for _, pinner := range []memory.Pinner{nil, d} {
+			pool, card := memory.NewHostArena(8<<20, pinner), zeros(t, d, size)
+			buffers, err := pool.Reserve("test").AllocGroup([]int64{size, size})
+			ok(t, err)
+			want, got := buffers[0].Bytes(), buffers[1].Bytes()
+			_, _ = rand.NewChaCha8([32]byte{}).Read(want) // it never fails
+			spans := func(host []byte) []cuda.Span {
+				return []cuda.Span{{Card: card + cut, Host: host[cut:]}, {Card: card}, {Card: card, Host: host[:cut]}}
+			}
+			ok(t, d.Fill(card, 1, size), d.Transfer(true, spans(want)), d.Fill(card, 7, size/2), d.Transfer(false, spans(got)))
+			if copy(want, bytes.Repeat([]byte{7}, size/2)); !bytes.Equal(got, want) {
+				t.Errorf("the bytes came back changed; pinned: %t", pinner != nil)
+			}
+			// The pool would not say if pinning failed. Memory can be pinned again only if it was unpinned.
+			for i := 0; pinner == nil && i < 2; i++ {
+				ok(t, d.Pin(buffers[0].Addr(), 1<<20))
+				d.Unpin(buffers[0].Addr())
+			}
+			memory.ReleaseAll(buffers)
+			ok(t, pool.Close())
+		}
+	})
+}

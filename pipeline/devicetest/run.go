@@ -24,7 +24,10 @@ func Run(t *testing.T, device pipeline.Device, host *memory.Pool, o Options) {
 	kinds := []struct {
 		name string
 		test func(*world)
-	}{{"collect", testCollect}, {"group", testGroup}, {"sort", testSort}, {"pack", testPack}}
+	}{
+		{"collect", testCollect}, {"group", testGroup}, {"sort", testSort}, {"pack", testPack},
+		{"scatter", testScatter}, {"bucket", testBucket}, {"move", testMove}, {"keyset", testGrowingKeySet},
+	}
 	for stream, kind := range kinds {
 		for seed := o.FirstSeed; seed < o.FirstSeed+o.Seeds; seed++ {
 			t.Run(fmt.Sprintf("%s/%d", kind.name, seed), func(t *testing.T) {

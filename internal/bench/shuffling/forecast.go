@@ -18,6 +18,9 @@ func (r *rank) forecast() Forecast {
 	if r.Partitioned || r.partitions() == 1 {
 		routing = 0
 	}
+	if r.Chunked {
+		whole = 0
+	}
 	need := input + max(routing, whole)
 	f := Forecast{PeakBytes: min(need, pool.Limit()), LeastLimit: need}
 	if need <= pool.Limit() {
@@ -25,6 +28,9 @@ func (r *rank) forecast() Forecast {
 	}
 	// Once the pool has run short it also keeps its headroom free, but a whole partition may take that.
 	excess := input - pool.Limit()
+	if excess > 0 {
+		routing += blockRows * r.rowBytes() // the next block of input is fetched meanwhile
+	}
 	f.SpilledBytes = min(excess+max(routing+pool.Headroom(), whole), input)
 	if !r.Discard { // what comes back displaces partitions that are whole already
 		f.SpilledBytes += max(excess+pool.Headroom(), 0)

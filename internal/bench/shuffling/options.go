@@ -18,6 +18,8 @@ type Workload struct {
 	Outputs int   `json:"output_partitions"` // for each rank
 	// Discard drops each partition once it is whole. Otherwise they are all kept, within the budgets.
 	Discard bool `json:"discard_output"`
+	// Chunked takes a partition to be whole once all its chunks are on the device, without copying them into contiguous columns.
+	Chunked bool `json:"chunked_output"`
 	// Partitioned routes the rows before the clock starts.
 	Partitioned bool `json:"partitioned_before_clock"`
 }

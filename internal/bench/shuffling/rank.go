@@ -145,18 +145,26 @@ func (r *rank) consume(ctx context.Context, s *table.Shuffle, partition int, che
 	if err != nil {
 		return err
 	}
-	whole, err := rows.Whole(ctx, outputReservation)
-	if whole == nil {
-		return err
+	defer rows.Release()
+	var whole []*memory.Batch
+	defer func() { memory.ReleaseAll(whole) }()
+	if r.Chunked {
+		err = rows.Drain(ctx, func(b *memory.Batch) error {
+			whole = append(whole, b)
+			return nil
+		})
+	} else if rows.Count() > 0 {
+		whole = make([]*memory.Batch, 1)
+		whole[0], err = rows.Whole(ctx, outputReservation)
 	}
-	if !r.Discard {
-		return r.output.InsertInto(ctx, partition, whole)
+	for i := 0; i < len(whole) && err == nil; i++ {
+		if !r.Discard {
+			err, whole[i] = r.output.InsertInto(ctx, partition, whole[i]), nil
+		} else if check {
+			err = r.count(ctx, &r.extracted, whole[i], partition)
+		}
 	}
-	defer whole.Release()
-	if check {
-		return r.count(ctx, &r.extracted, whole, partition)
-	}
-	return nil
+	return err
 }
 
 // countKept counts the partitions that were not discarded.

@@ -90,7 +90,11 @@ func (f Flow) cell() string {
 }
 
 func (r *Report) title() string {
-	return fmt.Sprintf("%d x %s in %d columns, into %d partitions", r.Ranks, memory.FormatBytes(r.InputBytes), r.Columns, r.partitions())
+	form := "contiguous"
+	if r.Chunked {
+		form = "chunked"
+	}
+	return fmt.Sprintf("%d x %s in %d columns, into %d %s partitions", r.Ranks, memory.FormatBytes(r.InputBytes), r.Columns, r.partitions(), form)
 }
 
 // WriteTable writes the figures for people; with profile, the peak of each reservation too.
