@@ -16,7 +16,8 @@ const Microseconds = 6
 
 const microsInSecond = 1_000_000
 
-func (b *Builder) written(t plan.Type) plan.Type {
+// Written is the type that stands for t in this plan.
+func (b *Builder) Written(t plan.Type) plan.Type {
 	if b.HugeAsDecimal && t.Kind == plan.Int128 {
 		return plan.DecimalOf(plan.MaxPrecision, 0)
 	}
@@ -32,7 +33,7 @@ func (b *Builder) TypeOf(t plan.Type, nullable bool) *pb.Type {
 	if nullable {
 		n = pb.Type_NULLABILITY_NULLABLE
 	}
-	switch t = b.written(t); t.Kind {
+	switch t = b.Written(t); t.Kind {
 	case plan.Bool:
 		return &pb.Type{Kind: &pb.Type_Bool{Bool: &pb.Type_Boolean{Nullability: n}}}
 	case plan.Int8:
@@ -65,7 +66,7 @@ func (b *Builder) TypeOf(t plan.Type, nullable bool) *pb.Type {
 // Literal is the constant v of type t.
 func (b *Builder) Literal(t plan.Type, v plan.Value) *pb.Expression {
 	l, n := &pb.Expression_Literal{}, v.Int.Int64()
-	switch t = b.written(t); {
+	switch t = b.Written(t); {
 	case v.Null || t.Kind == plan.Null:
 		l.LiteralType = &pb.Expression_Literal_Null{Null: b.Type(t)}
 	case t.HeldAsInteger() && !t.Range().Has(v.Int):

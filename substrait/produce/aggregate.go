@@ -1,0 +1,81 @@
+package produce
+
+import (
+	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
+
+	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/substrait/internal/message"
+)
+
+// grouping writes one aggregate relation.
+type grouping struct {
+	*writer
+	rel *pb.AggregateRel
+}
+
+func (w *writer) aggregate(n *plan.Aggregate, input *pb.Rel) *pb.Rel {
+	keys := message.Map(n.Keys, w.expr)
+	g := grouping{w, &pb.AggregateRel{Input: input, Groupings: message.Grouping(len(keys)), GroupingExpressions: rexes(keys)}}
+	var outputs []value
+	for i, k := range keys {
+		outputs = append(outputs, value{message.Field(i, 0), k.typ, k.nullable})
+	}
+	for _, a := range n.Aggs {
+		outputs = append(outputs, g.compute(a))
+	}
+	for i, c := range n.Columns() {
+		w.required[c.ID] = !outputs[i].nullable
+	}
+	if len(outputs) == 0 { // Substrait wants a key or a measure
+		g.measure(plan.Agg{Func: plan.AggCount}, plan.Of(plan.Int64))
+	}
+	rel := &pb.Rel{RelType: &pb.Rel_Aggregate{Aggregate: g.rel}}
+	if width := len(keys) + len(g.rel.GetMeasures()); width != len(outputs) {
+		return projection(rel, width, outputs)
+	}
+	return rel
+}
+
+// compute adds the measures that a needs, and gives its value in terms of them.
+func (g grouping) compute(a plan.Agg) value {
+	if a.Func != plan.AggSum && a.Func != "avg" || !a.Args[0].Type.IsExact() || !g.HugeAsDecimal && a.Args[0].Type.IsInteger() {
+		return g.measure(a, a.Col.Type)
+	}
+	// The standard sum of integers overflows at 64 bits, and that of decimals does not.
+	sum, x := a, a.Args[0]
+	if x.Type.IsInteger() && x.Type.Kind != plan.Int128 {
+		x = plan.Cast(x, plan.DecimalOf(len(x.Type.Range().Hi.String()), 0))
+	}
+	sum.Func, sum.Args = plan.AggSum, []*plan.Expr{x}
+	total := g.measure(sum, plan.DecimalOf(plan.MaxPrecision, int(x.Type.Scale)))
+	if a.Func == plan.AggSum {
+		return total
+	}
+	// The standard mean of exact numbers drops the digits that their type lacks.
+	a.Func = plan.AggCount
+	double := plan.Of(plan.Float64)
+	count := g.measure(a, plan.Of(plan.Int64))
+	mean, _ := g.standard(plan.OpDiv, double, g.cast(total, double), g.cast(count, double))
+	return mean
+}
+
+// measure adds a, whose result is of type t, and gives a reference to it.
+func (g grouping) measure(a plan.Agg, t plan.Type) value {
+	args := message.Map(a.Args, g.expr)
+	nullable := a.Func != plan.AggCount
+	call := &pb.AggregateFunction{
+		Arguments: message.Map(rexes(args), message.Argument), OutputType: g.TypeOf(t, nullable),
+		Phase: pb.AggregationPhase_AGGREGATION_PHASE_INITIAL_TO_RESULT, Invocation: message.Invocation(a.Distinct),
+	}
+	if twin, ok := findTwin(a.Func, args); ok {
+		call.FunctionReference, call.Options = g.Function(twin.URN(), twin.Compound()), optionsOf(twin)
+	} else {
+		call.FunctionReference = g.own(a.Func, t, a.Args)
+	}
+	measure := &pb.AggregateRel_Measure{Measure: call}
+	if a.Filter != nil {
+		measure.Filter = g.expr(a.Filter).rex
+	}
+	g.rel.Measures = append(g.rel.Measures, measure)
+	return value{message.Field(len(g.rel.GetGroupingExpressions())+len(g.rel.GetMeasures())-1, 0), g.Written(t), nullable}
+}
