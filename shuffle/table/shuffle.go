@@ -22,6 +22,7 @@ type Shuffle struct {
 	name       string
 	partitions int
 	router     Router
+	finished   bool
 
 	// pending is small batches that wait to be joined, since each chunk has a cost whatever its size.
 	pending      []*memory.Batch
@@ -59,7 +60,7 @@ func (s *Shuffle) Insert(ctx context.Context, b *memory.Batch) error {
 		small = min(small, 16<<10)
 	}
 	size := footprint(b)
-	if b.Rows > 0 && size < small {
+	if b.Rows > 0 && size < small && !s.finished { // after Finish it would wait for ever, instead of being refused
 		if s.pending, s.pendingBytes = append(s.pending, b), s.pendingBytes+size; s.pendingBytes < 4*small && len(s.pending) < 64 {
 			return nil
 		}
@@ -151,6 +152,7 @@ func (s *Shuffle) Finish(ctx context.Context) error {
 	if err := s.flush(ctx); err != nil {
 		return err
 	}
+	s.finished = true
 	return s.Shuffle.Finish(ctx)
 }
 

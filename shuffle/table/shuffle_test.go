@@ -157,6 +157,9 @@ func testRows(t *testing.T, driver cuda.Driver, seed uint64, batches int) {
 		})
 	}
 	inserting.Wait()
+	if err := shuffles[0].Insert(t.Context(), newBatch(t, ranks[0], total, 1, false)); !errors.Is(err, shuffle.ErrClosed) {
+		t.Errorf("a row inserted after Finish gave %v", err)
+	}
 	want := make([][]int64, hashing.Partitions)
 	for id := range total {
 		h := pipeline.HashStr(pipeline.HashInt(0, hashing.Seed+1), words[wordOf(id)%int64(len(words))]) // NULL hashes as "" does
