@@ -34,6 +34,8 @@ type Options struct {
 	SpillLimit int64
 	// SpillDir is the folder to spill into, which is made if need be; by default, a temporary folder on a real disk.
 	SpillDir string
+	// MaxQueries is how many queries run at once while the rest queue; by default 8, or fewer under a small budget.
+	MaxQueries int
 	// Cache keeps the columns decoded from files for later queries, within the budgets.
 	Cache bool
 	// Progress is told how far long work has come. It may be called concurrently, and must return quickly.
@@ -50,17 +52,17 @@ type Progress struct {
 
 // Engine runs queries over its registered tables.
 //
-// Table names match without regard to case. A table takes the place of any earlier one of its name, and a running
-// query that has yet to read the earlier one fails.
+// Table names match without regard to case. A table takes the place of any earlier one of its name, which the queries
+// that have begun go on reading.
 type Engine struct {
-	inner *engine.Engine
+	inner backend
 }
 
 // Open makes an engine with no tables. With Options.Device set to GPU, it fails if there is no usable one.
 func Open(o Options) (*Engine, error) {
 	options := engine.Options{
 		Device: engine.Device(o.Device), Threads: o.Threads, GPUMemory: o.GPUMemory, HostMemory: o.HostMemory,
-		SpillLimit: o.SpillLimit, SpillDir: o.SpillDir, Cache: o.Cache, Notice: o.Notice,
+		SpillLimit: o.SpillLimit, SpillDir: o.SpillDir, Cache: o.Cache, Notice: o.Notice, MaxQueries: o.MaxQueries,
 	}
 	if o.Progress != nil {
 		options.Progress = func(p catalog.Progress) { o.Progress(Progress(p)) }
@@ -69,7 +71,7 @@ func Open(o Options) (*Engine, error) {
 	if err != nil {
 		return nil, describe(err, "")
 	}
-	return &Engine{inner}, nil
+	return &Engine{embedded{inner}}, nil
 }
 
 // Close stops running queries and frees the engine's memory and GPU. Memory that gqe leaked is reported as an error of

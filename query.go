@@ -13,8 +13,19 @@ import (
 
 // Query plans one SQL statement and starts it. An error in running it comes later, from Rows.Err. Ending ctx stops it.
 // The caller must release the Rows.
-func (e *Engine) Query(ctx context.Context, sql string) (*Rows, error) {
-	result, err := e.inner.Query(ctx, sql)
+//
+// args are the values of the parameters ?, $1 or $name. Each is nil, a bool, a number, a string, a time.Time, a
+// time.Duration, a pointer to one or a driver.Valuer. They go by position, unless they are wrapped by database/sql's Named.
+func (e *Engine) Query(ctx context.Context, sql string, args ...any) (*Rows, error) {
+	request := engine.Request{SQL: sql}
+	if len(args) > 0 {
+		var err error
+		if request.Arguments, err = argumentRow(args); err != nil {
+			return nil, describe(err, sql)
+		}
+		defer request.Arguments.Release()
+	}
+	result, err := e.inner.start(ctx, request)
 	return newRows(result, err, sql)
 }
 
@@ -22,7 +33,7 @@ func (e *Engine) Query(ctx context.Context, sql string) (*Rows, error) {
 // Each Rows is released when the loop moves on, so read it first. An error is the last item.
 func (e *Engine) Script(ctx context.Context, sql string) iter.Seq2[*Rows, error] {
 	return func(yield func(*Rows, error) bool) {
-		for result, err := range e.inner.Script(ctx, sql) {
+		for result, err := range e.inner.script(ctx, sql) {
 			if !yield(newRows(result, err, sql)) {
 				return
 			}
@@ -48,13 +59,13 @@ func (e *Engine) Explain(ctx context.Context, w io.Writer, sql string, o Explain
 // Rows is a running query's result. The query waits while its records are not read, so a result may be larger than
 // memory. One goroutine at a time may use it.
 type Rows struct {
-	result *engine.Result
+	result result
 	sql    string
 }
 
 var _ array.RecordReader = (*Rows)(nil)
 
-func newRows(result *engine.Result, err error, sql string) (*Rows, error) {
+func newRows(result result, err error, sql string) (*Rows, error) {
 	if err != nil {
 		return nil, describe(err, sql)
 	}

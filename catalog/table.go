@@ -127,12 +127,18 @@ func (t *Table) enter(fields ...int) error {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.closed {
+	if t.closed && t.users == 0 {
 		return fault.New(fault.Transient, "table %s was dropped or replaced while the query ran; run the query again", t.name)
 	}
 	t.users++
 	return nil
 }
+
+// Hold keeps the table readable, even if it is closed, until release is called. It fails if the table has already gone.
+func (t *Table) Hold() (release func(), ok bool) { return t.leave, t.enter() == nil }
+
+// Source is what the table reads.
+func (t *Table) Source() Source { return t.source }
 
 func (t *Table) leave() {
 	t.mu.Lock()

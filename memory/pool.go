@@ -54,6 +54,7 @@ type Pool struct {
 	arena    bool
 	source   Allocator
 	withheld atomic.Int64 // of limit, by Confine
+	sharers  atomic.Int64
 
 	gauge      // whose lock guards the rest
 	slabs      []*slab
@@ -104,7 +105,13 @@ func (p *Pool) Room() int64 {
 func (p *Pool) Margin() int64 { return min(p.Limit()/20*9, 8<<30) }
 
 // ChunkBytes is the size of the pieces in which rows should travel, so that the several in flight fit the Margin.
-func (p *Pool) ChunkBytes() int64 { return min(p.Limit()/16, 2<<30) }
+func (p *Pool) ChunkBytes() int64 { return min(p.Limit()/16, 2<<30) / p.Sharers() }
+
+// Share says how many queries are running. Each then sizes its chunks and its operators' state by its share.
+func (p *Pool) Share(queries int) { p.sharers.Store(int64(queries)) }
+
+// Sharers is what Share last said, and at least 1.
+func (p *Pool) Sharers() int64 { return max(p.sharers.Load(), 1) }
 
 // Usage is the bytes in live buffers, by reservation.
 func (p *Pool) Usage() map[string]int64 {

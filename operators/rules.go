@@ -50,4 +50,6 @@ func ProbeColumns(s *plan.Stage, j *plan.Join) []plan.Column {
 }
 
 // Granted is what an operator may hold if it starts when the pool has so much room.
-func Granted(pool *memory.Pool, room int64) int64 { return max(room-pool.Margin(), pool.ChunkBytes()) }
+func Granted(pool *memory.Pool, room int64) int64 {
+	return max((room-pool.Margin())/pool.Sharers(), pool.ChunkBytes())
+}

@@ -21,6 +21,9 @@ func IsDataFile(name string) bool {
 // isMarker picks out what writers leave beside their data: _SUCCESS, _metadata, _temporary/, .part-0.parquet.crc.
 func isMarker(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
 
+// List gives the files that Open would read.
+func List(ctx context.Context, paths ...string) ([]string, error) { return listFiles(ctx, paths) }
+
 // listFiles gives the files that paths name, those of each path in order of name.
 func listFiles(ctx context.Context, paths []string) ([]string, error) {
 	if len(paths) == 0 {

@@ -125,8 +125,15 @@ func (f *tableFlags) add(cmd *cobra.Command) {
 	}}, "tpch", "the eight TPC-H tables at this scale factor, generated as they are needed")
 }
 
+// registrar is an engine, with either the public API or the inner one.
+type registrar interface {
+	RegisterTPCH(scaleFactor float64) error
+	RegisterFolder(ctx context.Context, dir string) error
+	RegisterFiles(ctx context.Context, name string, paths ...string) error
+}
+
 // register adds the tables, those named most exactly last, so that they win.
-func (f *tableFlags) register(ctx context.Context, e *gqe.Engine) error {
+func (f *tableFlags) register(ctx context.Context, e registrar) error {
 	if f.tpch != 0 {
 		if err := e.RegisterTPCH(f.tpch); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -11,13 +12,16 @@ import (
 // grace is how long an interrupted command has to stop by itself. It may be stuck reading or writing a pipe.
 const grace = 500 * time.Millisecond
 
+// extraGrace is the nanoseconds that a server adds, for its queries to finish.
+var extraGrace atomic.Int64
+
 func main() {
 	// With a handler, a write to a closed pipe fails like any other instead of ending the process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		stop() // a second Ctrl-C ends the process at once
-		time.Sleep(grace)
+		time.Sleep(grace + time.Duration(extraGrace.Load()))
 		// Standard error may be the pipe that is stuck.
 		time.AfterFunc(grace/5, func() { os.Exit(exitInterrupted) })
 		if isTerminal(os.Stderr) {

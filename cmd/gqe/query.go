@@ -20,15 +20,22 @@ import (
 type queryFlags struct {
 	engine              engineFlags
 	tables              tableFlags
+	connect             connectFlags
 	file, output, stats string
 }
 
-func (f *queryFlags) add(cmd *cobra.Command) {
+// addShared adds the flags that do not concern SQL.
+func (f *queryFlags) addShared(cmd *cobra.Command) {
 	f.engine.add(cmd)
 	f.tables.add(cmd)
-	cmd.Flags().StringVarP(&f.file, "file", "f", "", "read the SQL from `FILE`")
+	f.connect.add(cmd)
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write to `FILE`, which is replaced only if all goes well")
 	cmd.Flags().StringVar(&f.stats, "stats", "", "write the last query's statistics to `FILE` as JSON")
+}
+
+func (f *queryFlags) add(cmd *cobra.Command) {
+	f.addShared(cmd)
+	cmd.Flags().StringVarP(&f.file, "file", "f", "", "read the SQL from `FILE`")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) > 1 {
 			return fmt.Errorf("expected the SQL as one argument, but got %d; put it in quotes", len(args))
@@ -49,12 +56,17 @@ type job struct {
 }
 
 // run prepares a job and hands it to work. Files are replaced only after work has succeeded.
-func (f *queryFlags) run(cmd *cobra.Command, args []string, work func(context.Context, job) (gqe.Stats, error)) (err error) {
-	ctx := cmd.Context()
+func (f *queryFlags) run(cmd *cobra.Command, args []string, work func(context.Context, job) (gqe.Stats, error)) error {
 	sql, err := f.readSQL(cmd, args)
 	if err != nil {
 		return err
 	}
+	return f.runText(cmd, sql, work)
+}
+
+// runText is run once the SQL is known. It is empty if the work has none.
+func (f *queryFlags) runText(cmd *cobra.Command, sql string, work func(context.Context, job) (gqe.Stats, error)) (err error) {
+	ctx := cmd.Context()
 	// Both are opened first, so that a mistyped path does not cost a long query.
 	out, err := openDestination(cmd, f.output)
 	if err != nil {
@@ -69,14 +81,11 @@ func (f *queryFlags) run(cmd *cobra.Command, args []string, work func(context.Co
 
 	p := newProgress(cmd.ErrOrStderr())
 	defer p.stop()
-	e, err := gqe.Open(f.engine.options(p))
+	e, err := f.openEngine(ctx, cmd, p)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, e.Close()) }()
-	if err := f.tables.register(ctx, e); err != nil {
-		return err
-	}
 	stats, err := work(ctx, job{e, sql, p.beside(out), out.terminal()})
 	if err != nil {
 		return err

@@ -28,6 +28,12 @@ type Options struct {
 	Progress              func(catalog.Progress)
 	Notice                func(string) // told, in one line, when Auto uses the CPU though there is a GPU
 
+	// MaxQueries is how many may run at once; 0 is 8, or fewer under a small budget.
+	MaxQueries int
+	// With ConfineFiles, queries read no files but those in Folders. Tables may still be registered from anywhere.
+	ConfineFiles bool
+	Folders      []string
+
 	// TablesOnHost keeps loaded columns in host memory, and streams them to the GPU even if they would fit there.
 	TablesOnHost bool
 
@@ -54,6 +60,11 @@ type Engine struct {
 	onCPU, onGPU *memory.Tiers
 	tables       *catalog.Catalog
 	evaluate     plan.Evaluator
+	folders      *folders // nil unless files are confined
+
+	admission         *admission
+	results, ingested *parking
+	ingesting         sync.Mutex // orders the changes that Ingest makes to tables
 
 	mu         sync.Mutex // orders the start of work with Close, and guards generators
 	generators []*tpch.Generator
@@ -67,10 +78,15 @@ var errClosed = fault.New(fault.Query, "the engine is closed")
 // Open makes an engine with no tables.
 func Open(o Options) (_ *Engine, err error) {
 	defer fault.Recover(&err)
-	if o.Threads < 0 || o.GPUMemory < 0 || o.HostMemory < 0 || o.SpillLimit < 0 {
+	if o.Threads < 0 || o.MaxQueries < 0 || o.GPUMemory < 0 || o.HostMemory < 0 || o.SpillLimit < 0 {
 		return nil, fault.New(fault.Query, "the thread count and the memory budgets cannot be negative; 0 takes the default")
 	}
 	e := &Engine{options: o}
+	if o.ConfineFiles {
+		if e.folders, err = newFolders(o.Folders); err != nil {
+			return nil, err
+		}
+	}
 	if e.disk, err = memory.NewSpillFile(o.SpillDir, o.SpillLimit); err != nil {
 		return nil, err
 	}
@@ -93,6 +109,7 @@ func Open(o Options) (_ *Engine, err error) {
 		loading.Space, loading.Tiers, loading.StayOnHost = e.gpu, e.onGPU, o.TablesOnHost
 	}
 	e.tables = catalog.New(loading, parquet.Open)
+	e.share()
 	e.closing, e.close = context.WithCancel(context.Background())
 	return e, nil
 }
@@ -108,11 +125,13 @@ func (e *Engine) begin(ctx context.Context) (_ context.Context, end func(), _ er
 		return nil, nil, errClosed
 	}
 	e.working.Add(1)
-	ctx, cancel := context.WithCancelCause(ctx)
+	tables := &resolver{Catalog: e.tables, folders: e.folders}
+	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, resolverKey{}, tables))
 	detach := context.AfterFunc(e.closing, func() { cancel(errClosed) })
 	return ctx, func() {
 		detach()
 		cancel(nil)
+		tables.release()
 		e.working.Done()
 	}, nil
 }

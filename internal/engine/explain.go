@@ -49,9 +49,13 @@ func (e *Engine) examine(ctx context.Context, text string, analyze bool, report 
 	if err != nil {
 		return nil, err
 	}
-	staged, err := e.plan(ctx, statement)
-	if err == nil && analyze {
-		err = e.execute(ctx, staged, report, func(b *memory.Batch) error { b.Release(); return nil })
-	}
+	var staged *plan.Staged
+	err = e.admission.run(ctx, func(*ticket) (err error) {
+		if staged, err = e.plan(ctx, statement); err != nil || !analyze {
+			return err
+		}
+		report.Fallbacks = nil
+		return e.execute(ctx, staged, report, func(b *memory.Batch) error { b.Release(); return nil })
+	})
 	return staged, err
 }

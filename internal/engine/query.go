@@ -106,10 +106,14 @@ func parseOne(text string) (only sql.Statement, err error) {
 
 func (e *Engine) plan(ctx context.Context, statement sql.Statement) (_ *plan.Staged, err error) {
 	defer fault.Recover(&err)
-	query, err := sql.Bind(ctx, statement, sql.Env{Tables: e.tables, Evaluate: e.evaluate})
+	query, err := sql.Bind(ctx, statement, sql.Env{Tables: resolverOf(ctx), Evaluate: e.evaluate})
 	if err != nil {
 		return nil, err
 	}
+	return e.optimize(ctx, query)
+}
+
+func (e *Engine) optimize(ctx context.Context, query *plan.Query) (*plan.Staged, error) {
 	o := optimizer.Options{Evaluate: e.evaluate, RequiredOnly: e.options.RequiredOnly, Verify: e.options.Verify}
 	return optimizer.Optimize(ctx, query, o)
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 	"time"
@@ -21,14 +22,16 @@ const (
 
 // Result is a running query, and an array.RecordReader over its rows. The query waits while its records are not read.
 type Result struct {
-	plan    *plan.Staged
-	schema  *arrow.Schema
-	refs    atomic.Int64
-	stop    context.CancelFunc
-	records chan arrow.RecordBatch
+	plan   *plan.Staged
+	schema *arrow.Schema
+	refs   atomic.Int64
+	ctx    context.Context
+	stop   context.CancelFunc
+	outbox *outbox
 
 	current arrow.RecordBatch
-	ended   bool // the reader has seen records closed, and so may read what follows
+	lost    error // why the reader could not have a record
+	ended   bool  // the reader has seen the outbox closed, and so may read what follows
 	err     error
 	report  Report
 }
@@ -43,27 +46,47 @@ func (e *Engine) launch(ctx context.Context, started time.Time, prepare func(con
 	if err != nil {
 		return nil, err
 	}
-	// With room for one record, a short query finishes without waiting for its reader.
-	r := &Result{records: make(chan arrow.RecordBatch, 1)}
+	r := &Result{outbox: newOutbox(e.results)}
 	meter := e.measure(started)
-	if r.plan, err = prepare(ctx); err != nil {
+	err = e.admission.run(ctx, func(*ticket) (err error) {
+		r.plan, err = prepare(ctx)
+		return err
+	})
+	if err != nil {
 		defer end()
 		meter.stop(&r.report)
 		return nil, cause(ctx, err)
 	}
 	r.schema = arrowio.Schema(r.plan.Names, r.Types())
 	r.refs.Store(1)
-	ctx, r.stop = context.WithCancel(ctx)
+	r.ctx, r.stop = context.WithCancel(ctx)
 	go func() {
-		defer close(r.records)
+		defer r.outbox.close()
 		defer end()
-		r.err = cause(ctx, e.execute(ctx, r.plan, &r.report, func(b *memory.Batch) error { return r.send(ctx, b) }))
+		r.err = cause(r.ctx, e.produce(r))
 		meter.stop(&r.report)
 	}()
 	return r, nil
 }
 
-func (r *Result) send(ctx context.Context, b *memory.Batch) error {
+// produce runs the query, and returns when none of its rows are in the budgets any more.
+func (e *Engine) produce(r *Result) error {
+	err := e.admission.run(r.ctx, func(t *ticket) error {
+		r.report.Fallbacks = nil
+		err := e.execute(r.ctx, r.plan, &r.report, func(b *memory.Batch) error { return r.send(t, b) })
+		if err != nil && !t.streaming {
+			r.outbox.discard()
+		}
+		return err
+	})
+	if unread := r.outbox.drain(r.ctx); unread != nil {
+		r.outbox.discard()
+		return unread
+	}
+	return err
+}
+
+func (r *Result) send(t *ticket, b *memory.Batch) error {
 	defer b.Release()
 	fixed := fixedRowBytes(b)
 	for at, rows := int64(0), int64(0); at < b.Rows; at += rows {
@@ -76,10 +99,8 @@ func (r *Result) send(ctx context.Context, b *memory.Batch) error {
 			return err
 		}
 		for _, record := range records {
-			select {
-			case r.records <- record:
-			case <-ctx.Done():
-				return ctx.Err()
+			if err := r.outbox.put(r.ctx, t, record); err != nil {
+				return err
 			}
 		}
 	}
@@ -125,14 +146,7 @@ func textBytes(b *memory.Batch, offset, rows int64) (bytes int64) {
 func (r *Result) Plan() *plan.Staged { return r.plan }
 
 // Types lists the SQL types of the columns.
-func (r *Result) Types() []plan.Type {
-	columns := r.plan.Columns()
-	types := make([]plan.Type, len(columns))
-	for i, c := range columns {
-		types[i] = c.Type
-	}
-	return types
-}
+func (r *Result) Types() []plan.Type { return typesOf(r.plan.Columns()) }
 
 // Schema describes the records.
 func (r *Result) Schema() *arrow.Schema { return r.schema }
@@ -142,10 +156,25 @@ func (r *Result) Next() bool {
 	if r.current != nil {
 		r.current.Release()
 	}
-	var more bool
-	r.current, more = <-r.records
-	r.ended = !more
-	return more
+	var err error
+	if r.current, err = r.outbox.take(r.ctx); err != nil {
+		r.lost = cause(r.ctx, err)
+		r.abandon()
+	}
+	r.ended = r.current == nil
+	return !r.ended
+}
+
+// abandon stops the query, and waits until its memory is free.
+func (r *Result) abandon() {
+	r.stop()
+	for l := r.outbox.first(); l.size > 0; l = r.outbox.first() {
+		if l.parked != nil {
+			l.parked.Release()
+			r.outbox.fetching.Done()
+			r.lost = cmp.Or(r.lost, context.Canceled)
+		}
+	}
 }
 
 // RecordBatch is the record that Next found. Retain it to keep it past the following Next.
@@ -159,7 +188,7 @@ func (r *Result) Err() error {
 	if !r.ended {
 		return nil
 	}
-	return r.err
+	return cmp.Or(r.lost, r.err)
 }
 
 // Report says what the query did, once Next has reported false or the Result is released.
@@ -178,7 +207,6 @@ func (r *Result) Release() {
 	if r.refs.Add(-1) != 0 {
 		return
 	}
-	r.stop()
-	for r.Next() {
-	}
+	r.abandon()
+	r.Next()
 }

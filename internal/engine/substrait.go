@@ -17,7 +17,7 @@ func (e *Engine) QuerySubstrait(ctx context.Context, data []byte) (*Result, erro
 
 func (e *Engine) planSubstrait(ctx context.Context, data []byte) (_ *plan.Staged, err error) {
 	defer fault.Recover(&err)
-	query, err := substrait.Read(ctx, data, substrait.Env{Tables: e.tables, Evaluate: e.evaluate})
+	query, err := substrait.Read(ctx, data, substrait.Env{Tables: resolverOf(ctx), Evaluate: e.evaluate})
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,7 @@ var layers = [][]string{
 	{"internal/bench", "internal/sqltest", "internal/layers"},
 	{"server", "internal/output"},
 	{"."},
+	{"internal/remote"},
 	{"internal/engine"},
 	{"cluster"},
 	{"sql", "substrait"},

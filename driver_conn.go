@@ -1,0 +1,219 @@
+package gqe
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"github.com/gqe/gqe/catalog/arrowio"
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/plan"
+)
+
+// connection is a driver.Conn. It has no state of its own.
+type connection struct{ connector }
+
+func (connection) Begin() (driver.Tx, error) {
+	return nil, describe(fault.New(fault.Unsupported, "transactions are not supported; run each query by itself"), "")
+}
+
+// CheckNamedValue leaves the checking to Query.
+func (connection) CheckNamedValue(*driver.NamedValue) error { return nil }
+
+func (c connection) Ping(ctx context.Context) error {
+	_, err := c.ExecContext(ctx, "select 1", nil)
+	return err
+}
+
+func (c connection) Prepare(text string) (driver.Stmt, error) { return statement{c, text}, nil }
+
+func (c connection) query(ctx context.Context, text string, values []driver.NamedValue) (*Rows, error) {
+	args := make([]any, len(values))
+	for i, v := range values {
+		args[i] = sql.Named(v.Name, v.Value)
+	}
+	return c.engine.Query(ctx, text, args...)
+}
+
+func (c connection) QueryContext(ctx context.Context, text string, values []driver.NamedValue) (driver.Rows, error) {
+	rows, err := c.query(ctx, text, values)
+	if err != nil {
+		return nil, err
+	}
+	source, err := arrowio.NewSource(rows.Schema())
+	if err != nil {
+		rows.Release()
+		return nil, describe(err, text)
+	}
+	return &cursor{rows: rows, fields: source.Fields()}, nil
+}
+
+func (c connection) ExecContext(ctx context.Context, text string, values []driver.NamedValue) (driver.Result, error) {
+	rows, err := c.query(ctx, text, values)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Release()
+	for rows.Next() {
+	}
+	return driver.RowsAffected(0), rows.Err()
+}
+
+// statement is planned each time that it runs, with its parameters' values.
+type statement struct {
+	connection connection
+	text       string
+}
+
+func (statement) Close() error  { return nil }
+func (statement) NumInput() int { return -1 }
+
+func (s statement) QueryContext(ctx context.Context, values []driver.NamedValue) (driver.Rows, error) {
+	return s.connection.QueryContext(ctx, s.text, values)
+}
+
+func (s statement) ExecContext(ctx context.Context, values []driver.NamedValue) (driver.Result, error) {
+	return s.connection.ExecContext(ctx, s.text, values)
+}
+
+func (s statement) Query(values []driver.Value) (driver.Rows, error) {
+	return s.QueryContext(context.Background(), nameless(values))
+}
+
+func (s statement) Exec(values []driver.Value) (driver.Result, error) {
+	return s.ExecContext(context.Background(), nameless(values))
+}
+
+func nameless(values []driver.Value) []driver.NamedValue {
+	named := make([]driver.NamedValue, len(values))
+	for i, v := range values {
+		named[i].Value = v
+	}
+	return named
+}
+
+// cursor is a driver.Rows.
+type cursor struct {
+	rows      *Rows
+	fields    []plan.Field
+	row, size int // in the current record
+}
+
+func (c *cursor) Columns() []string {
+	names := make([]string, len(c.fields))
+	for i, f := range c.fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
+func (c *cursor) ColumnTypeDatabaseTypeName(i int) string {
+	name, _, _ := strings.Cut(c.fields[i].Type.String(), "(")
+	return name
+}
+
+func (c *cursor) ColumnTypePrecisionScale(i int) (precision, scale int64, ok bool) {
+	t := c.fields[i].Type
+	return int64(t.Precision), int64(t.Scale), t.Kind == plan.Decimal
+}
+
+func (c *cursor) ColumnTypeScanType(i int) reflect.Type {
+	switch t := c.fields[i].Type; {
+	case t.Kind == plan.Null:
+		return reflect.TypeFor[any]()
+	case t.Kind == plan.Bool:
+		return reflect.TypeFor[sql.NullBool]()
+	case t.Kind == plan.Uint64:
+		return reflect.TypeFor[sql.Null[uint64]]()
+	case t.IsInteger() && t.Kind != plan.Int128:
+		return reflect.TypeFor[sql.NullInt64]()
+	case t.Kind == plan.Float32 || t.Kind == plan.Float64:
+		return reflect.TypeFor[sql.NullFloat64]()
+	case t.Kind == plan.Date || t.Kind == plan.Timestamp:
+		return reflect.TypeFor[sql.NullTime]()
+	}
+	return reflect.TypeFor[sql.NullString]()
+}
+
+func (c *cursor) Close() error {
+	c.rows.Release()
+	return nil
+}
+
+func (c *cursor) Next(values []driver.Value) error {
+	for c.row == c.size {
+		if !c.rows.Next() {
+			if err := c.rows.Err(); err != nil {
+				return err
+			}
+			return io.EOF
+		}
+		c.row, c.size = 0, int(c.rows.RecordBatch().NumRows())
+	}
+	for i, column := range c.rows.RecordBatch().Columns() {
+		values[i] = goValue(column, c.row)
+	}
+	c.row++
+	return nil
+}
+
+// goValue gives decimals as text, which is exact, and which database/sql converts to any number that it fits.
+func goValue(column arrow.Array, i int) driver.Value {
+	if column.DataType().ID() == arrow.NULL || column.IsNull(i) {
+		return nil
+	}
+	switch a := column.(type) {
+	case *array.Boolean:
+		return a.Value(i)
+	case *array.Int8:
+		return int64(a.Value(i))
+	case *array.Int16:
+		return int64(a.Value(i))
+	case *array.Int32:
+		return int64(a.Value(i))
+	case *array.Int64:
+		return a.Value(i)
+	case *array.Uint8:
+		return int64(a.Value(i))
+	case *array.Uint16:
+		return int64(a.Value(i))
+	case *array.Uint32:
+		return int64(a.Value(i))
+	case *array.Uint64:
+		return a.Value(i)
+	case *array.Float32:
+		return float64(a.Value(i))
+	case *array.Float64:
+		return a.Value(i)
+	case *array.String:
+		return strings.Clone(a.Value(i)) // or it would keep the whole record alive
+	case *array.Date32:
+		return time.Unix(int64(a.Value(i))*24*60*60, 0).UTC()
+	case *array.Timestamp:
+		return time.UnixMicro(int64(a.Value(i))).UTC()
+	case *array.Decimal128:
+		return decimalText(a.Value(i).BigInt().String(), int(a.DataType().(*arrow.Decimal128Type).Scale))
+	case *array.MonthDayNanoInterval:
+		v := a.Value(i)
+		return fmt.Sprintf("%d months %d days %d microseconds", v.Months, v.Days, v.Nanoseconds/1000)
+	}
+	return column.ValueStr(i)
+}
+
+func decimalText(unscaled string, scale int) string {
+	if scale == 0 {
+		return unscaled
+	}
+	digits := strings.TrimPrefix(unscaled, "-")
+	sign := unscaled[:len(unscaled)-len(digits)]
+	digits = strings.Repeat("0", max(0, scale+1-len(digits))) + digits
+	return sign + digits[:len(digits)-scale] + "." + digits[len(digits)-scale:]
+}

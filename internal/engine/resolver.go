@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/catalog/parquet"
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/plan"
+)
+
+// resolver is how one query finds its tables, whether it came as SQL or as Substrait. It keeps them until the query ends, so
+// that replacing a table harms no query that has begun.
+type resolver struct {
+	*catalog.Catalog
+	folders *folders // nil if any file may be read
+
+	mu   sync.Mutex
+	held []func()
+}
+
+type resolverKey struct{}
+
+// resolverOf is the resolver of the work that begin made ctx for.
+func resolverOf(ctx context.Context) *resolver { return ctx.Value(resolverKey{}).(*resolver) }
+
+func (r *resolver) Table(name string) (plan.Table, bool) {
+	for {
+		table, ok := r.Catalog.Table(name)
+		if !ok || r.hold(table) {
+			return table, ok
+		}
+	}
+}
+
+func (r *resolver) File(ctx context.Context, paths ...string) (plan.Table, error) {
+	for _, path := range paths {
+		if err := r.folders.check(ctx, path); err != nil {
+			return nil, err
+		}
+	}
+	table, err := r.Catalog.File(ctx, paths...)
+	if err == nil {
+		r.hold(table)
+	}
+	return table, err
+}
+
+func (r *resolver) hold(table plan.Table) bool {
+	release, ok := table.(*catalog.Table).Hold()
+	if ok {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.held = append(r.held, release)
+	}
+	return ok
+}
+
+func (r *resolver) release() {
+	for _, release := range r.held {
+		release()
+	}
+}
+
+// ConfinesFiles reports whether Options.ConfineFiles was set.
+func (e *Engine) ConfinesFiles() bool { return e.folders != nil }
+
+// folders is where queries may read files.
+type folders struct {
+	named, real []string // absolute, before and after links are followed
+}
+
+func newFolders(dirs []string) (*folders, error) {
+	f := &folders{}
+	for _, dir := range dirs {
+		if _, err := os.ReadDir(dir); err != nil {
+			return nil, fault.New(fault.Query, "cannot allow the folder %s: %w; check the path", dir, err)
+		}
+		f.named, f.real = append(f.named, absolute(dir)), append(f.real, realPath(dir))
+	}
+	return f, nil
+}
+
+// check refuses a file, glob or folder that reaches outside. Its answer says nothing of what exists there.
+func (f *folders) check(ctx context.Context, path string) error {
+	if f == nil {
+		return nil
+	}
+	refusal := fault.New(fault.Query, "%w: %s names no files within the allowed folders; use a registered table, or ask for --allow-dir",
+		ErrForbidden, path)
+	if slices.Contains(strings.Split(path, "/"), "..") {
+		return fault.New(fault.Query, "%w: %s has a \"..\"; write the path without it", ErrForbidden, path)
+	}
+	if strings.HasPrefix(path, "~") || !within(absolute(path), f.named) && !within(absolute(path), f.real) {
+		return refusal
+	}
+	files, err := parquet.List(ctx, path)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if err != nil || slices.ContainsFunc(files, func(file string) bool { return !within(realPath(file), f.real) }) {
+		return refusal
+	}
+	return nil
+}
+
+// absolute and realPath give "", which is within nothing, if they fail.
+func absolute(path string) string {
+	path, _ = filepath.Abs(path)
+	return path
+}
+
+func realPath(path string) string {
+	if path = absolute(path); path != "" {
+		path, _ = filepath.EvalSymlinks(path)
+	}
+	return path
+}
+
+func within(path string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		below, err := filepath.Rel(dir, path)
+		return path != "" && err == nil && filepath.IsLocal(below)
+	})
+}
