@@ -15,13 +15,14 @@ type estimate struct {
 
 // spread is a guess at a column's values. They are taken to be drawn evenly, and apart from other columns, from a domain.
 type spread struct {
-	stored   float64 // how many different values the column has where it is defined
-	domain   float64 // how many of those the conditions on the column itself allow
-	distinct float64 // how many of those are present
-	nulls    float64 // the share of rows that are NULL
-	lo, hi   float64 // if ranged, the least and greatest value
-	ranged   bool
-	total    bool // it is a count or a sum for each of many groups
+	stored    float64 // how many different values the column has where it is defined
+	domain    float64 // how many of those the conditions on the column itself allow
+	distinct  float64 // how many of those are present
+	nulls     float64 // the share of rows that are NULL
+	lo, hi    float64 // if ranged, the least and greatest value
+	ranged    bool
+	uncounted bool // stored is only an upper bound
+	total     bool // it is a count or a sum for each of many groups
 	// source is the node that defines the column. Its columns together take at most sourceRows different values.
 	source     plan.Node
 	sourceRows float64
@@ -197,6 +198,7 @@ func (o *optimizer) estimateScan(n *plan.Scan) *estimate {
 		}
 		s := defined(n, rows, distinct)
 		s.lo, s.hi, s.ranged = number(stats.Range.Lo, t), number(stats.Range.Hi, t), ranged
+		s.uncounted = ranged && !stats.Unique && stats.Distinct == 0
 		if !stats.NoNulls {
 			s.nulls = assumedNulls
 		}

@@ -13,6 +13,18 @@ type joinKey struct{ join, key int }
 // keyPair describes the two sides of an equality.
 type keyPair struct{ left, right spread }
 
+// referringTo is s as a key that is joined to other. If nobody has counted its values, and other has fewer over much the
+// same range, it is taken to refer to those, as a foreign key does.
+func (s spread) referringTo(other spread) spread {
+	covered := min(s.hi, other.hi) - max(s.lo, other.lo)
+	if !s.uncounted || !other.ranged || other.stored >= s.stored || other.stored < other.sourceRows || covered < 0.9*(s.hi-s.lo) {
+		return s
+	}
+	s.stored, s.domain = other.stored, max(1, s.domain*other.stored/s.stored)
+	s.distinct = min(s.distinct, s.domain)
+	return s
+}
+
 // leastUnmatched is the share of rows that are taken to have no match even if the statistics say that all have: nobody
 // asks for an anti join that is known to be empty.
 const leastUnmatched = 0.1
@@ -52,6 +64,7 @@ func (l link) matching(left, right *estimate, passed func(key int) float64) (m m
 	leftKeys, rightKeys, leftKnown, rightKnown := 1.0, 1.0, 1.0, 1.0
 	for i, k := range l.keys {
 		pair := keyPair{left.spreadOf(k.Left), right.spreadOf(k.Right)}
+		pair.left, pair.right = pair.left.referringTo(pair.right), pair.right.referringTo(pair.left)
 		if passed != nil {
 			// Left has already lost the values that Right lacks.
 			pair.right.domain = max(1, pair.right.domain*passed(i))

@@ -49,7 +49,8 @@ func (o *optimizer) sendKey(j *plan.Join, id joinKey) bool {
 		return false
 	}
 	build := o.estimate(j.Right)
-	share := keyShare(o.estimate(j.Left).spreadOf(key.Left), build.spreadOf(key.Right))
+	left, right := o.estimate(j.Left).spreadOf(key.Left), build.spreadOf(key.Right)
+	share := keyShare(left.referringTo(right), right.referringTo(left))
 	if share > mostPassing {
 		return false
 	}
