@@ -46,6 +46,8 @@ type Options struct {
 	VectorRows    int
 	CollideHashes bool
 	AlwaysSpill   bool // divide the rows of every join, grouping and sort, and send every chunk down a tier
+	// ViaSubstrait, if set, sends each query and then its stages through Substrait and back, and is shown the stages.
+	ViaSubstrait func(sent, received *plan.Staged) error
 }
 
 // Engine runs queries over its registered tables.

@@ -17,10 +17,14 @@ var planFormats = map[string]func(io.Writer, *plan.Staged, explain.Figures) erro
 }
 
 // Explain writes one statement's plan and forecast as text, json or dot. With analyze it first runs the plan and drops the rows.
+// The formats substrait and substrait-json give the query for another engine instead.
 func (e *Engine) Explain(ctx context.Context, w io.Writer, text, format string, analyze bool) (Report, error) {
+	if format == "substrait" || format == "substrait-json" {
+		return e.explainSubstrait(ctx, w, text, format == "substrait-json", analyze)
+	}
 	write := planFormats[format]
 	if write == nil {
-		return Report{}, fault.New(fault.Query, "there is no plan format %q; choose text, json or dot", format)
+		return Report{}, fault.New(fault.Query, "there is no plan format %q; choose text, json, dot, substrait or substrait-json", format)
 	}
 	report := Report{Device: e.Device()}
 	err := e.do(ctx, func(ctx context.Context) error {

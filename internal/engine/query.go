@@ -110,6 +110,9 @@ func (e *Engine) plan(ctx context.Context, statement sql.Statement) (_ *plan.Sta
 	if err != nil {
 		return nil, err
 	}
+	if e.options.ViaSubstrait != nil {
+		return e.viaSubstrait(ctx, query)
+	}
 	return e.optimize(ctx, query)
 }
 

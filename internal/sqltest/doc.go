@@ -48,13 +48,14 @@
 //
 // # Modes
 //
-// The modes are cpu, no-optimizer, tiny-batches, colliding-hashes, always-spill and gpu, which runs the real kernels on
-// the host emulator. GQE_FULL=1 adds the four variants on the emulator, such as gpu-always-spill; without it, only
+// The modes are cpu, no-optimizer, tiny-batches, colliding-hashes, always-spill, via-substrait and gpu, which runs the real
+// kernels on the host emulator. GQE_FULL=1 adds the variants on the emulator, such as gpu-always-spill; without it, only
 // spill.test has that one. The plan verifier is always on. always-spill divides the rows of every join, grouping and sort
-// and sends each chunk down a tier, and fails a file that has any of them and spills nothing.
+// and sends each chunk down a tier, and fails a file that has any of them and spills nothing. via-substrait writes each
+// query as Substrait and reads it back, does the same with its stages, and fails if those changed.
 // Each mode must prove that it took effect, and each file must end with no bytes or goroutines left.
 //
-// GQE_TEST_GPU=1 puts the machine's first card in the emulator's place, as real-gpu and its four variants, and fails if
+// GQE_TEST_GPU=1 puts the machine's first card in the emulator's place, as real-gpu and its variants, and fails if
 // there is none. A test compiled with "go test -c" finds the files when it is run from the root of the repository.
 //
 // A line "skipif WORD" before a record leaves it out of every mode whose name holds WORD; give the reason in a comment.

@@ -32,6 +32,7 @@ var variants = []variant{
 	{"tiny-batches", func(o *engine.Options, tiny int64) { o.BatchRows, o.VectorRows = tiny, int(max(2, min(tiny/2, 512))) }, proveTinyBatches},
 	{"colliding-hashes", func(o *engine.Options, _ int64) { o.CollideHashes = true }, proveCollidingHashes},
 	{"always-spill", func(o *engine.Options, tiny int64) { o.AlwaysSpill, o.BatchRows = true, 8*tiny }, proveSpill},
+	{"via-substrait", func(o *engine.Options, _ int64) { o.ViaSubstrait = checkTrip }, proveViaSubstrait},
 }
 
 // mode is a variant, or none, on some hardware.

@@ -16,6 +16,8 @@ type grouping struct {
 func (w *writer) aggregate(n *plan.Aggregate, input *pb.Rel) *pb.Rel {
 	keys := message.Map(n.Keys, w.expr)
 	g := grouping{w, &pb.AggregateRel{Input: input, Groupings: message.Grouping(len(keys)), GroupingExpressions: rexes(keys)}}
+	// A consumer that knows only the older spelling would otherwise group by nothing, without a word.
+	g.rel.Groupings[0].GroupingExpressions = rexes(keys) //nolint:staticcheck // deprecated, and written on purpose
 	var outputs []value
 	for i, k := range keys {
 		outputs = append(outputs, value{message.Field(i, 0), k.typ, k.nullable})

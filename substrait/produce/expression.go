@@ -62,6 +62,11 @@ func (w *writer) term(e *plan.Expr) value {
 		return w.choice(e)
 	case e.Is(plan.OpIn):
 		args := message.Map(e.Args, w.term)
+		for _, a := range args { // the options must have the value's very type
+			if literal := a.rex.GetLiteral(); literal != nil && literal.GetNull() == nil {
+				literal.Nullable = anyNullable(args)
+			}
+		}
 		list := &pb.Expression_SingularOrList{Value: args[0].rex, Options: rexes(args[1:])}
 		return value{&pb.Expression{RexType: &pb.Expression_SingularOrList_{SingularOrList: list}}, e.Type, anyNullable(args)}
 	}
@@ -106,11 +111,13 @@ func (w *writer) choice(e *plan.Expr) value {
 
 func (w *writer) subquery(e *plan.Expr) value {
 	sub, root := &pb.Expression_Subquery{}, e.Subquery.Root
+	needles, outside := rexes(message.Map(e.Args, w.term)), w.correlated
+	w.correlated = append(w.outerTables(root), outside...)
+	defer func() { w.correlated = outside }()
 	switch e.Subquery.Kind {
 	case plan.SubqueryScalar:
 		sub.SubqueryType = &pb.Expression_Subquery_Scalar_{Scalar: &pb.Expression_Subquery_Scalar{Input: w.node(root)}}
 	case plan.SubqueryIn:
-		needles := rexes(message.Map(e.Args, w.term))
 		sub.SubqueryType = &pb.Expression_Subquery_InPredicate_{InPredicate: &pb.Expression_Subquery_InPredicate{Needles: needles, Haystack: w.node(root)}}
 	case plan.SubqueryExists:
 		// Its columns are never computed, and the NULL that stands for * is of no standard type.
@@ -122,4 +129,20 @@ func (w *writer) subquery(e *plan.Expr) value {
 		}}
 	}
 	return value{&pb.Expression{RexType: &pb.Expression_Subquery_{Subquery: sub}}, w.Written(e.Type), e.Subquery.Kind != plan.SubqueryExists}
+}
+
+// outerTables lists the origins of the columns that a subquery reads from the query just outside it.
+func (w *writer) outerTables(subquery plan.Node) (tables []plan.Table) {
+	scope := w.scopes[len(w.scopes)-1]
+	visit(subquery, func(n plan.Node) {
+		for _, e := range n.Exprs() {
+			(*e).Walk(func(e *plan.Expr) bool {
+				if table := w.origins[e.Column]; table != nil && indexOf(scope, e.Column) >= 0 {
+					tables = append(tables, table)
+				}
+				return true
+			})
+		}
+	})
+	return tables
 }

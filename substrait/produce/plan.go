@@ -23,11 +23,13 @@ type Options struct {
 // writer writes one plan.
 type writer struct {
 	*message.Builder
-	evaluate plan.Evaluator
-	scopes   [][]plan.Column        // what expressions can read: the last is their own input, and the rest are outer queries'
-	required map[plan.ColumnID]bool // the columns that Substrait's rules say are never NULL
-	readers  map[*plan.CTE]int
-	shared   map[*plan.CTE]int // the ordinals of those written once
+	evaluate   plan.Evaluator
+	scopes     [][]plan.Column        // what expressions can read: the last is their own input, and the rest are outer queries'
+	required   map[plan.ColumnID]bool // the columns that Substrait's rules say are never NULL
+	readers    map[*plan.CTE]int
+	shared     map[*plan.CTE]int            // the ordinals of those written once
+	origins    map[plan.ColumnID]plan.Table // of the columns that are stored ones
+	correlated []plan.Table                 // the origins of the outer columns that the open subqueries read
 	// needsHuge says that decimal<38,0> would not mean what some HUGEINT does.
 	needsHuge bool
 }
@@ -59,6 +61,7 @@ func write(q *plan.Query, evaluate plan.Evaluator, hugeAsDecimal bool) (_ *pb.Pl
 	w := &writer{
 		Builder: message.NewBuilder("gqe"), evaluate: evaluate,
 		required: map[plan.ColumnID]bool{}, readers: map[*plan.CTE]int{}, shared: map[*plan.CTE]int{},
+		origins: map[plan.ColumnID]plan.Table{},
 	}
 	w.HugeAsDecimal = hugeAsDecimal
 	w.countReaders(q.Root)

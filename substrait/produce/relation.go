@@ -25,7 +25,7 @@ func (w *writer) node(node plan.Node) *pb.Rel {
 
 	switch n := node.(type) {
 	case *plan.Scan:
-		return read(w.scan(n))
+		return w.apart(n, read(w.scan(n)))
 	case *plan.Series:
 		return read(w.Series(n))
 	case *plan.Values:
@@ -85,6 +85,22 @@ func (w *writer) scan(n *plan.Scan) *pb.ReadRel {
 	return rel
 }
 
+// apart casts each column to its own type, if a subquery scans a table that it also refers to outside. That changes no
+// meaning, but DataFusion tells columns by their table and name, and would silently take the outer ones for these.
+func (w *writer) apart(n *plan.Scan, rel *pb.Rel) *pb.Rel {
+	for _, c := range n.Cols {
+		w.origins[c.ID] = n.Table
+	}
+	if !slices.Contains(w.correlated, n.Table) {
+		return rel
+	}
+	copies := make([]value, len(n.Cols))
+	for i, c := range n.Cols {
+		copies[i].rex = message.Cast(message.Field(i, 0), w.Type(c.Type))
+	}
+	return projection(rel, len(copies), copies)
+}
+
 func (w *writer) file(path string) *pb.ReadRel_LocalFiles_FileOrFiles {
 	uri := message.Text(path)
 	if !strings.Contains(path, "://") {
@@ -107,7 +123,7 @@ func (w *writer) project(input *pb.Rel, cols []plan.Column, values []*plan.Expr)
 	scope := w.scopes[len(w.scopes)-1]
 	written := message.Map(values, w.expr)
 	for i, c := range cols {
-		w.required[c.ID] = !written[i].nullable
+		w.required[c.ID], w.origins[c.ID] = !written[i].nullable, w.origins[values[i].Column]
 	}
 	if slices.EqualFunc(values, scope, func(e *plan.Expr, c plan.Column) bool { return e.Kind == plan.ExprColumn && e.Column == c.ID }) {
 		return input
