@@ -6,12 +6,17 @@ GOLANGCI_LINT_VERSION := 2.12.2
 RUFF_VERSION          := 0.17.8
 MYPY_VERSION          := 2.5.0
 DUCKDB_VERSION        := 2.0.0
+ADBC_VERSION          := 1.13.0
+PYARROW_VERSION       := 27.0.0
+FLIGHT_JDBC_VERSION   := 18.3.0
 
 PYTHON ?= python3
 
 # Each name holds its versions, so that changing one installs afresh.
 CUDA_STAMP    := .tools/cuda/nvrtc-$(NVRTC_VERSION)-headers-$(CUDA_HEADERS_VERSION)
 PYTHON_STAMP  := .tools/python/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)-duckdb-$(DUCKDB_VERSION)
+ADBC_STAMP    := .tools/adbc/adbc-$(ADBC_VERSION)-pyarrow-$(PYARROW_VERSION)
+FLIGHT_JDBC   := .tools/jdbc/flight-sql-jdbc-driver-$(FLIGHT_JDBC_VERSION).jar
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
 .PHONY: build test test-full test-tools lint lint-go lint-python portable clean
@@ -22,7 +27,7 @@ build:
 test: test-tools
 	go test -timeout 30m ./...
 
-test-full: test-tools $(PYTHON_STAMP)
+test-full: test-tools $(PYTHON_STAMP) $(FLIGHT_JDBC)
 	GQE_FULL=1 go test -timeout 3h ./...
 	cd bench && GQE_FULL=1 go test -timeout 1h ./...
 	.tools/python/bin/python testdata/answer.py --check testdata/sql/*.test
@@ -31,6 +36,7 @@ test-full: test-tools $(PYTHON_STAMP)
 test-tools:
 	@$(MAKE) --no-print-directory --silent $(CUDA_STAMP) || \
 		echo "SKIPPING the checks with NVRTC, unless it is installed elsewhere: fetching it needs Linux, $(PYTHON) and pip"
+	@$(MAKE) --no-print-directory --silent $(ADBC_STAMP) || echo "SKIPPING the ADBC client: fetching it needs $(PYTHON) with pip and venv"
 	@command -v g++ >/dev/null || echo "SKIPPING the GPU emulator and the mock driver: they need g++"
 	@test -n "$$GQE_CONFORMANCE" || echo "SKIPPING the suites of outside data: GQE_CONFORMANCE is not set"
 
@@ -68,6 +74,16 @@ $(PYTHON_STAMP):
 	.tools/python/bin/pip install --quiet --disable-pip-version-check \
 		ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION) duckdb==$(DUCKDB_VERSION)
 	touch $@
+
+$(ADBC_STAMP):
+	$(PYTHON) -m venv --clear .tools/adbc
+	.tools/adbc/bin/pip install --quiet --disable-pip-version-check --only-binary :all: \
+		adbc-driver-flightsql==$(ADBC_VERSION) adbc-driver-manager==$(ADBC_VERSION) pyarrow==$(PYARROW_VERSION)
+	touch $@
+
+$(FLIGHT_JDBC):
+	rm -rf .tools/jdbc
+	mvn --quiet --batch-mode dependency:copy -Dartifact=org.apache.arrow:flight-sql-jdbc-driver:$(FLIGHT_JDBC_VERSION) -DoutputDirectory=.tools/jdbc
 
 # Building golangci-lint takes minutes, so conda-forge's binary is tried first.
 $(GOLANGCI_LINT):
