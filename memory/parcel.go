@@ -53,20 +53,32 @@ func (t *Tiers) Park(name string, turn Turn, buffers []*Buffer) (*Parcel, error)
 }
 
 // Admit is Park for a copy of another rank's buffers, which it borrows. The copy goes straight to the highest tier that
-// has room for it.
+// has room for it. A group that is in this rank's host pool already, and belongs there, is shared rather than copied.
 func (t *Tiers) Admit(name string, turn Turn, buffers []*Buffer) (*Parcel, error) {
 	p := t.newParcel(name, turn, buffers)
 	if len(buffers) == 0 {
 		return p, nil
 	}
-	if top := t.top.Pool(); top.tier == Device && t.shelves[Device].hasRoom(p) {
+	top := t.top.Pool()
+	// A chunk that took the last of the room would only push another down, or be pushed down itself.
+	if top.tier == Device && t.shelves[Device].hasRoom(p.bytes+2*top.ChunkBytes()) {
 		if group, err := t.copyTo(top, name, buffers); err == nil {
 			return t.keep(p, contents{buffers: group})
 		}
 	}
-	c, err := t.store(p, buffers, true)
-	if err != nil {
+	var c contents
+	var err error
+	if whole := wholeOf(buffers); whole != nil && whole.owner.pool == t.host.Pool() {
+		for _, b := range buffers {
+			c.buffers = append(c.buffers, b.Retain())
+		}
+	} else if c, err = t.store(p, buffers, true); err != nil {
 		return nil, err
+	}
+	if top.tier == Device || c.record != nil {
+		t.mu.Lock()
+		t.traffic.Diverted += p.bytes
+		t.mu.Unlock()
 	}
 	return t.keep(p, c)
 }
@@ -77,6 +89,8 @@ func (t *Tiers) keep(p *Parcel, c contents) (_ *Parcel, err error) {
 	t.shelve(p)
 	if t.Eager && p.shelf != nil {
 		err = p.shelf.evict(p.index, t.disk == nil || p.number%2 == 0)
+	} else if p.shelf != nil {
+		p.shelf.clear()
 	}
 	t.mu.Unlock()
 	if err != nil {

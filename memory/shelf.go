@@ -42,12 +42,12 @@ func (s *shelf) Pop() any {
 // Headroom is what Tiers keeps free in a pool that has run short, by sending parcels down ahead of need.
 func (p *Pool) Headroom() int64 { return min(p.Limit()/8, 1<<30) }
 
-// hasRoom reports whether p fits the pool without sending another parcel down. It takes the lock.
-func (s *shelf) hasRoom(p *Parcel) bool { return s.pool.Room()-s.Spare() >= p.bytes+s.pool.Headroom() }
+// hasRoom reports whether so many bytes fit the pool without sending a parcel down. It takes the lock.
+func (s *shelf) hasRoom(bytes int64) bool { return s.pool.Room()-s.Spare() >= bytes+s.pool.Headroom() }
 
 // admits reports whether p fits, or is needed sooner than a parcel that could leave in its place. It takes the lock.
 func (s *shelf) admits(p *Parcel) bool {
-	if s.hasRoom(p) {
+	if s.hasRoom(p.bytes) {
 		return true
 	}
 	s.tiers.mu.Lock()
@@ -92,16 +92,21 @@ func (s *shelf) evict(i int, toHost bool) error {
 	t.mu.Lock()
 	if err == nil {
 		p.release()
-		p.contents = lower
+		if p.contents = lower; s.pool == t.top.Pool() {
+			t.traffic.Evicted += p.bytes
+		}
 	}
 	p.moving = false
 	s.leaving -= p.bytes
-	t.shelve(p)
+	if t.shelve(p); err == nil && p.shelf != nil {
+		p.shelf.clear()
+	}
 	t.settled.Broadcast()
 	return err
 }
 
-// clear starts sending parcels down if the pool is short of headroom. It needs the lock.
+// clear starts sending parcels down if the pool is short of headroom, when one more has come: while they only leave, room
+// comes by itself. It needs the lock.
 func (s *shelf) clear() {
 	short := func() bool { return s.strained && len(s.parcels) > 0 && s.pool.Free() < s.pool.Headroom() }
 	if s.clearing || !short() {
@@ -136,8 +141,6 @@ func (t *Tiers) shelve(p *Parcel) {
 		return
 	}
 	if tier := p.buffers[0].tier; tier == Device || t.disk != nil {
-		s := &t.shelves[tier]
-		heap.Push(s, p)
-		s.clear()
+		heap.Push(&t.shelves[tier], p)
 	}
 }

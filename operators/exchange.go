@@ -101,8 +101,7 @@ func (r *Runner) stageInput(n *plan.StageInput, next sink) error {
 	for i, id := range n.From {
 		positions[i] = position(from, id)
 	}
-	return rows.Drain(r.ctx, func(b *memory.Batch) error {
-		defer b.Release()
+	return r.lend(rows, func(b *memory.Batch) error {
 		picked := &memory.Batch{Rows: b.Rows}
 		for _, at := range positions {
 			picked.Columns = append(picked.Columns, b.Columns[at])

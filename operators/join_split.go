@@ -84,15 +84,15 @@ func (j splitJoin) partitions(s *split, side probeSide) error {
 	default:
 		j.stats.use(Shuffled)
 		var err error
-		if probes, err = j.shuffleProbes(s, side); err != nil {
+		if probes, err = j.shuffleProbes(s, runs, side); err != nil {
 			return err
 		}
 		defer probes.release()
 	}
-	for _, g := range runs {
+	for i, g := range runs {
 		part := side
 		if probes != nil {
-			part = j.stored(probes.take(g))
+			part = j.stored(probes.parts[i])
 		} else if len(runs) > 1 {
 			part = j.within(side, s.hashing, g)
 		}
@@ -100,7 +100,7 @@ func (j splitJoin) partitions(s *split, side probeSide) error {
 			return err
 		}
 		if probes != nil {
-			probes.take(g).Release()
+			probes.parts[i].Release()
 		}
 	}
 	return nil
@@ -151,28 +151,47 @@ func (j splitJoin) within(side probeSide, h table.Hashing, g run) probeSide {
 	return side
 }
 
-// shuffleProbes divides the probe side as the build side is divided. Its rows have j.cols, and then any computed keys.
-func (j splitJoin) shuffleProbes(like *split, side probeSide) (*split, error) {
-	var keys []int
-	var computed []*plan.Expr
-	for _, k := range j.node.Keys {
-		if k.Left.Kind == plan.ExprColumn {
-			keys = append(keys, position(j.cols, k.Left.Column))
-		} else {
-			keys, computed = append(keys, len(j.cols)+len(computed)), append(computed, k.Left)
-		}
+// shuffleProbes gives the probe side a partition for each run of the build side's.
+func (j splitJoin) shuffleProbes(like *split, runs []run, side probeSide) (*split, error) {
+	rows := probeRowsOf(j.node, j.cols)
+	starts := make([]int, len(runs))
+	for i, g := range runs {
+		starts[i] = g.from
 	}
-	s, err := j.routedSpool(probeReservation, like.turn, like.hashing, j.ByHash(like.hashing, keys))
+	router := j.ByHashRuns(like.hashing, starts, rows.keys)
+	s, err := j.routedSpool(probeReservation, like.turn, table.Hashing{Partitions: len(runs)}, router)
 	if err != nil {
 		return nil, err
 	}
-	return s.fill(func(insert func(*memory.Batch) error) error {
-		return side.send(sink{take: func(f *flow) error {
-			out := slices.Clip(f.all(j.cols))
-			for _, e := range computed {
-				out = append(out, f.eval(e, pipeline.True))
-			}
-			return f.collect(out, collection{name: probeReservation, rows: j.node.LeftRows}, insert)
-		}})
-	})
+	return s.fill(func(insert func(*memory.Batch) error) error { return side.send(rows.into(insert)) })
+}
+
+// probeRows is the form in which a probe side is stored: some of its columns, and then any keys that are computed.
+type probeRows struct {
+	cols     []plan.Column
+	computed []*plan.Expr
+	keys     []int // their positions
+	estimate int64
+}
+
+func probeRowsOf(n *plan.Join, cols []plan.Column) probeRows {
+	p := probeRows{cols: cols, estimate: n.LeftRows}
+	for _, k := range n.Keys {
+		if k.Left.Kind == plan.ExprColumn {
+			p.keys = append(p.keys, position(cols, k.Left.Column))
+		} else {
+			p.keys, p.computed = append(p.keys, len(cols)+len(p.computed)), append(p.computed, k.Left)
+		}
+	}
+	return p
+}
+
+func (p probeRows) into(insert func(*memory.Batch) error) sink {
+	return sink{take: func(f *flow) error {
+		out := slices.Clip(f.all(p.cols))
+		for _, e := range p.computed {
+			out = append(out, f.eval(e, pipeline.True))
+		}
+		return f.collect(out, collection{name: probeReservation, rows: p.estimate}, insert)
+	}}
 }

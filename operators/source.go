@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -49,10 +50,29 @@ func (r *Runner) feed(batch *memory.Batch, cols []plan.Column, next sink) error 
 
 // feedAll drains rows into next.
 func (r *Runner) feedAll(rows *table.Rows, cols []plan.Column, next sink) error {
-	return rows.Drain(r.ctx, func(b *memory.Batch) error {
+	return r.lend(rows, func(b *memory.Batch) error { return r.feed(b, cols, next) })
+}
+
+// lend drains rows, and lends them to use. Small pieces are joined first, since a program costs a wait however few its rows.
+func (r *Runner) lend(rows *table.Rows, use func(*memory.Batch) error) error {
+	defer rows.Release()
+	borrow := func(b *memory.Batch) error {
 		defer b.Release()
-		return r.feed(b, cols, next)
-	})
+		return use(b)
+	}
+	for most := r.BlockBytes(); rows.Pieces() > 1 && rows.Bytes() < most/4*int64(rows.Pieces()); {
+		leading := rows.Cut(func(_, bytes int64) bool { return bytes <= most })
+		b, err := leading.Whole(r.ctx, "joined pieces")
+		if err == nil {
+			err = borrow(b)
+		} else if errors.Is(err, memory.ErrNoRoom) && leading.Pieces() > 0 {
+			err = leading.Drain(r.ctx, borrow)
+		}
+		if leading.Release(); err != nil {
+			return err
+		}
+	}
+	return rows.Drain(r.ctx, borrow)
 }
 
 // seriesRows bounds a batch of a Series, which may be far larger than memory.

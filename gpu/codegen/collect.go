@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"slices"
+
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 )
@@ -20,7 +22,27 @@ type Output struct {
 // the control block.
 func Collect(p *pipeline.Program, constants uintptr, out Output) *Kernel {
 	g := newGenerator(p, constants)
-	return g.kernel(sink{inputs: p.Collect.Values, row: func() {
+	s := sink{inputs: p.Collect.Values}
+	// A run of each narrow column is stored as whole words. Those past the last row fall in the buffer's slack.
+	s.inRun = p.OneToOne() && p.Begin%Run == 0 && len(out.Columns) <= 4 &&
+		!slices.ContainsFunc(out.Columns, func(c *memory.Column) bool { return c.Storage > memory.I64 })
+	s.beforeRun = func() {
+		for i, c := range out.Columns {
+			g.line("gqe::Run<%s> out%d = {};", storageType(c.Storage), i)
+		}
+	}
+	s.afterRun = func() {
+		for i, c := range out.Columns {
+			g.line("gqe::store_run(%s, p.base + first - %s, out%d);", g.address(c.Data), g.arg(uint64(p.Begin)), i)
+		}
+	}
+	s.row = func() {
+		if g.inRun {
+			for i, v := range p.Collect.Values {
+				g.line("out%d.at[j] = %s;", i, name(v))
+			}
+			return
+		}
 		if p.OneToOne() {
 			g.line("const u64 to = row - %s;\n{", g.arg(uint64(p.Begin)))
 		} else {
@@ -33,5 +55,6 @@ func Collect(p *pipeline.Program, constants uintptr, out Output) *Kernel {
 			g.line("((i64*)%s)[to] = row;", g.address(out.Sources.Data))
 		}
 		g.line("}")
-	}})
+	}
+	return g.kernel(s)
 }

@@ -32,11 +32,17 @@ func (g *generator) frame(s sink) int {
 		g.eachInRun([]pipeline.Value{cond}, func() { g.line("mask &= ~((u32)!%s << j);", name(cond)) })
 	}
 	if whole {
+		if s.beforeRun != nil {
+			s.beforeRun()
+		}
 		g.eachInRun(s.inputs, func() {
 			g.line("if (alive) {")
 			s.row()
 			g.line("}")
 		})
+		if s.afterRun != nil {
+			s.afterRun()
+		}
 	}
 	g.line("} while (0);")
 	if !whole {

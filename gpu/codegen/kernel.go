@@ -67,6 +67,8 @@ type sink struct {
 	row                  func()
 	// inRun allows row to be written for a thread's run, and so with idle lanes, rather than after the queue.
 	inRun bool
+	// beforeRun and afterRun, if set, write code around the rows of a run.
+	beforeRun, afterRun func()
 }
 
 func newGenerator(p *pipeline.Program, constants uintptr) *generator {

@@ -42,6 +42,20 @@ GQE_FN Run<T> fetch_each(u64 column, i64 first) {
   return run;
 }
 
+template <class T>
+GQE_FN void store_run(u64 column, i64 first, const Run<T>& run) {
+  constexpr u32 WORDS = sizeof(T);
+  u64 words[WORDS] = {};
+#pragma unroll
+  for (u32 j = 0; j < RUN; j++) words[j * WORDS / 8] |= ((u64)run.at[j] & ~0ull >> (64 - 8 * WORDS)) << (j * WORDS % 8 * 8);
+  if constexpr (WORDS == 1) {
+    ((u64*)column)[first / RUN] = words[0];
+  } else {
+#pragma unroll
+    for (u32 i = 0; i < WORDS / 2; i++) ((ulonglong2*)((T*)column + first))[i] = ulonglong2{words[2 * i], words[2 * i + 1]};
+  }
+}
+
 // A bit for each row of the run at first that lies from skip to end-1. skip is below RUN.
 GQE_FN u32 rows_present(u32 first, u32 skip, u32 end) {
   u32 mask = first + RUN <= end ? (1u << RUN) - 1 : first < end ? (1u << (end - first)) - 1 : 0;

@@ -133,7 +133,7 @@ func (j *joiner) add(piece *memory.Batch) error {
 			return err
 		}
 	}
-	if j.rows += piece.Rows; j.queued >= j.BlockBytes()/2 {
+	if j.rows += piece.Rows; j.queued >= j.BlockWithin(j.Device.Pool().Free())/2 {
 		return j.flush(nil)
 	}
 	return nil

@@ -48,14 +48,24 @@ func (h Hashing) Bucket(b *pipeline.Builder, keys []Key) pipeline.Value {
 }
 
 // ByHash routes by the columns at these positions.
-func (r Rank) ByHash(h Hashing, columns []int) Router {
+func (r Rank) ByHash(h Hashing, columns []int) Router { return r.ByHashRuns(h, nil, columns) }
+
+// ByHashRuns is ByHash with the buckets from each of starts to the next taken together, unless starts is nil.
+func (r Rank) ByHashRuns(h Hashing, starts, columns []int) Router {
 	return func(ctx context.Context, batch *memory.Batch) (*memory.Column, error) {
 		return r.column(ctx, routeReservation, batch.Rows, func(b *pipeline.Builder) pipeline.Value {
 			keys := make([]Key, len(columns))
 			for i, at := range columns {
 				keys[i] = keyAt(b, batch.Columns[at], b.Row())
 			}
-			return h.Bucket(b, keys)
+			bucket, run := h.Bucket(b, keys), b.Int(0)
+			if starts == nil {
+				return bucket
+			}
+			for i, start := range starts[1:] {
+				run = b.Select(b.Compare(pipeline.Le, b.Int(int64(start)), bucket), b.Int(int64(i+1)), run)
+			}
+			return b.Confine(run, wide.Between(0, int64(len(starts)-1)))
 		})
 	}
 }

@@ -47,10 +47,12 @@ func (r Rank) NewShuffle(o shuffle.Options, router Router) (*Shuffle, error) {
 	return &Shuffle{Shuffle: inner, rank: r, name: o.Name, partitions: o.Partitions, router: router, anchored: map[*memory.Buffer]bool{}}, nil
 }
 
-// BlockBytes is how much of a batch is routed at once. Each block costs a wait for the device, so a large budget has large ones.
-func (r Rank) BlockBytes() int64 {
-	pool := r.Device.Pool()
-	return min(pool.ChunkBytes(), max(pool.Limit()/32, 512<<20))
+// BlockBytes is how much of a batch is routed at once when memory is short.
+func (r Rank) BlockBytes() int64 { return min(r.Device.Pool().ChunkBytes(), 512<<20) }
+
+// BlockWithin is how much is routed at once when so many bytes are free. Each block costs a wait for the device.
+func (r Rank) BlockWithin(free int64) int64 {
+	return min(max(free/4, r.BlockBytes()), r.Device.Pool().ChunkBytes())
 }
 
 // Insert routes the rows of a batch, which it takes even if it fails. Rows keep their order within a partition.
@@ -98,7 +100,7 @@ func (s *Shuffle) route(ctx context.Context, b *memory.Batch) error {
 	if s.partitions == 1 {
 		return s.put(ctx, 0, b)
 	}
-	block := max(s.rank.BlockBytes()/max(flatRowBytes(b), 1), 1)
+	block := max(s.rank.BlockWithin(s.rank.Device.Pool().Free())/max(flatRowBytes(b), 1), 1)
 	for at := int64(0); at < b.Rows; at += block {
 		piece := b.Slice(at, min(block, b.Rows-at))
 		err := s.scatter(ctx, piece)

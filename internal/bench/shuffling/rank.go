@@ -49,7 +49,9 @@ func (r *rank) hashing() table.Hashing { return table.Hashing{Partitions: r.part
 func (r *rank) router() table.Router { return r.ByHash(r.hashing(), []int{0}) }
 
 // blockRows keeps each block of input small enough to be routed at once, and so to be freed as soon as it has been.
-func (r *rank) blockRows() int64 { return max(r.BlockBytes()/r.rowBytes(), 1) }
+func (r *rank) blockRows() int64 {
+	return max(r.BlockWithin((r.Device.Pool().Limit()-r.Bytes())/10*9)/r.rowBytes(), 1)
+}
 
 // prepare makes the input. What does not fit the device goes down a tier, as any waiting rows do.
 func (r *rank) prepare(ctx context.Context, check bool) error {
