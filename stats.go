@@ -60,7 +60,8 @@ type SpillBytes struct {
 func newStats(r engine.Report) Stats {
 	u := r.Usage()
 	s := Stats{
-		Seconds: r.Seconds, Rows: r.Rows, Device: string(r.Device), Ranks: 1, Stages: len(r.Stages),
+		Seconds: r.Seconds, Rows: r.Rows, Device: string(r.Device), Ranks: max(1, len(r.Ranks)), Stages: len(r.Stages),
+		Retries: r.Retries, ShuffledBytes: r.Sent,
 		Fallbacks: make([]Fallback, len(r.Fallbacks)), PeakBytes: PeakBytes(u.Peak),
 		SpilledBytes: SpillBytes(u.Spilled), PredictedSpillBytes: SpillBytes(u.PredictedSpill),
 		Copies: map[string]Copy{}, ReservationBytes: u.Reservations,

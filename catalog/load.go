@@ -36,8 +36,10 @@ type run struct {
 type facts struct {
 	plan.Stats
 	storage memory.Storage
-	bytes   int64        // of the resident column
-	text    int64        // of its strings, spelled out
+	bytes   int64 // of the resident column
+	text    int64 // of its strings, spelled out
+	present int64 // rows that are not NULL
+	sketch  recode.Sketch
 	parts   []wide.Range // of each part's integers that are not NULL
 }
 
@@ -167,7 +169,7 @@ func (l *load) conclude() *facts {
 		f.storage, f.Distinct = memory.Narrowest(f.Range), min(l.sketch[0].Estimate(), f.Range.Size())
 		l.noteOrder(f)
 	}
-	f.Distinct = max(1, min(f.Distinct, present))
+	f.Distinct, f.present, f.sketch = max(1, min(f.Distinct, present)), present, l.sketch[0]
 	if f.bytes = l.rows * f.storage.Width(); f.storage.IsText() {
 		f.bytes += f.text
 	}

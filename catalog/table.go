@@ -21,6 +21,7 @@ type Options struct {
 	Threads    int            // 0 is one for each core
 	Stream     bool           // decode anew for each scan, and keep no columns
 	Progress   func(Progress) // if set, told of loading, by one goroutine at a time for each table
+	Surveyor   Surveyor       // if set, asked before a column is loaded for its Stats
 }
 
 // Table is a Source made ready for queries. It is a plan.Table.
@@ -45,6 +46,10 @@ type Table struct {
 	mu        sync.Mutex
 	users     int // calls in progress, which Close must not pull the columns and the source from under
 	closed    bool
+	shares    map[shareKey]*Table
+
+	identify sync.Once
+	identity string
 }
 
 // NewTable reads nothing yet. If source has a Close method, the table's Close calls it.
@@ -96,6 +101,11 @@ func (t *Table) Stats(ctx context.Context, field int) (plan.Stats, error) {
 	}
 	defer t.leave()
 	if !t.options.Stream && t.rows > 0 && t.facts[field].Load() == nil {
+		if survey := t.options.Surveyor; survey != nil {
+			if stats, handled, err := survey(ctx, t, field); handled {
+				return stats, err
+			}
+		}
 		if err := t.Preload(ctx, field); err != nil {
 			return plan.Stats{}, err
 		}
@@ -163,6 +173,9 @@ func (t *Table) freeIfDone() {
 		return
 	}
 	t.store.drop(t)
+	for _, share := range t.shares {
+		share.Close()
+	}
 	if s, ok := t.source.(interface{ Close() }); ok {
 		s.Close()
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/plan/explain"
+	"github.com/gqe/gqe/shuffle"
 	"github.com/gqe/gqe/shuffle/table"
 )
 
@@ -20,12 +21,17 @@ type Config struct {
 	Device pipeline.Device
 	// Tiers has the Device's memory on top. Its host pool holds the result's batches.
 	Tiers *memory.Tiers
+	// Communicator, if set, reaches the other ranks, which all run the same plan on their own shares of its tables. Only
+	// rank 0 emits rows, and only once the others have done their work. Its channels from 1 up are used.
+	Communicator shuffle.Communicator
 	// BatchRows, if above zero, cuts every source into batches of at most so many rows.
 	BatchRows int64
 	// CollideHashes leaves hashes only three bits, to test what happens when they collide.
 	CollideHashes bool
 	// Squeeze makes every join, grouping and sort divide its rows, to test that.
 	Squeeze bool
+	// Communicator, if set, joins this run to those of the other ranks.
+	Communicator shuffle.Communicator
 }
 
 // Stats is what happened in a run.
@@ -39,6 +45,10 @@ type Stats struct {
 	// Splits counts the times that rows were divided into partitions.
 	Splits int64
 	Joins  []operators.JoinStats
+	// Sent and Received are the bytes that left for other ranks and came from them, and Messages how many left.
+	Sent, Received, Messages int64
+	// Sent and Received are the bytes that left for other ranks and came from them, and Messages counts those sent.
+	Sent, Received, Messages int64
 }
 
 // Evaluator computes constants on a device whose memory is the host's.
@@ -56,6 +66,9 @@ func Run(ctx context.Context, s *plan.Staged, c Config, emit func(*memory.Batch)
 	env := operators.Env{
 		Rank: table.Rank{Device: c.Device, Tiers: c.Tiers}, BatchRows: c.BatchRows, HashMask: math.MaxUint64, Squeeze: c.Squeeze,
 		Note: func(format string, args ...any) { current.Notes = append(current.Notes, fmt.Sprintf(format, args...)) },
+	}
+	if c.Communicator != nil {
+		env.Communicator = &meter{Communicator: c.Communicator, stats: &stats}
 	}
 	if c.CollideHashes {
 		env.HashMask = 7

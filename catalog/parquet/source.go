@@ -47,8 +47,16 @@ func open(ctx context.Context, paths []string, partRows int64) (catalog.Source, 
 	if err != nil {
 		return nil, err
 	}
+	s, err := openFiles(ctx, paths, names, partitionKeys(names), partRows)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func openFiles(ctx context.Context, paths, names []string, keys []partitionKey, partRows int64) (*source, error) {
 	s := &source{paths: slices.Clone(paths), files: make([]*file, len(names))}
-	err = parallel.For(ctx, runtime.GOMAXPROCS(0), len(names), func(_, i int) (err error) {
+	err := parallel.For(ctx, runtime.GOMAXPROCS(0), len(names), func(_, i int) (err error) {
 		s.files[i], err = openFile(names[i])
 		return err
 	})
@@ -58,7 +66,7 @@ func open(ctx context.Context, paths []string, partRows int64) (catalog.Source, 
 	for _, c := range s.files[0].columns {
 		s.fields = append(s.fields, c.Field)
 	}
-	s.addKeys(partitionKeys(names))
+	s.addKeys(keys)
 	for k, f := range s.files {
 		columns, err := s.match(f)
 		if err != nil {

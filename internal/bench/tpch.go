@@ -48,7 +48,7 @@ func LoadTPCH(ctx context.Context, e *engine.Engine, o tpch.Options, queries []w
 		return nil, err
 	}
 	g.Trim()
-	return g, nil
+	return g, e.TrimRanks(ctx)
 }
 
 // Identify tells which TPC-H tables e already has, from the number of orders and the first key among them.

@@ -12,44 +12,78 @@ import (
 // changes nothing. On the CPU, the columns that query reads stay loaded, outside that budget. No query may run during
 // either call.
 func (e *Engine) Confine(ctx context.Context, budget int64, query string) (_ int64, restore func(), err error) {
-	pool := e.host
-	if e.gpu != nil {
-		pool = e.gpu.Pool()
-	}
 	if budget == 0 {
-		return pool.Limit(), func() {}, nil
+		return e.topPool().Limit(), func() {}, nil
 	}
-	var held []*memory.Batch
-	var unconfine func()
-	err = e.do(ctx, func(ctx context.Context) (err error) {
-		if e.gpu == nil {
-			held, err = e.hold(ctx, query)
+	if restore = e.restore; e.node != nil {
+		restore = func() {
+			_, _, _ = e.order(context.WithoutCancel(ctx), instruction{Verb: verbRestore}, nil, nil) // the next query meets the same fault
 		}
-		if err == nil {
-			unconfine, err = pool.Confine(budget)
+	}
+	err = e.do(ctx, func(ctx context.Context) error {
+		statement, err := parseOne(query)
+		if err != nil {
+			return err
+		}
+		staged, err := e.plan(ctx, statement)
+		switch {
+		case err != nil:
+		case e.node == nil:
+			err = e.confine(ctx, budget, staged)
+		default:
+			_, _, err = e.order(ctx, instruction{Verb: verbConfine, Budget: budget}, staged, nil)
 		}
 		return err
 	})
 	if err != nil {
-		memory.ReleaseAll(held)
+		restore()
 		return 0, nil, err
 	}
-	return pool.Limit(), func() {
-		unconfine()
-		memory.ReleaseAll(held)
-	}, nil
+	return e.topPool().Limit(), restore, nil
 }
 
-// hold gives references to the resident columns that a query reads, even with an error.
-func (e *Engine) hold(ctx context.Context, query string) (held []*memory.Batch, err error) {
-	statement, err := parseOne(query)
-	if err != nil {
-		return nil, err
+func (e *Engine) topPool() *memory.Pool {
+	if e.gpu != nil {
+		return e.gpu.Pool()
 	}
-	staged, err := e.plan(ctx, statement)
-	if err != nil {
-		return nil, err
+	return e.host
+}
+
+// confine is Confine on this rank.
+func (e *Engine) confine(ctx context.Context, budget int64, staged *plan.Staged) (err error) {
+	e.restore()
+	var held []*memory.Batch
+	if e.gpu == nil {
+		held, err = hold(ctx, staged)
 	}
+	var unconfine func()
+	if err == nil {
+		unconfine, err = e.topPool().Confine(budget)
+	}
+	if err != nil {
+		memory.ReleaseAll(held)
+		return err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.unconfine = func() {
+		unconfine()
+		memory.ReleaseAll(held)
+	}
+	return nil
+}
+
+func (e *Engine) restore() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.unconfine != nil {
+		e.unconfine()
+		e.unconfine = nil
+	}
+}
+
+// hold gives references to the resident columns that a plan reads, even with an error.
+func hold(ctx context.Context, staged *plan.Staged) (held []*memory.Batch, err error) {
 	for _, stage := range staged.Stages {
 		plan.Walk(stage.Root, func(n plan.Node) {
 			scan, ok := n.(*plan.Scan)

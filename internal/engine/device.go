@@ -102,13 +102,15 @@ func processorName() string {
 // execute runs a plan on the best device allowed, and notes in r where it ran.
 func (e *Engine) execute(ctx context.Context, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) (err error) {
 	defer fault.Recover(&err)
-	config := exec.Config{Squeeze: e.options.AlwaysSpill, BatchRows: e.options.BatchRows, CollideHashes: e.options.CollideHashes}
+	if e.node != nil {
+		return e.distribute(ctx, staged, r, emit)
+	}
 	whyNotGPU, model := e.noGPU, forecast.New(staged)
 	if e.gpu != nil {
 		emitted := false
-		r.Device, config.Device, config.Tiers = GPU, e.gpu, e.onGPU
+		r.Device = GPU
 		r.Forecast = model.Under(e.budgets(GPU))
-		r.Stats, err = exec.Run(ctx, staged, config, func(b *memory.Batch) error {
+		r.Stats, err = exec.Run(ctx, staged, e.config(GPU), func(b *memory.Batch) error {
 			emitted = emitted || b.Rows > 0
 			return emit(b)
 		})
@@ -121,8 +123,16 @@ func (e *Engine) execute(ctx context.Context, staged *plan.Staged, r *Report, em
 	if whyNotGPU != nil {
 		r.Fallbacks = append(r.Fallbacks, Fallback{Step: "query", Reason: whyNotGPU.Error()})
 	}
-	r.Device, config.Device, config.Tiers = CPU, e.cpu, e.onCPU
+	r.Device = CPU
 	r.Forecast = model.Under(e.budgets(CPU))
-	r.Stats, err = exec.Run(ctx, staged, config, emit)
+	r.Stats, err = exec.Run(ctx, staged, e.config(CPU), emit)
 	return err
+}
+
+func (e *Engine) config(on Device) exec.Config {
+	config := exec.Config{Squeeze: e.options.AlwaysSpill, BatchRows: e.options.BatchRows, CollideHashes: e.options.CollideHashes}
+	if config.Device, config.Tiers = e.cpu, e.onCPU; on == GPU {
+		config.Device, config.Tiers = e.gpu, e.onGPU
+	}
+	return config
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/parquet"
 	"github.com/gqe/gqe/catalog/tpch"
+	"github.com/gqe/gqe/cluster"
 	"github.com/gqe/gqe/cpu"
 	"github.com/gqe/gqe/exec"
 	"github.com/gqe/gqe/gpu"
@@ -42,6 +43,8 @@ type Options struct {
 	Driver        cuda.Driver // in place of the real card
 	RequiredOnly  bool        // skip the optimizer's optional passes
 	Verify        bool        // check the plan after each pass
+	LocalRanks    int         // run on so many ranks, all in this process and each with these options
+	HoldRecords   bool        // keep registered records on the first of those, as other processes must
 	BatchRows     int64
 	VectorRows    int
 	CollideHashes bool
@@ -63,6 +66,10 @@ type Engine struct {
 	tables       *catalog.Catalog
 	evaluate     plan.Evaluator
 	folders      *folders // nil unless files are confined
+
+	node      *cluster.Node  // nil unless the engine is one of several ranks
+	leaving   []func() error // what Close does once the node has stopped
+	unconfine func()         // nil unless Confine has lowered the budget
 
 	admission         *admission
 	results, ingested *parking
@@ -106,13 +113,19 @@ func Open(o Options) (_ *Engine, err error) {
 	e.onCPU.Eager = o.AlwaysSpill
 	e.cpu = cpu.New(e.host, cpu.Options{Threads: o.Threads, VectorRows: o.VectorRows})
 	e.evaluate = exec.Evaluator(e.cpu)
-	loading := catalog.Options{Host: e.host, Threads: o.Threads, Stream: !o.Cache, Progress: o.Progress}
+	loading := catalog.Options{Host: e.host, Threads: o.Threads, Stream: !o.Cache, Progress: o.Progress, Surveyor: e.survey}
 	if e.gpu != nil {
 		loading.Space, loading.Tiers, loading.StayOnHost = e.gpu, e.onGPU, o.TablesOnHost
 	}
 	e.tables = catalog.New(loading, parquet.Open)
 	e.share()
 	e.closing, e.close = context.WithCancel(context.Background())
+	if o.LocalRanks > 1 {
+		err = e.openLocalRanks()
+	}
+	if err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
 	return e, nil
 }
 
@@ -168,11 +181,13 @@ func (e *Engine) Close() (err error) {
 		return nil
 	}
 	e.working.Wait()
+	left := e.leave()
+	e.restore()
 	e.tables.Close()
 	for _, generator := range e.generators {
 		generator.Close()
 	}
-	if err = e.host.Close(); e.gpu != nil { // which pins the host's memory
+	if err = errors.Join(left, e.host.Close()); e.gpu != nil { // which pins the host's memory
 		err = errors.Join(err, e.gpu.Close())
 	}
 	if left := e.disk.InUse(); left > 0 {

@@ -39,10 +39,17 @@ func (e *Engine) Explain(ctx context.Context, w io.Writer, text, format string, 
 			})
 		}
 		model := forecast.New(staged)
-		if !analyze {
+		if !analyze && e.node == nil {
 			report.Forecast = model.Under(e.budgets(report.Device))
+		} else if !analyze {
+			ranks, _, err := e.order(ctx, instruction{Verb: verbForecast}, staged, nil)
+			if err != nil {
+				return err
+			}
+			report.combine(ranks)
+			report.Ranks = nil
 		}
-		return write(w, staged, explain.Figures{Stages: report.Stages, Memory: e.describeMemory(report, model, analyze)})
+		return write(w, staged, explain.Figures{Stages: report.Stages, Ranks: report.describeRanks(), Memory: e.describeMemory(report, model, analyze)})
 	})
 	return report, err
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/cluster"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/optimizer"
 	"github.com/gqe/gqe/plan"
@@ -63,15 +64,38 @@ func (e *Engine) Preload(ctx context.Context, texts ...string) error {
 				if err != nil {
 					return err
 				}
-				for _, stage := range staged.Stages {
-					if err := preload(ctx, stage.Root); err != nil {
-						return err
-					}
+				if e.node == nil {
+					err = preloadStages(ctx, staged)
+				} else {
+					_, _, err = e.order(ctx, instruction{Verb: verbPreload}, staged, nil)
+				}
+				if err != nil {
+					return err
 				}
 			}
 		}
 		return nil
 	})
+}
+
+// TrimRanks has the other ranks' generators give back the memory that only speeds up loading.
+func (e *Engine) TrimRanks(ctx context.Context) error {
+	if e.node == nil {
+		return nil
+	}
+	return e.do(ctx, func(ctx context.Context) error {
+		_, _, err := e.order(ctx, instruction{Verb: verbTrim}, nil, nil)
+		return err
+	})
+}
+
+func preloadStages(ctx context.Context, staged *plan.Staged) error {
+	for _, stage := range staged.Stages {
+		if err := preload(ctx, stage.Root); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func preload(ctx context.Context, node plan.Node) error {
@@ -118,5 +142,5 @@ func (e *Engine) plan(ctx context.Context, statement sql.Statement) (_ *plan.Sta
 
 func (e *Engine) optimize(ctx context.Context, query *plan.Query) (*plan.Staged, error) {
 	o := optimizer.Options{Evaluate: e.evaluate, RequiredOnly: e.options.RequiredOnly, Verify: e.options.Verify}
-	return optimizer.Optimize(ctx, query, o)
+	return optimizer.Optimize(cluster.Planning(ctx, query), query, o)
 }

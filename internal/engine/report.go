@@ -22,6 +22,10 @@ type Report struct {
 	Traffic memory.Traffic
 	// Forecast is what was predicted as the query started.
 	Forecast forecast.Forecast
+	// Ranks is what each did, if the engine is one of several. The peaks above are then the largest, and the bytes sums.
+	Ranks []RankReport
+	// Retries counts the times that the query started again after losing a rank.
+	Retries int
 }
 
 // meter measures one query from before it is planned, since planning loads columns.
@@ -55,4 +59,5 @@ func (m meter) stop(r *Report) {
 		*peaks[tier] = w.Stop()
 		r.Reservations[tier] = w.Reservations()
 	}
+	r.addOthers()
 }

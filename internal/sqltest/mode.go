@@ -2,6 +2,7 @@ package sqltest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -32,6 +33,8 @@ var variants = []variant{
 	{"tiny-batches", func(o *engine.Options, tiny int64) { o.BatchRows, o.VectorRows = tiny, int(max(2, min(tiny/2, 512))) }, proveTinyBatches},
 	{"colliding-hashes", func(o *engine.Options, _ int64) { o.CollideHashes = true }, proveCollidingHashes},
 	{"always-spill", func(o *engine.Options, tiny int64) { o.AlwaysSpill, o.BatchRows = true, 8*tiny }, proveSpill},
+	{"three-ranks", func(o *engine.Options, _ int64) { o.LocalRanks = 3 }, proveRanks},
+	{"three-ranks-spill", func(o *engine.Options, tiny int64) { o.LocalRanks, o.AlwaysSpill, o.BatchRows = 3, true, 8*tiny }, proveRanksSpill},
 	{"via-substrait", func(o *engine.Options, _ int64) { o.ViaSubstrait = checkTrip }, proveViaSubstrait},
 }
 
@@ -118,4 +121,34 @@ func proveSpill(ctx context.Context, e, _ *engine.Engine, _ int64) error {
 		return fmt.Errorf("%d bytes were spilled, and rows were divided %d times", r.report.Traffic.ToDisk.Bytes, r.report.Splits)
 	}
 	return err
+}
+
+// proveRanks groups a table that every rank has rows of, and then one that leaves two ranks without any.
+func proveRanks(ctx context.Context, e, plain *engine.Engine, _ int64) error {
+	for rows, readers := range map[int]int{300: 3, 1: 1} {
+		table, err := query(ctx, plain, fmt.Sprintf("select i %% 50 as k from range(%d) t(i)", rows))
+		if err != nil {
+			return err
+		}
+		if err := e.RegisterRecords("ranks_proof", table.schema, table.records...); err != nil {
+			return err
+		}
+		r, err := query(ctx, e, "select k, count(*) from ranks_proof group by k")
+		if err != nil {
+			return err
+		}
+		read := 0
+		for _, rank := range r.report.Ranks {
+			read += int(min(rank.Stages[0].Rows, 1))
+		}
+		if r.report.Rows != int64(min(rows, 50)) || len(r.report.Ranks) != 3 || read != readers || r.report.Sent == 0 {
+			return fmt.Errorf("%d rows were read by %d of %d ranks, which sent %d bytes and found %d groups",
+				rows, read, len(r.report.Ranks), r.report.Sent, r.report.Rows)
+		}
+	}
+	return nil
+}
+
+func proveRanksSpill(ctx context.Context, e, plain *engine.Engine, tiny int64) error {
+	return errors.Join(proveRanks(ctx, e, plain, tiny), proveSpill(ctx, e, plain, tiny))
 }

@@ -4,10 +4,11 @@
 // It only reads plans, owns no buffers, and is safe to use concurrently.
 package explain
 
-// Figures is what is shown beside a plan. Either part may be nil.
+// Figures is what is shown beside a plan. Any part may be nil.
 type Figures struct {
 	Stages []StageStats // by stage ID, if the plan has run
 	Memory *Memory
+	Ranks  *Ranks // if the plan ran on several
 }
 
 // StageStats is what happened in one stage.

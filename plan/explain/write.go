@@ -30,6 +30,9 @@ func Text(w io.Writer, s *plan.Staged, f Figures) error {
 	if f.Memory != nil {
 		b.WriteString("memory\n  " + strings.Join(f.Memory.lines(), "\n  ") + "\n")
 	}
+	if f.Ranks != nil {
+		b.WriteString("ranks\n  " + strings.Join(f.Ranks.lines(), "\n  ") + "\n")
+	}
 	_, err := io.WriteString(w, b.String())
 	return err
 }
@@ -43,7 +46,9 @@ func JSON(w io.Writer, s *plan.Staged, f Figures) error {
 		Columns []string `json:"columns"`
 		Stages  []stage  `json:"stages"`
 		Memory  *Memory  `json:"memory,omitempty"`
-	}{s.Names, describe(s, f.Stages), f.Memory})
+		Ranks   *Ranks   `json:"ranks,omitempty"`
+		Skew    *Skew    `json:"skew,omitempty"`
+	}{s.Names, describe(s, f.Stages), f.Memory, f.Ranks, f.Ranks.skew()})
 }
 
 // Dot writes a Graphviz graph with a box around each stage, and a dashed edge for each exchange.
@@ -73,6 +78,9 @@ func Dot(w io.Writer, s *plan.Staged, f Figures) error {
 	}
 	if f.Memory != nil {
 		fmt.Fprintf(&b, "  memory [shape=note, label=%s];\n", dotLabel(f.Memory.lines()))
+	}
+	if f.Ranks != nil {
+		fmt.Fprintf(&b, "  ranks [shape=note, label=%s];\n", dotLabel(f.Ranks.lines()))
 	}
 	_, err := io.WriteString(w, b.String()+edges.String()+"}\n")
 	return err

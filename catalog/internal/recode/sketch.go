@@ -97,3 +97,13 @@ func (s *Sketch) Estimate() int64 {
 	}
 	return int64(math.Round(m * m / (2 * math.Ln2) / (z + m*sigma)))
 }
+
+// Bytes is a view of the sketch, for MergeBytes in another process.
+func (s *Sketch) Bytes() []byte { return s.registers[:] }
+
+// MergeBytes is Merge for what Bytes gave.
+func (s *Sketch) MergeBytes(other []byte) {
+	for i, rank := range other[:min(len(other), len(s.registers))] {
+		s.registers[i] = max(s.registers[i], min(rank, 65-sketchBits))
+	}
+}
