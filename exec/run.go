@@ -30,8 +30,6 @@ type Config struct {
 	CollideHashes bool
 	// Squeeze makes every join, grouping and sort divide its rows, to test that.
 	Squeeze bool
-	// Communicator, if set, joins this run to those of the other ranks.
-	Communicator shuffle.Communicator
 }
 
 // Stats is what happened in a run.
@@ -46,8 +44,6 @@ type Stats struct {
 	Splits int64
 	Joins  []operators.JoinStats
 	// Sent and Received are the bytes that left for other ranks and came from them, and Messages how many left.
-	Sent, Received, Messages int64
-	// Sent and Received are the bytes that left for other ranks and came from them, and Messages counts those sent.
 	Sent, Received, Messages int64
 }
 

@@ -4,10 +4,10 @@ import (
 	"errors"
 
 	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
-	"github.com/gqe/gqe/shuffle/table"
 )
 
 const (
@@ -36,6 +36,8 @@ type build struct {
 	leeway  int64          // the bytes up to which its index and sets may be larger than they must, for speed
 	index   *pipeline.Index
 	probed  bool
+	// shared says that every rank has these rows, and probes them with its own.
+	shared bool
 	// matched, if set, adds steps for the probe rows that have a match.
 	matched func(*flow)
 }
@@ -52,12 +54,16 @@ func (r *Runner) buildOf(j *plan.Join) (*build, error) {
 	rows, bytes := x.rows.size()
 	b := &build{runner: r, join: j, sets: map[int]*keySet{}, parts: x.rows, allowance: r.grant(x.demand, rows, bytes)}
 	b.need, b.granted = x.of(rows, bytes), b.allowance.bytes
-	if r.builds[j] = b; !b.allowance.fits(rows, bytes) {
+	if r.builds[j] = b; !b.allowance.fits(rows, bytes) && !x.undivided {
 		return b, nil
 	}
 	all := x.rows.all()
-	b.parts = &split{hashing: table.Hashing{Partitions: 1}, turn: x.turn, parts: []*table.Rows{all}}
+	b.parts = single(x.turn, all)
 	if _, err = r.hold(&b.allowance, all, x.turn, b.load); errors.Is(err, errTooLarge) {
+		if x.undivided {
+			return nil, fault.New(fault.Resource, "%w: a join's build side of %s no longer fits this rank; raise %s",
+				memory.ErrNoRoom, memory.FormatBytes(bytes), r.Device.Pool().Tier().Flag())
+		}
 		return b, nil
 	}
 	b.parts = nil

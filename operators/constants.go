@@ -13,6 +13,9 @@ import (
 )
 
 func (r *Runner) values(n *plan.Values, next sink) error {
+	if r.peers.rank > 0 {
+		return nil
+	}
 	batch := &memory.Batch{Rows: int64(len(n.Rows))}
 	defer batch.Release()
 	for i, col := range n.Cols {

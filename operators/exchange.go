@@ -14,7 +14,12 @@ type exchange struct {
 	turn    memory.Turn
 	readers int    // that have yet to read
 	rows    *split // once the stage has run
-	batches int64  // that the stage gave
+	batches int64  // that the stage gave, or 0 if they came from several ranks
+
+	reader plan.Node   // the operator that holds the rows, if any
+	stage  *plan.Stage // that it runs in
+	// onFirst says that no other rank has rows. undivided says that they must be held at once, as on every other rank.
+	onFirst, undivided bool
 }
 
 // planExchanges notes who reads each stage, and when.
@@ -34,7 +39,7 @@ func planExchanges(stages []*plan.Stage) []exchange {
 					x.turn = memory.Turn{int64(s.ID), depth}
 				}
 			} else if in, d := demandOf(n); in != nil {
-				all[in.Stage.ID].demand, all[in.Stage.ID].turn = d, memory.Turn{int64(s.ID), depth}
+				all[in.Stage.ID] = exchange{demand: d, turn: memory.Turn{int64(s.ID), depth}, reader: n, stage: s}
 			}
 		})
 	}

@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
@@ -147,15 +148,23 @@ func (b *build) marking(left producer, next sink) error {
 		return err
 	}
 
-	return r.over(b.batch, n.Right.Columns(), func(f *flow) error {
-		wanted := f.ReadFlag(matched, f.Row())
+	give := func(f *flow, row, found pipeline.Value) error {
 		if n.Kind != plan.RightSemiJoin {
-			wanted = f.Not(wanted)
+			found = f.Not(found)
 		}
-		f.Keep(wanted)
-		if n.Kind == plan.RightJoin || n.Kind == plan.FullJoin {
-			f.bind(n.Left.Columns(), nil, f.Row())
+		f.Keep(found)
+		if f.bind(n.Right.Columns(), b.batch, row); n.Kind == plan.RightJoin || n.Kind == plan.FullJoin {
+			f.bind(n.Left.Columns(), nil, row)
 		}
 		return next.take(f)
-	})
+	}
+	if b.shared {
+		return b.poolMarks(matched, give)
+	}
+	return r.with(b.batch.Rows, func(f *flow) error { return give(f, f.Row(), f.ReadFlag(matched, f.Row())) })
+}
+
+// flagColumn borrows a buffer of bytes that are 0 or 1.
+func flagColumn(flags *memory.Buffer) *memory.Column {
+	return &memory.Column{Storage: memory.U8, Len: flags.Size(), Data: flags, Range: wide.Between(0, 1)}
 }

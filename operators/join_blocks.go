@@ -1,7 +1,6 @@
 package operators
 
 import (
-	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
@@ -20,7 +19,7 @@ func (j splitJoin) inBlocks(rows *table.Rows, turn memory.Turn, side probeSide) 
 					b.Release()
 					return err
 				}
-				b.Columns = append(b.Columns, &memory.Column{Storage: memory.U8, Len: b.Rows, Data: flags, Range: wide.Between(0, 1)})
+				b.Columns = append(b.Columns, flagColumn(flags))
 				return insert(b)
 			})
 		}})

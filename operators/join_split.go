@@ -50,7 +50,7 @@ func (r *Runner) splitJoin(b *build, next sink) error {
 	used.addNode(n)
 	j := splitJoin{r, b.allowance, n, used.among(n.Left.Columns()), b.stats, next}
 	side := probeSide{send: func(s sink) error { return r.produce(n.Left, s) }}
-	if scan := scanUnder(n.Left); scan != nil {
+	if scan := scanUnder(n.Left); scan != nil && r.peers.scattered[n] == nil {
 		if t, ok := scan.Table.(*catalog.Table); ok && t.Rows() > 0 {
 			side.near, side.far = t.Bytes(scan.Fields, r.Device)
 			kept := min(float64(n.LeftRows)/float64(t.Rows()), 1) * min(float64(len(j.cols))/float64(max(len(scan.Fields), 1)), 1)

@@ -6,6 +6,7 @@ import (
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/shuffle/table"
 )
 
 const wholeKey = -1
@@ -83,45 +84,70 @@ func (b *build) makeSet(i int) (*keySet, error) {
 		s := &keySet{b.planSet(), b.packing == nil}
 		return s, r.Device.KeySet(r.ctx, s.KeySet, b.key)
 	}
-	key, s := b.join.Keys[i].Right, &keySet{}
-	add := func(batch *memory.Batch) error {
-		values, err := b.compute(batch, func(f *flow) datum {
-			d := f.value(key, pipeline.True)
-			if s.hashed = s.hashed || f.Class(d.v) > functions.Int; s.hashed {
-				d.v = f.Hash(d.v)
-			}
-			return d
-		})
+	key, cols := b.join.Keys[i].Right, b.join.Right.Columns()
+	if b.parts == nil {
+		s := &keySet{}
+		return s, r.addKeys(s, key, cols, b.batch)
+	}
+	rows := r.NoRows()
+	for _, p := range b.parts.parts {
+		rows.Append(p.Share(0))
+	}
+	s, err := r.setOfRows(key, cols, rows, b.allowance.bytes/4)
+	if s != nil {
+		b.allowance.bytes -= min(8*s.Words, b.allowance.bytes/4)
+	}
+	return s, err
+}
+
+// setOfRows drains rows, of which there are some, into the set of a column's values. It is nil if that would take more than so
+// many bytes, and otherwise the caller's, even with an error.
+func (r *Runner) setOfRows(key *plan.Expr, cols []plan.Column, rows *table.Rows, most int64) (*keySet, error) {
+	defer rows.Release()
+	all, s := rows.Describe(position(cols, key.Column)), &keySet{}
+	if s.hashed = key.Type.Kind >= plan.Float32 || !all.Range.Within(wide.Range64); s.hashed {
+		all.Range = wide.Range64
+	}
+	s.KeySet = pipeline.PlanKeySet(all)
+	if s.Loosen(r.leeway()); 8*s.Words > most && !r.env.Squeeze {
+		return nil, nil
+	}
+	return s, rows.Drain(r.ctx, func(batch *memory.Batch) error {
+		defer batch.Release()
+		return r.addKeys(s, key, cols, batch)
+	})
+}
+
+// addKeys adds a batch's keys to s, and plans it for them if it has no plan.
+func (r *Runner) addKeys(s *keySet, key *plan.Expr, cols []plan.Column, batch *memory.Batch) error {
+	return r.over(batch, cols, func(f *flow) error {
+		d := f.value(key, pipeline.True)
+		if s.hashed = s.hashed || f.Class(d.v) > functions.Int; s.hashed {
+			d.v = f.Hash(d.v)
+		}
+		values, err := f.whole(buildReservation, d)
 		if err != nil {
 			return err
 		}
 		defer values.Release()
 		if s.KeySet == nil {
-			s.KeySet = pipeline.PlanKeySet(values)
-			s.Loosen(b.leeway)
+			s.KeySet = pipeline.PlanKeySet(values.Columns[0])
+			s.Loosen(r.leeway())
 		}
-		return r.Device.KeySet(r.ctx, s.KeySet, values)
-	}
-	if b.parts == nil {
-		return s, add(b.batch)
-	}
-
-	rows := r.NoRows()
-	defer rows.Release()
-	for _, p := range b.parts.parts {
-		rows.Append(p.Share(0))
-	}
-	all := rows.Describe(position(b.join.Right.Columns(), key.Column))
-	if s.hashed = key.Type.Kind >= plan.Float32 || !all.Range.Within(wide.Range64); s.hashed {
-		all.Range = wide.Range64
-	}
-	s.KeySet = pipeline.PlanKeySet(all)
-	if s.Loosen(r.leeway()); 8*s.Words > b.allowance.bytes/4 && !r.env.Squeeze {
-		return nil, nil
-	}
-	b.allowance.bytes -= min(8*s.Words, b.allowance.bytes/4)
-	return s, rows.Drain(r.ctx, func(batch *memory.Batch) error {
-		defer batch.Release()
-		return add(batch)
+		return r.Device.KeySet(r.ctx, s.KeySet, values.Columns[0])
 	})
+}
+
+// filterOf is the set that a scan's key filter tests, or nil if there is none. empty says that the build side has no rows.
+func (r *Runner) filterOf(kf plan.KeyFilter) (keys *keySet, empty bool, err error) {
+	j := r.joins[kf.Join]
+	if s := r.peers.scattered[j]; s != nil {
+		return s.sets[kf.Key], s.rows == 0, nil
+	}
+	b, err := r.buildOf(j)
+	if err != nil || b.empty() {
+		return nil, true, err
+	}
+	keys, err = b.setOfKey(kf.Key)
+	return keys, false, err
 }

@@ -30,7 +30,7 @@ func (r *Runner) merge(n *plan.Aggregate, next sink) error {
 			values = append(values, a.Args[0])
 		}
 		return r.feedAll(x.rows.all(), n.Input.Columns(), next.after(func(f *flow) error { f.project(n.Columns(), values); return nil }))
-	case rows == 0 && len(n.Keys) > 0:
+	case rows == 0 && (len(n.Keys) > 0 || r.peers.rank > 0):
 		return nil
 	default:
 		return merger{r, n, next}.partitions(r.grant(x.demand, rows, bytes), x.rows)
@@ -61,9 +61,7 @@ func (m merger) rows(a allowance, rows *table.Rows, turn memory.Turn, hot bool) 
 	}
 	if before := rows.Count(); hot {
 		fewer, err := m.reduce(a, rows, turn, func(bunch *memory.Batch, insert func(*memory.Batch) error) error {
-			return m.group(bunch, sink{take: func(f *flow) error {
-				return f.collect(f.all(m.node.Columns()), collection{name: a.name}, insert)
-			}})
+			return m.group(bunch, into(m.node.Columns(), collection{name: a.name}, insert))
 		})
 		if err != nil {
 			return err

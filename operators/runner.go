@@ -7,12 +7,15 @@ import (
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/shuffle"
 	"github.com/gqe/gqe/shuffle/table"
 )
 
 // Env is what a Runner needs from the executor.
 type Env struct {
 	table.Rank
+	// Communicator reaches the other ranks that run the query, if there are any. Its channels from 1 up are used.
+	Communicator shuffle.Communicator
 	// BatchRows, if above zero, cuts sources into batches of at most so many rows.
 	BatchRows int64
 	// HashMask is every program's.
@@ -33,6 +36,7 @@ type Runner struct {
 
 	ctx       context.Context
 	env       Env
+	peers     peers
 	stage     *plan.Stage          // the one that is running
 	exchanges []exchange           // by stage
 	joins     map[int]*plan.Join   // those that a KeyFilter may name
@@ -43,7 +47,7 @@ type Runner struct {
 // NewRunner prepares to run stages. The caller must Close it.
 func NewRunner(ctx context.Context, env Env, stages []*plan.Stage) *Runner {
 	r := &Runner{
-		Rank: env.Rank, ctx: ctx, env: env, exchanges: planExchanges(stages),
+		Rank: env.Rank, ctx: ctx, env: env, peers: newPeers(env.Communicator), exchanges: planExchanges(stages),
 		joins: map[int]*plan.Join{}, filtered: map[*plan.Join][]int{}, builds: map[*plan.Join]*build{},
 	}
 	var filters []plan.KeyFilter
@@ -71,19 +75,37 @@ func (r *Runner) Close() {
 	for _, x := range r.exchanges {
 		x.rows.release()
 	}
+	r.peers.release()
 }
 
 // Stage runs s into the exchange that later stages read, and tells how much it gave.
 func (r *Runner) Stage(s *plan.Stage) (rows, bytes int64, err error) {
 	x := &r.exchanges[s.ID]
+	source := r.output(s, collection{name: x.name})
+	counted := func(insert func(*memory.Batch) error) error {
+		return source(func(b *memory.Batch) error {
+			rows, bytes = rows+b.Rows, bytes+table.Bytes(b)
+			return insert(b)
+		})
+	}
+	if r.peers.others > 0 {
+		err = r.distribute(s, x, counted)
+	} else {
+		err = r.keep(x, s.Rows, counted)
+	}
+	return rows, bytes, err
+}
+
+// keep fills an exchange with the rows that source inserts, of which so many are expected.
+func (r *Runner) keep(x *exchange, expected int64, source func(insert func(*memory.Batch) error) error) error {
 	out, err := r.newSpool(x.demand, x.turn)
 	if err != nil {
-		return 0, 0, err
+		return err
 	}
-	out.expected = s.Rows
-	x.rows, err = out.fill(func(insert func(*memory.Batch) error) error { return r.output(s, collection{name: x.name}, insert) })
+	out.expected = expected
+	x.rows, err = out.fill(source)
 	x.batches = out.batches
-	return out.rows, out.bytes, err
+	return err
 }
 
 // streamRows bounds the batches of a stage that is streamed to the client.
@@ -91,13 +113,24 @@ const streamRows = 1 << 20
 
 // Result runs the last stage and hands its batches to emit, which owns them.
 func (r *Runner) Result(s *plan.Stage, emit func(*memory.Batch) error) error {
-	return r.output(s, collection{name: "result", piece: streamRows}, emit)
+	source := r.output(s, collection{name: "result", piece: streamRows})
+	if r.peers.others > 0 {
+		return r.gatherResult(s, source, emit)
+	}
+	return source(emit)
 }
 
-func (r *Runner) output(s *plan.Stage, how collection, emit func(*memory.Batch) error) error {
-	columns := s.Root.Columns()
+// output starts a stage, and gives the function that runs its pipelines.
+func (r *Runner) output(s *plan.Stage, how collection) func(emit func(*memory.Batch) error) error {
 	r.stage, how.ordered, how.rows = s, s.Ordered, s.Rows
-	return r.produce(s.Root, sink{take: func(f *flow) error { return f.collect(f.all(columns), how, emit) }})
+	return func(emit func(*memory.Batch) error) error {
+		return r.produce(s.Root, into(s.Root.Columns(), how, emit))
+	}
+}
+
+// into is the sink that hands batches of these columns to emit, which owns them.
+func into(cols []plan.Column, how collection, emit func(*memory.Batch) error) sink {
+	return sink{take: func(f *flow) error { return f.collect(f.all(cols), how, emit) }}
 }
 
 // producer sends rows to a sink.
@@ -129,6 +162,14 @@ func (s sink) after(steps func(*flow) error) sink {
 
 // produce sends n's rows to next.
 func (r *Runner) produce(n plan.Node, next sink) error {
+	if p, ok := r.peers.placed[n]; ok {
+		return r.feedAll(p.rows, p.cols, next)
+	}
+	if p, ok := r.peers.extra[n]; ok {
+		if err := r.feedAll(p.rows, p.cols, next); err != nil {
+			return err
+		}
+	}
 	switch n := n.(type) {
 	case *plan.Scan:
 		return r.scan(n, nil, next)

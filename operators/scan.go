@@ -33,12 +33,8 @@ func (r *Runner) scan(n *plan.Scan, conds []*plan.Expr, next sink) error {
 	}
 	var filters []scanFilter
 	for _, kf := range n.KeyFilters {
-		b, err := r.buildOf(r.joins[kf.Join])
-		if err != nil || b.empty() { // no row can match an empty build side
-			return err
-		}
-		keys, err := b.setOfKey(kf.Key)
-		if err != nil {
+		keys, empty, err := r.filterOf(kf)
+		if err != nil || empty { // no row can match an empty build side
 			return err
 		}
 		if keys == nil {

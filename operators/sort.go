@@ -57,9 +57,7 @@ func (s sorter) rows(rows *table.Rows, turn memory.Turn, first bool) error {
 		if err != nil {
 			return err
 		}
-		return s.send(bunch, order, sink{take: func(f *flow) error {
-			return f.collect(f.all(s.cols), collection{name: s.name, ordered: true}, insert)
-		}})
+		return s.send(bunch, order, into(s.cols, collection{name: s.name, ordered: true}, insert))
 	})
 	if err != nil {
 		return err

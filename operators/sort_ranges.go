@@ -15,26 +15,16 @@ func (s sorter) byRanges(rows *table.Rows, turn memory.Turn, first bool) error {
 	if first {
 		pieces = 8 // fetching every piece would be a whole pass, and is worth that only once a few have misled
 	}
-	splitters, err := s.splitters(rows.Share(pieces), int64(s.fanOut(s.allowance, rows.Count(), rows.Bytes())-1))
+	count := int64(s.Runner.fanOut(s.allowance, rows.Count(), rows.Bytes()) - 1)
+	sample, err := s.sample(rows.Share(pieces), 32*count)
 	if err != nil {
 		return err
 	}
-	ranges := table.Ranges{Splitters: splitters, Ties: true}
-	for i, k := range s.node.Keys {
-		ranges.Order = append(ranges.Order, table.Order{Column: i, Desc: k.Desc, NullsFirst: k.NullsFirst})
+	splitters, err := s.splitters(sample, count)
+	if err != nil {
+		return err
 	}
-	byKeys := s.ByRange(ranges)
-	parts, err := s.route(s.name, rows, turn, s.newHashing(ranges.Partitions()), func(ctx context.Context, b *memory.Batch) (c *memory.Column, err error) {
-		err = s.over(b, s.cols, func(f *flow) error {
-			keys, err := f.whole(s.name, s.keysIn(f)...)
-			if err == nil {
-				defer keys.Release()
-				c, err = byKeys(ctx, keys)
-			}
-			return err
-		})
-		return c, err
-	})
+	parts, err := s.route(s.name, rows, turn, s.newHashing(2*int(splitters.Rows)+1), s.router(splitters, true))
 	if splitters.Release(); err != nil {
 		return err
 	}
@@ -54,6 +44,26 @@ func (s sorter) byRanges(rows *table.Rows, turn memory.Turn, first bool) error {
 	return nil
 }
 
+// router routes as table.Ranges does, by the sort's keys.
+func (s sorter) router(splitters *memory.Batch, ties bool) table.Router {
+	ranges := table.Ranges{Splitters: splitters, Ties: ties}
+	for i, k := range s.node.Keys {
+		ranges.Order = append(ranges.Order, table.Order{Column: i, Desc: k.Desc, NullsFirst: k.NullsFirst})
+	}
+	byKeys := s.ByRange(ranges)
+	return func(ctx context.Context, b *memory.Batch) (c *memory.Column, err error) {
+		err = s.over(b, s.cols, func(f *flow) error {
+			keys, err := f.whole(s.name, s.keysIn(f)...)
+			if err == nil {
+				defer keys.Release()
+				c, err = byKeys(ctx, keys)
+			}
+			return err
+		})
+		return c, err
+	}
+}
+
 // spaced is a row number for each of the flow's rows, evenly spread over so many.
 func (f *flow) spaced(among int64) pipeline.Value {
 	var safe pipeline.Blame
@@ -61,10 +71,10 @@ func (f *flow) spaced(among int64) pipeline.Value {
 	return f.Arithmetic(pipeline.Div, scaled, f.Int(f.rows+1), safe)
 }
 
-// splitters drains rows, and gives the keys of at most so many that cut them evenly, in order.
-func (s sorter) splitters(rows *table.Rows, count int64) (out *memory.Batch, err error) {
+// sample drains rows, and gives the keys of about so many, with at least one of each piece. It is nil if there are none.
+func (s sorter) sample(rows *table.Rows, count int64) (_ *memory.Batch, err error) {
 	var samples []*memory.Batch
-	each := 32*count/int64(rows.Pieces()) + 1
+	each := count/int64(max(rows.Pieces(), 1)) + 1
 	err = rows.Drain(s.ctx, func(b *memory.Batch) error {
 		defer b.Release()
 		return s.with(min(each, b.Rows), func(f *flow) error {
@@ -76,10 +86,11 @@ func (s sorter) splitters(rows *table.Rows, count int64) (out *memory.Batch, err
 		memory.ReleaseAll(samples)
 		return nil, err
 	}
-	sample, err := s.Concat(s.ctx, s.name, samples)
-	if err != nil {
-		return nil, err
-	}
+	return s.Concat(s.ctx, s.name, samples)
+}
+
+// splitters takes a sample, and gives at most so many of its keys that cut it evenly, in order.
+func (s sorter) splitters(sample *memory.Batch, count int64) (out *memory.Batch, err error) {
 	defer sample.Release()
 	keysAt := func(f *flow, row pipeline.Value) (keys []datum) {
 		for _, c := range sample.Columns {

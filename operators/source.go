@@ -79,10 +79,11 @@ func (r *Runner) lend(rows *table.Rows, use func(*memory.Batch) error) error {
 const seriesRows = 1 << 26
 
 func (r *Runner) series(n *plan.Series, next sink) error {
-	return r.pieces(n.Count, seriesRows, next, func(offset, rows int64) error {
+	begin, count := r.peers.portion(r.peers.rank, n.Count)
+	return r.pieces(count, seriesRows, next, func(offset, rows int64) error {
 		return r.with(rows, func(f *flow) error {
 			f.columns[n.Col.ID] = func() datum {
-				first := wide.From(n.Start).Add(wide.From(offset).Mul(wide.From(n.Step)))
+				first := wide.From(n.Start).Add(wide.From(begin + offset).Mul(wide.From(n.Step)))
 				v := f.Arithmetic(pipeline.Mul, f.Row(), f.Int(n.Step), pipeline.Blame{})
 				return datum{v: f.Arithmetic(pipeline.Add, v, f.Exact(first), pipeline.Blame{}), valid: pipeline.True}
 			}
