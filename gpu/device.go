@@ -14,8 +14,9 @@ var ErrNeedsCPU = errors.New("it runs only on the CPU")
 
 // Options says which card to use, and how much of it.
 type Options struct {
-	// Driver is the card, which the caller must close after the Device. If it is nil, the first real card is opened.
-	Driver cuda.Driver
+	// Driver is the card, which the caller must close after the Device. If it is nil, the real card of this Ordinal is opened.
+	Driver  cuda.Driver
+	Ordinal int
 	// Limit is the budget in bytes. Zero, or more than the card has, takes most of what is free.
 	Limit int64
 	// Allocator is how the budget is taken from the card; Slabs if it is empty.
@@ -38,6 +39,7 @@ type Device struct {
 	ownsDriver bool
 	info       cuda.Info
 	pool       *memory.Pool
+	sharer     *sharer
 	trace      *tracer // nil unless GQE_GPU_TRACE is set
 }
 
@@ -48,7 +50,7 @@ func Open(o Options) (*Device, error) {
 	d := &Device{driver: o.Driver, ownsDriver: o.Driver == nil}
 	if d.ownsDriver {
 		var err error
-		if d.driver, err = cuda.Open(0); err != nil {
+		if d.driver, err = cuda.Open(o.Ordinal); err != nil {
 			return nil, err
 		}
 	}
@@ -56,18 +58,18 @@ func Open(o Options) (*Device, error) {
 		d.trace = &tracer{Driver: d.driver, out: os.Stderr}
 		d.driver = d.trace
 	}
-	d.info = d.driver.Info()
+	d.info, d.sharer = d.driver.Info(), &sharer{driver: d.driver, slabs: map[uintptr]*Slab{}}
 	// The driver needs room of its own for code and for threads' stacks.
 	if most := d.info.FreeMemory - min(d.info.FreeMemory/8, 2<<30); o.Limit == 0 || o.Limit > most {
 		o.Limit = most
 	}
 	switch {
 	case o.Allocator == Singly || d.info.Emulated && (o.Allocator != Arena || o.Limit > 64<<20) || os.Getenv("GQE_GPU_SLABS") == "off":
-		d.pool = memory.NewPool(memory.Device, o.Limit, 0, d.driver)
+		d.pool = memory.NewPool(memory.Device, o.Limit, 0, d.sharer)
 	case o.Allocator == Arena:
-		d.pool = memory.NewArena(memory.Device, o.Limit, d.driver)
+		d.pool = memory.NewArena(memory.Device, o.Limit, d.sharer)
 	default:
-		d.pool = memory.NewPool(memory.Device, o.Limit, 256<<20, d.driver)
+		d.pool = memory.NewPool(memory.Device, o.Limit, 256<<20, d.sharer)
 	}
 	return d, nil
 }
@@ -78,7 +80,7 @@ func (d *Device) Name() string { return d.info.Name }
 // Close frees the card's memory. It is an error if a buffer is still live.
 func (d *Device) Close() error {
 	err := d.pool.Close()
-	if d.ownsDriver {
+	if d.sharer.awaitRetirements(); d.ownsDriver {
 		err = errors.Join(err, d.driver.Close())
 	}
 	return err

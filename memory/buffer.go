@@ -17,6 +17,7 @@ type Buffer struct {
 	slab   *slab
 	held   int64
 	cached atomic.Bool
+	lender func() // in place of an owner, if the memory is borrowed
 }
 
 // Addr is the address of the first byte, in the buffer's own tier.
@@ -61,6 +62,8 @@ func (b *Buffer) Release() {
 		panic("memory: a buffer was released twice")
 	case b.parent != nil:
 		b.parent.Release()
+	case b.lender != nil:
+		b.lender()
 	default:
 		b.owner.give(b.slab, span{b.addr, b.held})
 	}

@@ -67,6 +67,9 @@ type Flow struct {
 // Traffic is what has moved between tiers. ToHost and ToDisk are spills; ToDevice includes tables streamed from the host.
 type Traffic struct {
 	ToHost, ToDevice, ToDisk, FromDisk Flow
+	// Evicted is the bytes that left the top tier to make room. Diverted is those that came from other ranks and were
+	// received into a lower tier, without ever entering it.
+	Evicted, Diverted int64
 }
 
 // Since is the traffic after an earlier reading.
@@ -77,7 +80,10 @@ func (a Traffic) Plus(b Traffic) Traffic { return a.add(1, b) }
 
 func (a Traffic) add(times int64, b Traffic) Traffic {
 	sum := func(x, y Flow) Flow { return Flow{x.Bytes + times*y.Bytes, x.Time + time.Duration(times)*y.Time} }
-	return Traffic{sum(a.ToHost, b.ToHost), sum(a.ToDevice, b.ToDevice), sum(a.ToDisk, b.ToDisk), sum(a.FromDisk, b.FromDisk)}
+	return Traffic{
+		sum(a.ToHost, b.ToHost), sum(a.ToDevice, b.ToDevice), sum(a.ToDisk, b.ToDisk), sum(a.FromDisk, b.FromDisk),
+		a.Evicted + times*b.Evicted, a.Diverted + times*b.Diverted,
+	}
 }
 
 // Traffic is all that has moved so far.

@@ -48,9 +48,6 @@ func (s *Shuffle) unwrap(m Message) (envelope, bool) {
 
 // connect starts a sender for each other rank, and the receiver.
 func (s *Shuffle) connect() {
-	if s.options.Window == 0 {
-		s.options.Window = min(s.tiers.Top().Pool().ChunkBytes(), s.tiers.Host().ChunkBytes(), 256<<20) / int64(s.ranks-1)
-	}
 	var ctx context.Context
 	ctx, s.stop = context.WithCancel(context.Background())
 	s.inFlight = make([]int64, s.ranks)
@@ -73,6 +70,19 @@ func (s *Shuffle) connect() {
 	}
 }
 
+// window is the bound on bytes in flight to a rank. One that reads device buffers in place needs no host memory for them,
+// and a wait for its credit may take as long as many chunks do.
+func (s *Shuffle) window(to int) int64 {
+	if s.options.Window > 0 {
+		return s.options.Window
+	}
+	all := s.tiers.Top().Pool().ChunkBytes()
+	if c, can := s.options.Communicator.(interface{ Direct(rank int) bool }); !can || !c.Direct(to) {
+		all = min(all, s.tiers.Host().ChunkBytes(), 256<<20)
+	}
+	return all / int64(s.ranks-1)
+}
+
 // cost is what a chunk takes of the window. Even an empty one takes something.
 func cost(p *Piece) int64 { return p.Size() + int64(len(p.header)) + envelopeBytes }
 
@@ -84,7 +94,7 @@ func (s *Shuffle) forward(ctx context.Context, to int) error {
 	err := s.await(ctx, func() bool {
 		for at = to; at < len(s.partitions); at += s.ranks {
 			if p := &s.partitions[at]; len(p.pieces) > 0 {
-				if s.inFlight[to] == 0 || s.inFlight[to]+cost(p.pieces[0]) <= s.options.Window {
+				if s.inFlight[to] == 0 || s.inFlight[to]+cost(p.pieces[0]) <= s.window(to) {
 					piece, p.pieces = p.pieces[0], p.pieces[1:]
 					s.inFlight[to] += cost(piece)
 					s.stats.Sent, s.stats.MostInFlight = s.stats.Sent+piece.Size(), max(s.stats.MostInFlight, s.inFlight[to])

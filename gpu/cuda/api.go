@@ -35,6 +35,7 @@ type api struct {
 	memGetInfo, memAlloc, memFree, memHostAlloc, memFreeHost                    function
 	memcpyHtoD, memcpyDtoH, memcpyDtoD, memset                                  function
 	memHostRegister, memHostUnregister                                          function
+	ipcGetMemHandle, ipcOpenMemHandle, ipcCloseMemHandle                        function
 	streamCreate, streamDestroy, streamSynchronize, streamWaitEvent             function
 	eventCreate, eventDestroy, eventRecord, eventSynchronize                    function
 	moduleLoadData, moduleUnload, moduleGetFunction                             function
@@ -86,6 +87,9 @@ func loadAPI(path string) (*api, error) {
 		"cuMemsetD8Async":              &a.memset,
 		"cuMemHostRegister_v2":         &a.memHostRegister,
 		"cuMemHostUnregister":          &a.memHostUnregister,
+		"cuIpcGetMemHandle":            &a.ipcGetMemHandle,
+		"cuIpcOpenMemHandle_v2":        &a.ipcOpenMemHandle,
+		"cuIpcCloseMemHandle":          &a.ipcCloseMemHandle,
 		"cuStreamWaitEvent":            &a.streamWaitEvent,
 		"cuStreamCreate":               &a.streamCreate,
 		"cuStreamDestroy_v2":           &a.streamDestroy,

@@ -30,6 +30,14 @@ type Driver interface {
 	// It overtakes queued work, so a Write or Fill of the same word that is still queued will undo it.
 	Interrupt(dst uintptr, value uint32) error
 
+	// Export names an allocation, by the address that Allocate gave, to other processes. It must not be freed while one has
+	// it mapped. Their work is in no order with this Driver's.
+	Export(addr uintptr) (Handle, error)
+	// Import maps another process's allocation, which copies and kernels can then read. It fails if the two cards have no
+	// peer access. Unimport waits for earlier work, and unmaps it.
+	Import(h Handle) (uintptr, error)
+	Unimport(addr uintptr)
+
 	// Load compiles source, or takes it from the memory or disk cache, and loads it. Concurrent calls compile in parallel,
 	// and the same source only once. It returns as soon as ctx is cancelled. A module lasts until Close.
 	Load(ctx context.Context, source string) (Module, error)

@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 
 	"github.com/ebitengine/purego"
-	"golang.org/x/sys/unix"
 
 	"github.com/gqe/gqe/gpu/cuda"
 	"github.com/gqe/gqe/gpu/internal/codecache"
@@ -22,6 +21,8 @@ type Options struct {
 	NVRTC bool
 	// Memory is the card's size in bytes; 0 means 4 GiB.
 	Memory int64
+	// Isolated makes a card that has no peer access to any other.
+	Isolated bool
 }
 
 // Driver is an emulated card with an H100's limits but two multiprocessors, so that grids stay small.
@@ -33,6 +34,7 @@ type Driver struct {
 	open      context.Context // cancelled by Close, which drops the compilations that have not started
 	cancel    context.CancelFunc
 	launches  atomic.Int64
+	isolated  bool
 
 	stream  sync.Mutex // held by each piece of work in turn; a launch holds it until its kernel ends
 	failure error      // guarded by stream; as on a card, all work after a failed kernel fails
@@ -40,6 +42,7 @@ type Driver struct {
 	mu          sync.Mutex // guards the rest; taken after stream
 	allocations map[uintptr]allocation
 	allocated   int64
+	imports     []*export
 	libraries   []uintptr
 }
 
@@ -54,7 +57,7 @@ func Open(o Options) (*Driver, error) {
 		return nil, err
 	}
 	size := cmp.Or(o.Memory, 4<<30)
-	d := &Driver{toolchain: t, check: codecache.Dump, allocations: map[uintptr]allocation{}, info: cuda.Info{
+	d := &Driver{toolchain: t, isolated: o.Isolated, check: codecache.Dump, allocations: map[uintptr]allocation{}, info: cuda.Info{
 		Name: "emulated GPU", UUID: "GPU-00000000-0000-0000-0000-000000000000", Major: h100.Major, Minor: h100.Minor,
 		Multiprocessors: 2, SharedPerBlock: sharedPerBlock, TotalMemory: size, FreeMemory: size, Emulated: true,
 	}}
@@ -125,7 +128,7 @@ func (d *Driver) Close() error {
 	}
 	err := d.failure
 	for _, a := range d.allocations {
-		err = errors.Join(err, unix.Munmap(a.mapping))
+		err = errors.Join(err, a.free())
 	}
 	for _, library := range d.libraries {
 		err = errors.Join(err, purego.Dlclose(library))

@@ -35,7 +35,10 @@ var poisonFile = sync.OnceValues(func() (*os.File, error) {
 // allocation is data between two guards that fault when touched. It ends as near the second as alignment allows.
 type allocation struct {
 	mapping, data []byte
+	export        *export // nil unless it has a handle
 }
+
+func (a allocation) addr() uintptr { return uintptr(unsafe.Pointer(&a.data[0])) }
 
 func roundUp(n, to int64) int64 { return (n + to - 1) / to * to }
 
@@ -56,7 +59,7 @@ func mapPoisoned(size int64) (allocation, error) {
 			return allocation{}, errors.Join(err, unix.Munmap(mapping))
 		}
 	}
-	return allocation{mapping, mapping[guardBytes+usable-roundUp(size, alignment):][:size]}, nil
+	return allocation{mapping: mapping, data: mapping[guardBytes+usable-roundUp(size, alignment):][:size]}, nil
 }
 
 // Allocate returns poisoned memory.
@@ -73,7 +76,7 @@ func (d *Driver) Allocate(size int64) (uintptr, error) {
 	if err != nil {
 		return 0, fault.New(fault.Resource, "cannot map memory for the emulated GPU: %w", err)
 	}
-	addr := uintptr(unsafe.Pointer(&a.data[0]))
+	addr := a.addr()
 	d.allocations[addr] = a
 	d.allocated += size
 	return addr, nil
@@ -92,7 +95,7 @@ func (d *Driver) Free(addr uintptr, size int64) {
 	}
 	delete(d.allocations, addr)
 	d.allocated -= size
-	d.fail(unix.Munmap(a.mapping))
+	d.fail(a.free())
 }
 
 // Allocated is the number of bytes not yet freed.
@@ -107,9 +110,18 @@ func (d *Driver) view(addr uintptr, size int64) ([]byte, error) {
 	if size == 0 {
 		return nil, nil
 	}
-	for start, a := range d.allocations {
-		if offset := int64(addr - start); offset >= 0 && size > 0 && size <= int64(len(a.data))-offset {
-			return a.data[offset:][:size], nil
+	holds := func(a allocation) bool {
+		offset := int64(addr - a.addr())
+		return offset >= 0 && size > 0 && size <= int64(len(a.data))-offset
+	}
+	for _, a := range d.allocations {
+		if holds(a) {
+			return a.data[addr-a.addr():][:size], nil
+		}
+	}
+	for _, e := range d.imports {
+		if holds(e.allocation) {
+			return e.data[addr-e.addr():][:size], nil
 		}
 	}
 	return nil, fault.New(fault.Internal, "%d bytes at %#x are not within an allocation on the emulated GPU", size, addr)

@@ -15,6 +15,7 @@
 typedef int CUresult, CUdevice, CUdevice_attribute, CUfunction_attribute;
 typedef unsigned long long CUdeviceptr;
 typedef struct { char bytes[16]; } CUuuid;
+typedef struct { char reserved[64]; } CUipcMemHandle;
 typedef struct CUctx_st* CUcontext;
 typedef struct CUstream_st* CUstream;
 typedef struct CUevent_st* CUevent;
@@ -27,7 +28,7 @@ enum {
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
   CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8, CU_STREAM_NON_BLOCKING = 1, CU_EVENT_DISABLE_TIMING = 2,
-  CU_MEMHOSTREGISTER_PORTABLE = 1,
+  CU_MEMHOSTREGISTER_PORTABLE = 1, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS = 1,
 };
 #endif
 
@@ -150,6 +151,20 @@ CUresult cuMemHostRegister_v2(void* p, size_t size, unsigned flags) {
   return registered = p, registered_end = registered + size, mock.live++, 0;
 }
 CUresult cuMemHostUnregister(void* p) { LOCK; NEED_CONTEXT; return registered_end = registered, mock.live--, 0; }
+
+// A handle is the address, and then bytes that show whether all of it was passed.
+CUresult cuIpcGetMemHandle(CUipcMemHandle* handle, CUdeviceptr p) {
+  ENTER_CONTEXT;
+  for (int i = 0; i < sizeof *handle; i++) handle->reserved[i] = i;
+  return memcpy(handle, &p, sizeof p), 0;
+}
+CUresult cuIpcOpenMemHandle_v2(CUdeviceptr* p, CUipcMemHandle handle, unsigned flags) {
+  ENTER_CONTEXT;
+  REQUIRE(flags == CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
+  for (int i = sizeof *p; i < sizeof handle; i++) REQUIRE(handle.reserved[i] == i);
+  return memcpy(p, &handle, sizeof *p), mock.live++, 0;
+}
+CUresult cuIpcCloseMemHandle(CUdeviceptr p) { LOCK; NEED_CONTEXT; return mock.live--, 0; }
 
 CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void* from, size_t size, CUstream s) {
   ENTER_CONTEXT;
