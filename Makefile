@@ -8,6 +8,8 @@ MYPY_VERSION          := 2.5.0
 DUCKDB_VERSION        := 2.0.0
 ADBC_VERSION          := 1.13.0
 PYARROW_VERSION       := 27.0.0
+DATAFUSION_VERSION    := 55.0.0
+VALIDATOR_VERSION     := 0.1.4
 FLIGHT_JDBC_VERSION   := 18.3.0
 
 PYTHON ?= python3
@@ -16,6 +18,7 @@ PYTHON ?= python3
 CUDA_STAMP    := .tools/cuda/nvrtc-$(NVRTC_VERSION)-headers-$(CUDA_HEADERS_VERSION)
 PYTHON_STAMP  := .tools/python/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)-duckdb-$(DUCKDB_VERSION)
 ADBC_STAMP    := .tools/adbc/adbc-$(ADBC_VERSION)-pyarrow-$(PYARROW_VERSION)
+FUSION_STAMP  := .tools/substrait/datafusion-$(DATAFUSION_VERSION)-validator-$(VALIDATOR_VERSION)
 FLIGHT_JDBC   := .tools/jdbc/flight-sql-jdbc-driver-$(FLIGHT_JDBC_VERSION).jar
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
@@ -27,7 +30,7 @@ build:
 test: test-tools
 	go test -timeout 30m ./...
 
-test-full: test-tools $(PYTHON_STAMP) $(FLIGHT_JDBC)
+test-full: test-tools $(PYTHON_STAMP) $(FUSION_STAMP) $(FLIGHT_JDBC)
 	GQE_FULL=1 go test -timeout 3h ./...
 	cd bench && GQE_FULL=1 go test -timeout 1h ./...
 	.tools/python/bin/python testdata/answer.py --check testdata/sql/*.test
@@ -79,6 +82,12 @@ $(ADBC_STAMP):
 	$(PYTHON) -m venv --clear .tools/adbc
 	.tools/adbc/bin/pip install --quiet --disable-pip-version-check --only-binary :all: \
 		adbc-driver-flightsql==$(ADBC_VERSION) adbc-driver-manager==$(ADBC_VERSION) pyarrow==$(PYARROW_VERSION)
+	touch $@
+
+$(FUSION_STAMP):
+	$(PYTHON) -m venv .tools/substrait
+	.tools/substrait/bin/pip install --quiet --disable-pip-version-check --only-binary :all: \
+		datafusion==$(DATAFUSION_VERSION) substrait-validator==$(VALIDATOR_VERSION) pyarrow==$(PYARROW_VERSION)
 	touch $@
 
 $(FLIGHT_JDBC):

@@ -356,6 +356,10 @@ scalar_functions:
     description: "e to the power of the argument."
     impls:
       - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "factorial"
+    description: "The product of the numbers from 1 to the argument, which must be from 0 to 33."
+    impls:
+      - {args: [{value: "i32"}], nullability: DECLARED_OUTPUT, return: "u!hugeint?"}
   - name: "fail"
     description: "Fails every row that reaches it, with this message. Only physical plans have it."
     impls:
@@ -958,6 +962,18 @@ aggregate_functions:
     description: "The smallest value."
     impls:
       - {args: [{value: "any"}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "product"
+    description: "The product, by way of logarithms: even that of whole numbers may not be whole."
+    impls:
+      - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "stddev_pop"
+    description: "The square root of `var_pop`."
+    impls:
+      - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "stddev_samp"
+    description: "The square root of `var_samp`."
+    impls:
+      - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "sum"
     description: "The sum, which is exact for integers and decimals. NULL if there are no values."
     impls:
@@ -973,3 +989,11 @@ aggregate_functions:
       - {args: [{value: "decimal<P1,S1>"}], nullability: DECLARED_OUTPUT, return: "decimal?<P,S>"}
       - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
       - {args: [{value: "boolean"}], nullability: DECLARED_OUTPUT, return: "u!hugeint?"}
+  - name: "var_pop"
+    description: "The variance of a population."
+    impls:
+      - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "var_samp"
+    description: "The variance of a sample. NULL for fewer than two values."
+    impls:
+      - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
