@@ -24,7 +24,7 @@ var declarations = sync.OnceValue(func() map[string]functions.Declaration {
 	} {
 		operator(name, doc, functions.AnyKind, functions.AnyKind)
 	}
-	operator(plan.OpFail, "Fails every row that reaches it, with this message. Only physical plans have it.", plan.String)
+	operator(plan.OpFail, "Fails every row that reaches it, with this message.", plan.String)
 	for _, d := range functions.Declarations() {
 		all[d.Name] = d
 	}

@@ -361,7 +361,7 @@ scalar_functions:
     impls:
       - {args: [{value: "i32"}], nullability: DECLARED_OUTPUT, return: "u!hugeint?"}
   - name: "fail"
-    description: "Fails every row that reaches it, with this message. Only physical plans have it."
+    description: "Fails every row that reaches it, with this message."
     impls:
       - {args: [{value: "string"}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "floor"
