@@ -237,10 +237,10 @@ func TestAReceiverShortOfMemoryStoresStraightIntoALowerTier(t *testing.T) {
 		}
 		parcels, tiers = append(parcels, p), append(tiers, p.Tier())
 	}
-	if want := []Tier{Device, Device, Device, Device, Host, Host, Host, Host, Disk, Disk}; !slices.Equal(tiers, want) {
+	if want := []Tier{Device, Device, Device, Host, Host, Host, Host, Disk, Disk, Disk}; !slices.Equal(tiers, want) {
 		t.Errorf("the parcels went to %v, want %v", tiers, want)
 	}
-	if moved := r.Traffic(); moved.ToHost.Bytes != 4*size || moved.ToDisk.Bytes != 2*size || moved.ToDevice.Bytes != 0 {
+	if moved := r.Traffic(); moved.ToHost.Bytes != 4*size || moved.ToDisk.Bytes != 3*size || moved.Diverted != 7*size || moved.Evicted != 0 {
 		t.Errorf("each parcel should have been copied once, but the traffic is %+v", moved)
 	}
 	for i, p := range parcels {

@@ -186,3 +186,19 @@ func TestContractTransfersFollowEarlierWork(t *testing.T) {
 		}
 	})
 }
+
+func TestContractAHandleIsOnlyForOtherProcesses(t *testing.T) {
+	onEachDriver(t, func(t *testing.T, d cuda.Driver) {
+		slab := zeros(t, d, 4<<20)
+		handle, err := d.Export(slab)
+		other, otherErr := d.Export(zeros(t, d, 4<<20))
+		if ok(t, err, otherErr); handle == other {
+			t.Error("two allocations have one handle")
+		}
+		// Refusing a handle must leave the card usable, since the transport then goes through the host.
+		if _, err := d.Import(handle); err == nil {
+			t.Error("a process mapped its own allocation")
+		}
+		ok(t, d.Fill(slab, 1, 8), d.Synchronize())
+	})
+}

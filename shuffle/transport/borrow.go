@@ -47,7 +47,7 @@ func (b *borrower) open(f *fields) error {
 			b.mu.Unlock()
 		}
 	}
-	b.link.post(letter{kind: mapped, words: []uint64{m.number, accepted}})
+	b.link.note(wordFrame(mapped, m.number, accepted))
 	return nil
 }
 
@@ -73,7 +73,7 @@ func (b *borrower) borrow(sizes []int64, f *fields) ([]*memory.Buffer, error) {
 	return memory.Borrow(memory.Device, addrs, sizes, func() {
 		if urgent {
 			_ = b.link.node.options.Card.Synchronize() // a card that has failed reads nothing more, and tells its next user
-			b.link.post(letter{kind: returned, words: []uint64{loan}})
+			b.link.note(wordFrame(returned, loan))
 		} else {
 			b.mu.Lock()
 			b.read = append(b.read, loan)
@@ -101,7 +101,7 @@ func (b *borrower) repay() error {
 			_ = b.link.node.options.Card.Synchronize() // as in borrow
 		}
 		for at := 0; at < len(loans); at += mostBuffers {
-			b.link.post(letter{kind: returned, words: loans[at:min(at+mostBuffers, len(loans))]})
+			b.link.note(wordFrame(returned, loans[at:min(at+mostBuffers, len(loans))]...))
 		}
 	}
 }
@@ -112,7 +112,7 @@ func (b *borrower) drop(m *mapping) {
 	last := m.users == 0
 	if b.mu.Unlock(); last {
 		b.link.node.options.Card.Unimport(m.addr)
-		b.link.post(letter{kind: unmapped, words: []uint64{m.number}})
+		b.link.note(wordFrame(unmapped, m.number))
 	}
 }
 

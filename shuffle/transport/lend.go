@@ -141,7 +141,7 @@ func (n *Node) recall(slab uint64) (done []<-chan struct{}) {
 		l.lender.mu.Lock()
 		o := l.lender.slabs[slab]
 		if l.lender.mu.Unlock(); o != nil {
-			l.post(letter{kind: recalled, words: []uint64{slab}})
+			l.note(wordFrame(recalled, slab))
 			done = append(done, o.unmapped)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 
 // letter is what a link sends in one piece, in as many frames as that takes. The first has the attempt, rank and channel,
 // the header's length, the number of buffers and their sizes; the bytes of the header and the buffers follow end to end.
-// A kind that starts no letter is only its words, and then its header.
 type letter struct {
 	kind             kind
 	attempt, channel uint64
@@ -80,8 +79,8 @@ func (l *link) dispatch(e letter) error {
 	switch {
 	case l.ctx.Err() != nil || e.owner != nil && e.owner.failed():
 		return nil
-	case e.kind < carried:
-		_ = l.send(newFrame(e.kind, int64(8*len(e.words)+len(e.header))).words(e.words...).text(e.header)) // as in beat
+	case e.kind == farewell:
+		_ = l.send(wordFrame(farewell)) // as in beat
 		return nil
 	}
 	sizes := make([]uint64, len(e.buffers))

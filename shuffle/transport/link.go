@@ -29,11 +29,11 @@ type link struct {
 	kill    context.CancelCauseFunc
 	stream  stream
 
-	sending   sync.Mutex
-	listening atomic.Bool  // the reader is waiting for the peer, rather than busy
-	quiet     atomic.Int32 // ticks for which it has waited
-	direct    atomic.Bool  // device buffers are to be lent
-	wake      chan struct{}
+	sending        sync.Mutex
+	listening      atomic.Bool  // the reader is waiting for the peer, rather than busy
+	quiet          atomic.Int32 // ticks for which it has waited
+	direct         atomic.Bool  // device buffers are to be lent
+	wake, wakeBeat chan struct{}
 
 	arriving *arrival // the reader's
 	lender   lender
@@ -42,6 +42,7 @@ type link struct {
 	mu       sync.Mutex
 	dead     bool
 	queue    []letter
+	notes    []outFrame
 	attempts map[*Attempt]int // those that fail with this link, and the peer's rank in each
 	calls    map[uint64]chan letter
 	answers  map[uint64]context.CancelFunc
@@ -50,7 +51,7 @@ type link struct {
 
 func newLink(n *Node, address string) *link {
 	l := &link{
-		node: n, address: address, wake: make(chan struct{}, 1),
+		node: n, address: address, wake: make(chan struct{}, 1), wakeBeat: make(chan struct{}, 1),
 		attempts: map[*Attempt]int{}, calls: map[uint64]chan letter{}, answers: map[uint64]context.CancelFunc{},
 	}
 	l.lender.init(l)
@@ -122,6 +123,16 @@ func (l *link) watch() {
 	}
 }
 
+// note sends a frame about slabs or loans without waiting. It does not go through the writer, which may be waiting for a
+// pool whose lock is held until that very frame is answered.
+func (l *link) note(f outFrame) {
+	l.mu.Lock()
+	l.notes = append(l.notes, f)
+	l.mu.Unlock()
+	signal(l.wakeBeat)
+}
+
+// beat sends the heartbeats and the notes.
 func (l *link) beat() error {
 	ticker := time.NewTicker(l.node.options.Silence / 10)
 	defer ticker.Stop()
@@ -131,6 +142,14 @@ func (l *link) beat() error {
 			return nil
 		case <-ticker.C:
 			_ = l.send(wordFrame(heartbeat)) // the reader reports a broken stream
+		case <-l.wakeBeat:
+			l.mu.Lock()
+			notes := l.notes
+			l.notes = nil
+			l.mu.Unlock()
+			for _, f := range notes {
+				_ = l.send(f)
+			}
 		}
 	}
 }

@@ -2,5 +2,5 @@
 // partitions and makes each partition whole, under one memory limit or a series of them. It is one of the engine's insides
 // and may change in any release.
 //
-// Run owns every buffer and device that it uses, but for a driver that the caller lends. Each rank is a goroutine.
+// Run owns every buffer and device that it uses, but for a driver that the caller lends. Each rank is a goroutine or a process.
 package shuffling

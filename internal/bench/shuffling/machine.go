@@ -19,18 +19,25 @@ type machine struct {
 	driver     cuda.Driver // nil on the CPU
 	hostMemory int64       // for each rank
 	// pinned is each rank's host memory beside a GPU. Pinning is slow, so these are arenas, which do it once.
-	pinned []*memory.Pool
+	pinned  []*memory.Pool
+	sharers int // the ranks that use the card
 }
 
-func openMachine(o Options) (*machine, error) {
-	m := &machine{Options: o, hostMemory: cmp.Or(o.HostMemory, memory.NewHostPool(0).Limit()/int64(o.Ranks))}
+// openMachine serves all the ranks of a process, of which the first has this number. Processes take the cards in turn.
+func openMachine(o Options, first int) (*machine, error) {
+	m := &machine{Options: o, sharers: o.Ranks, hostMemory: cmp.Or(o.HostMemory, memory.NewHostPool(0).Limit()/int64(o.Ranks))}
 	if o.Device == engine.CPU {
 		return m, nil
 	}
 	if m.driver = o.Driver; m.driver == nil {
-		driver, err := cuda.Open(0)
+		cards := 1
+		if count, err := cuda.Count(); err == nil && o.Communicator.Processes() { // Open says what is wrong
+			cards = max(count, 1)
+		}
+		m.sharers = (o.Ranks + cards - 1) / cards
+		driver, err := cuda.Open(first % cards)
 		if err != nil {
-			if o.Device == engine.GPU {
+			if o.Device == engine.GPU || o.Communicator == IPC {
 				return nil, err
 			}
 			if o.Notice != nil && !errors.Is(err, cuda.ErrNoGPU) {
@@ -40,7 +47,7 @@ func openMachine(o Options) (*machine, error) {
 		}
 		m.driver = driver
 	}
-	for range o.Ranks {
+	for range o.Ranks { // a pool takes nothing until it is used
 		m.pinned = append(m.pinned, memory.NewHostArena(min(m.hostMemory, o.Bytes()/2*3+4<<20), m.driver))
 	}
 	return m, nil
@@ -64,7 +71,7 @@ func (m *machine) describe() (device engine.Device, hardware string) {
 }
 
 func (m *machine) allocator(limit int64) gpu.Allocator {
-	if limit > 0 {
+	if limit > 0 || m.Communicator == IPC { // peers then map one slab, once
 		return cmp.Or(m.Allocator, gpu.Arena)
 	}
 	return cmp.Or(m.Allocator, gpu.Slabs)
@@ -88,7 +95,7 @@ func (m *machine) openRank(number int, limit int64) (*rank, error) {
 		return r, nil
 	}
 	o := gpu.Options{Driver: m.driver, Limit: limit, Allocator: m.allocator(limit)}
-	if share := m.driver.Info().FreeMemory / 8 * 7 / int64(m.Ranks); m.Ranks > 1 && (limit == 0 || limit > share) {
+	if share := m.driver.Info().FreeMemory / 8 * 7 / int64(m.sharers); m.Ranks > 1 && (limit == 0 || limit > share) {
 		o.Limit = share
 	}
 	card, err := gpu.Open(o)

@@ -24,25 +24,42 @@ type Workload struct {
 	Partitioned bool `json:"partitioned_before_clock"`
 }
 
+// Communicator is how ranks talk.
+type Communicator string
+
+// The communicators.
+const (
+	Single    Communicator = "single"
+	InProcess Communicator = "inprocess" // ranks are goroutines; the default for several
+	IPC       Communicator = "ipc"       // ranks are processes that read each other's device memory
+	Flight    Communicator = "flight"    // ranks are processes that send everything over loopback
+)
+
+// Processes reports whether each rank is a process.
+func (c Communicator) Processes() bool { return c == IPC || c == Flight }
+
 // Options says what to run, and on what.
 type Options struct {
 	Workload
+	Communicator Communicator
+	// Worker is the command that runs Work, where ranks are processes.
+	Worker        []string
 	Warmups, Runs int
 	// Limits are the budgets to try for the tier that a rank computes in. 0 is none.
 	Limits []int64
 
 	Device  engine.Device
 	Threads int
-	// Allocator, if empty, is an arena under a limit and slabs otherwise.
+	// Allocator, if empty, is an arena under a limit or with IPC, and slabs otherwise.
 	Allocator              gpu.Allocator
 	HostMemory, SpillLimit int64 // for each rank
 	SpillDir               string
-	Driver                 cuda.Driver // in place of the real card
+	Driver                 cuda.Driver `json:"-"` // in place of the real card
 
 	// Progress, if set, is told of each run as it starts.
-	Progress func(what string, done, total int64)
+	Progress func(what string, done, total int64) `json:"-"`
 	// Notice, if set, is told why Auto uses the CPU though there is a GPU.
-	Notice func(string)
+	Notice func(string) `json:"-"`
 }
 
 const valueBytes = 4

@@ -37,11 +37,12 @@ type rank struct {
 
 // measurement is what one rank did while the clock ran.
 type measurement struct {
-	time         time.Duration
-	peak         int64
-	reservations map[string]int64
-	traffic      memory.Traffic
-	sent         int64
+	Time         time.Duration
+	Peak         int64
+	Reservations map[string]int64
+	Traffic      memory.Traffic
+	Sent         int64
+	ThroughHost  bool // to some rank in another process
 }
 
 func (r *rank) hashing() table.Hashing { return table.Hashing{Partitions: r.partitions()} }
@@ -110,7 +111,7 @@ func (r *rank) measure(ctx context.Context, c shuffle.Communicator, started time
 	}
 	elapsed := time.Since(started)
 	r.Tiers.Settle()
-	r.measured = measurement{elapsed, watch.Stop(), watch.Reservations(), r.Tiers.Traffic().Since(before), sent}
+	r.measured = measurement{elapsed, watch.Stop(), watch.Reservations(), r.Tiers.Traffic().Since(before), sent, false}
 	return err
 }
 

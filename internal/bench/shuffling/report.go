@@ -17,8 +17,9 @@ const gib = 1 << 30
 
 // Report is the figures of a benchmark whose rows all came out right.
 type Report struct {
-	Device   engine.Device `json:"device"`
-	Hardware string        `json:"hardware"`
+	Device       engine.Device `json:"device"`
+	Hardware     string        `json:"hardware"`
+	Communicator Communicator  `json:"communicator"`
 	Workload
 	InputBytes int64    `json:"input_bytes"` // for each rank
 	Warmups    int      `json:"warmups"`
@@ -31,11 +32,16 @@ type Result struct {
 	LimitBytes int64         `json:"limit_bytes"`
 	Allocator  gpu.Allocator `json:"allocator"`
 	// Throughput is all ranks' input over the slowest rank's time.
-	Throughput    float64          `json:"gib_per_second"`
-	Seconds       float64          `json:"seconds"`
-	RunSeconds    []float64        `json:"run_seconds"`
-	PeakBytes     int64            `json:"peak_bytes"`    // in the tier that ranks compute in
-	SpilledBytes  int64            `json:"spilled_bytes"` // out of that tier
+	Throughput   float64   `json:"gib_per_second"`
+	Seconds      float64   `json:"seconds"`
+	RunSeconds   []float64 `json:"run_seconds"`
+	PeakBytes    int64     `json:"peak_bytes"`    // in the tier that ranks compute in
+	SpilledBytes int64     `json:"spilled_bytes"` // out of that tier
+	// Of what left that tier or never entered it, EvictedBytes made room, and DivertedBytes were received lower down.
+	EvictedBytes  int64 `json:"evicted_bytes"`
+	DivertedBytes int64 `json:"received_lower_bytes"`
+	// ThroughHost says that some pair of processes sent its chunks over a socket.
+	ThroughHost   bool             `json:"through_host"`
 	ShuffledBytes int64            `json:"shuffled_bytes"`
 	Forecast      Forecast         `json:"forecast_per_rank"`
 	Copies        Copies           `json:"copies"`
@@ -56,14 +62,14 @@ type Flow struct {
 	Seconds float64 `json:"seconds"`
 }
 
-func summarise(ranks []*rank) Result {
-	result := Result{Reservations: map[string]int64{}}
+func (w Workload) summarise(result Result, ranks []measurement) Result {
+	result.Reservations = map[string]int64{}
 	var traffic memory.Traffic
-	for _, r := range ranks {
-		m := r.measured
-		result.Seconds, result.PeakBytes = max(result.Seconds, m.time.Seconds()), max(result.PeakBytes, m.peak)
-		result.ShuffledBytes, traffic = result.ShuffledBytes+m.sent, traffic.Plus(m.traffic)
-		for name, bytes := range m.reservations {
+	for _, m := range ranks {
+		result.ThroughHost = result.ThroughHost || m.ThroughHost
+		result.Seconds, result.PeakBytes = max(result.Seconds, m.Time.Seconds()), max(result.PeakBytes, m.Peak)
+		result.ShuffledBytes, traffic = result.ShuffledBytes+m.Sent, traffic.Plus(m.Traffic)
+		for name, bytes := range m.Reservations {
 			result.Reservations[name] = max(result.Reservations[name], bytes)
 		}
 	}
@@ -71,7 +77,8 @@ func summarise(ranks []*rank) Result {
 	result.Copies = Copies{flow(traffic.ToHost), flow(traffic.ToDevice), flow(traffic.ToDisk), flow(traffic.FromDisk)}
 	// Where the host is short too, rows may skip it or pass through it, and the two cannot be told apart.
 	result.SpilledBytes = max(traffic.ToHost.Bytes, traffic.ToDisk.Bytes)
-	result.Throughput = float64(ranks[0].Bytes()) * float64(len(ranks)) / gib / result.Seconds
+	result.EvictedBytes, result.DivertedBytes = traffic.Evicted, traffic.Diverted
+	result.Throughput = float64(w.Bytes()) * float64(len(ranks)) / gib / result.Seconds
 	return result
 }
 
@@ -110,6 +117,16 @@ func (r *Report) WriteTable(w io.Writer, profile bool) error {
 		fmt.Fprintf(&rows, "%s\t%.2f\t%.1f\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t\n", limitName(l.LimitBytes), l.Throughput, l.Seconds*1000,
 			size(l.PeakBytes), size(l.Forecast.PeakBytes), size(l.SpilledBytes), size(l.Forecast.SpilledBytes*int64(r.Ranks)),
 			l.Copies.ToHost.cell(), l.Copies.ToDevice.cell(), l.Copies.ToDisk.cell(), l.Copies.FromDisk.cell())
+	}
+	if r.Ranks > 1 {
+		rows.WriteString("\nlimit\tchanged rank\treceived into a lower tier\tevicted\tby\t\n")
+		for _, l := range r.Limits {
+			by := r.Communicator
+			if l.ThroughHost {
+				by = Flight
+			}
+			fmt.Fprintf(&rows, "%s\t%s\t%s\t%s\t%s\t\n", limitName(l.LimitBytes), size(l.ShuffledBytes), size(l.DivertedBytes), size(l.EvictedBytes), by)
+		}
 	}
 	for _, l := range r.Limits {
 		if profile {

@@ -26,12 +26,12 @@ func (r *rank) generate(ctx context.Context, first, rows int64) (out *memory.Bat
 
 // tally sums up rows in a way that does not depend on their order.
 type tally struct {
-	rows, misrouted int64
-	checksum        uint64
+	Rows, Misrouted int64
+	Checksum        uint64
 }
 
 func (t *tally) add(u tally) {
-	t.rows, t.misrouted, t.checksum = t.rows+u.rows, t.misrouted+u.misrouted, t.checksum+u.checksum
+	t.Rows, t.Misrouted, t.Checksum = t.Rows+u.Rows, t.Misrouted+u.Misrouted, t.Checksum+u.Checksum
 }
 
 // count adds to t the rows of a batch, which it borrows and which should all belong in one partition.
@@ -55,7 +55,7 @@ func (r *rank) count(ctx context.Context, t *tally, batch *memory.Batch, partiti
 				return err
 			}
 		}
-		t.add(tally{rows: words[0], misrouted: words[1], checksum: uint64(words[2])})
+		t.add(tally{Rows: words[0], Misrouted: words[1], Checksum: uint64(words[2])})
 		return nil
 	})
 }

@@ -20,15 +20,21 @@ func Run(ctx context.Context, o Options) (_ *Report, err error) {
 		return nil, err
 	}
 	o.Runs = max(o.Runs, 1)
-	m, err := openMachine(o)
-	if err != nil {
-		return nil, err
+	report := &Report{Communicator: o.Communicator, Workload: o.Workload, InputBytes: o.Bytes(), Warmups: o.Warmups, Runs: o.Runs}
+	runLimit := func(ctx context.Context, limit int64, starting func(run, runs int)) (Result, error) {
+		return runProcesses(ctx, o, report, limit, starting)
 	}
-	defer func() { err = errors.Join(err, m.close()) }()
-	report := &Report{Workload: o.Workload, InputBytes: o.Bytes(), Warmups: o.Warmups, Runs: o.Runs}
-	report.Device, report.Hardware = m.describe()
+	if !o.Communicator.Processes() {
+		var m *machine
+		if m, err = openMachine(o, 0); err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, m.close()) }()
+		report.Device, report.Hardware = m.describe()
+		runLimit = m.runLimit
+	}
 	for i, limit := range o.Limits {
-		result, err := m.runLimit(ctx, limit, func(run, runs int) {
+		result, err := runLimit(ctx, limit, func(run, runs int) {
 			if o.Progress != nil {
 				o.Progress(fmt.Sprintf("limit %s, run %d of %d,", limitName(limit), run+1, runs), int64(i*runs+run), int64(len(o.Limits)*runs))
 			}
@@ -55,26 +61,55 @@ func (m *machine) runLimit(ctx context.Context, limit int64, starting func(run, 
 		}
 		ranks = append(ranks, r)
 	}
-	forecast, untimed := ranks[0].forecast(), m.Warmups
-	if m.Discard {
+	common := m.describeLimit(ranks[0], limit)
+	runs, err := m.repeat(starting, func(check bool) (measured []measurement, err error) {
+		err = runOnce(ctx, ranks, check)
+		for _, r := range ranks {
+			measured = append(measured, r.measured)
+		}
+		return measured, err
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return m.median(common, runs), nil
+}
+
+// describeLimit is the part of a Result that all runs have in common.
+func (m *machine) describeLimit(r *rank, limit int64) Result {
+	return Result{LimitBytes: limit, Allocator: m.allocator(limit), Forecast: r.forecast()}
+}
+
+// repeat makes every run, and gives what the ranks measured in the timed ones.
+func (o Options) repeat(starting func(run, runs int), once func(check bool) ([]measurement, error)) (timed [][]measurement, err error) {
+	untimed := o.Warmups
+	if o.Discard {
 		untimed++ // what is discarded can be checked only in a run of its own
 	}
-	var results []Result
-	var seconds []float64
-	for run := range untimed + m.Runs {
-		starting(run, untimed+m.Runs)
-		if err := runOnce(ctx, ranks, !m.Discard || run == 0); err != nil {
-			return Result{}, err
+	for run := range untimed + o.Runs {
+		starting(run, untimed+o.Runs)
+		measured, err := once(!o.Discard || run == 0)
+		if err != nil {
+			return nil, err
 		}
 		if run >= untimed {
-			results = append(results, summarise(ranks))
-			seconds = append(seconds, results[len(results)-1].Seconds)
+			timed = append(timed, measured)
 		}
+	}
+	return timed, nil
+}
+
+func (o Options) median(common Result, runs [][]measurement) Result {
+	var results []Result
+	var seconds []float64
+	for _, run := range runs {
+		results = append(results, o.summarise(common, run))
+		seconds = append(seconds, results[len(results)-1].Seconds)
 	}
 	slices.SortFunc(results, func(a, b Result) int { return cmp.Compare(a.Seconds, b.Seconds) })
 	median := results[len(results)/2]
-	median.LimitBytes, median.Allocator, median.RunSeconds, median.Forecast = limit, m.allocator(limit), seconds, forecast
-	return median, nil
+	median.RunSeconds = seconds
+	return median
 }
 
 func runOnce(ctx context.Context, ranks []*rank, check bool) error {
@@ -103,12 +138,12 @@ func runOnce(ctx context.Context, ranks []*rank, check bool) error {
 
 func verify(rows int64, made, extracted tally) error {
 	switch {
-	case made.rows != rows || extracted.rows != rows:
-		return fault.New(fault.Internal, "internal error: of %d rows, %d were made and %d came out of the shuffle", rows, made.rows, extracted.rows)
-	case extracted.misrouted > 0:
-		return fault.New(fault.Internal, "internal error: the shuffle put %d rows in the wrong partition", extracted.misrouted)
-	case extracted.checksum != made.checksum:
-		return fault.New(fault.Internal, "internal error: the shuffle changed the rows' checksum from %x to %x", made.checksum, extracted.checksum)
+	case made.Rows != rows || extracted.Rows != rows:
+		return fault.New(fault.Internal, "internal error: of %d rows, %d were made and %d came out of the shuffle", rows, made.Rows, extracted.Rows)
+	case extracted.Misrouted > 0:
+		return fault.New(fault.Internal, "internal error: the shuffle put %d rows in the wrong partition", extracted.Misrouted)
+	case extracted.Checksum != made.Checksum:
+		return fault.New(fault.Internal, "internal error: the shuffle changed the rows' checksum from %x to %x", made.Checksum, extracted.Checksum)
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func TestOnTheGPUWhatDoesNotFitStartsOnTheHost(t *testing.T) {
 }
 
 func TestWrongRowsAreFound(t *testing.T) {
-	made := tally{rows: 5, checksum: 9}
+	made := tally{Rows: 5, Checksum: 9}
 	for words, extracted := range map[string]tally{"4 came out": {4, 0, 9}, "wrong partition": {5, 1, 9}, "checksum": {5, 0, 8}} {
 		if err := verify(5, made, extracted); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %v, want %q", err, words)
