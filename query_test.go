@@ -35,9 +35,9 @@ func TestAResultMayBeLargerThanTheBudget(t *testing.T) {
 }
 
 func TestAnExceededBudgetLeavesTheEngineUsable(t *testing.T) {
-	e := open(t, gqe.Options{HostMemory: 16 << 20, Threads: 2})
+	e := open(t, gqe.Options{HostMemory: 16 << 20, SpillLimit: 1 << 20, Threads: 2})
 	_, err := write(t, e, output.CSV, "select i from range(50000000) t(i) order by i * 7919 % 1000003")
-	expectError(t, err, gqe.KindResource, "--host-memory")
+	expectError(t, err, gqe.KindResource, "--spill-limit")
 	expect(t, e, "select sum(i) from range(100000) t(i)", "4999950000")
 }
 

@@ -82,7 +82,7 @@ func (h *handle) bind(records array.RecordReader) error {
 	var encoded bytes.Buffer
 	w := ipc.NewWriter(&encoded, ipc.WithSchema(schema))
 	for records.Next() {
-		if err := array.ValidateRecordFull(records.RecordBatch()); err != nil {
+		if err := engine.Validate(records.RecordBatch().Columns()...); err != nil {
 			return damagedArguments(err)
 		}
 		if err := w.Write(records.RecordBatch()); err != nil {
@@ -128,7 +128,7 @@ func (h handle) requests(yield func(engine.Request, error) bool) {
 			yield(request, errTooLarge)
 			return
 		}
-		err = array.ValidateRecordFull(record)
+		err = engine.Validate(record.Columns()...)
 		for i := int64(0); err == nil && i < record.NumRows(); i++ {
 			if !visit(record.NewSlice(i, i+1)) {
 				return

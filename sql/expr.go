@@ -59,6 +59,9 @@ func (b *binder) form(e syntax.Expr, s scope) *plan.Expr {
 	case *syntax.Case:
 		return b.caseExpr(e, s)
 	case *syntax.Cast:
+		if p, ok := e.Arg.(*syntax.Parameter); ok && b.env.Expect != nil {
+			b.env.Expect(p.Index, typeNamed(e.Type))
+		}
 		return must(functions.BindCast(b.expr(e.Arg, s), typeNamed(e.Type), pos))
 	case *syntax.Interval:
 		return b.form(e.Call(), s)
@@ -100,6 +103,9 @@ func negatedIf(not bool, e *plan.Expr) *plan.Expr {
 }
 
 func (b *binder) function(e *syntax.Call, s scope) *plan.Expr {
+	if name := syntax.Fold(e.Name); name == "grouping" || name == "grouping_id" {
+		return b.groupingBits(e, s)
+	}
 	if functions.IsAggregate(e.Name) {
 		return b.aggregate(e, s)
 	}

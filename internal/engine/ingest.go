@@ -3,9 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -95,10 +93,26 @@ func (e *Engine) extends(name string, mode IngestMode, fresh *stored) (*stored, 
 	return old, nil
 }
 
+// Validate checks columns that came from outside the process, before anything trusts their offsets.
+func Validate(columns ...arrow.Array) error {
+	for _, values := range columns {
+		// Arrow's check wants a buffer of a null array, and its reader gives it none.
+		if values.DataType().ID() == arrow.NULL {
+			continue
+		}
+		if err := array.ValidateFull(values); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // store parks a record in parts that a scan can hold several of.
 func (e *Engine) store(ctx context.Context, s *stored, record arrow.RecordBatch) error {
-	if err := array.ValidateRecordFull(record); err != nil {
-		return fault.New(fault.Corrupt, "a record is damaged: %w; mend it", err)
+	for i, values := range record.Columns() {
+		if err := Validate(values); err != nil && s.fields[i].Type.Kind != plan.Opaque {
+			return fault.New(fault.Corrupt, "column %q is damaged: %w; mend it", s.fields[i].Name, err)
+		}
 	}
 	pieces := recordSize(record)/max(e.host.Limit()/64, 4<<10) + 1
 	step := min(record.NumRows()/pieces+1, 1<<18)
@@ -107,6 +121,10 @@ func (e *Engine) store(ctx context.Context, s *stored, record arrow.RecordBatch)
 		part.refs.Store(1)
 		s.parts = append(s.parts, part)
 		for i, values := range record.Columns() {
+			if s.fields[i].Type.Kind == plan.Opaque { // which no query can read
+				part.columns = append(part.columns, nil)
+				continue
+			}
 			slice := array.NewSlice(values, at, at+part.rows)
 			alone := array.NewRecordBatch(arrow.NewSchema([]arrow.Field{record.Schema().Field(i)}, nil), []arrow.Array{slice}, part.rows)
 			column, err := patiently(ctx, func() (*parked, error) { return e.ingested.put(alone) })
@@ -125,76 +143,6 @@ func (e *Engine) store(ctx context.Context, s *stored, record arrow.RecordBatch)
 		}
 	}
 	return nil
-}
-
-// stored is a catalog.Source over parked columns.
-type stored struct {
-	fields []plan.Field
-	parts  []*storedPart
-}
-
-// storedPart is shared by a table and those that appending makes of it.
-type storedPart struct {
-	rows    int64
-	columns []*parked
-	refs    atomic.Int32
-}
-
-func newStored(name string, schema *arrow.Schema) (*stored, error) {
-	if name == "" || schema == nil || schema.NumFields() == 0 {
-		return nil, fault.New(fault.Query, "a table needs a name and at least one column")
-	}
-	source, err := arrowio.NewSource(schema)
-	if err != nil {
-		return nil, err
-	}
-	seen := map[string]bool{}
-	for _, f := range source.Fields() {
-		if seen[strings.ToLower(f.Name)] {
-			return nil, fault.New(fault.Query, "table %q would have two columns named %q; rename one", name, f.Name)
-		}
-		seen[strings.ToLower(f.Name)] = true
-	}
-	return &stored{fields: source.Fields()}, nil
-}
-
-func (s *stored) Fields() []plan.Field { return s.fields }
-
-func (s *stored) Parts() []int64 {
-	rows := make([]int64, len(s.parts))
-	for i, part := range s.parts {
-		rows[i] = part.rows
-	}
-	return rows
-}
-
-func (s *stored) Read(ctx context.Context, part, field int, r memory.Reservation) (*memory.Column, error) {
-	record, err := s.parts[part].columns[field].get()
-	if err != nil {
-		return nil, err
-	}
-	defer record.Release()
-	source, err := arrowio.NewSource(record.Schema(), record)
-	if err != nil {
-		return nil, err
-	}
-	defer source.Close()
-	return source.Read(ctx, 0, 0, r)
-}
-
-func (s *stored) share() []*storedPart {
-	for _, part := range s.parts {
-		part.refs.Add(1)
-	}
-	return slices.Clone(s.parts)
-}
-
-func (s *stored) Close() {
-	for _, part := range s.parts {
-		if part.refs.Add(-1) == 0 {
-			memory.ReleaseAll(part.columns)
-		}
-	}
 }
 
 // TableSchemas describes each table by the columns that can be read.

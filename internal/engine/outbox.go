@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -17,7 +18,9 @@ const (
 	// leadBytes is how far a query in company runs ahead of its reader.
 	leadBytes = 64 << 20
 	// mostBacklog bounds what a query parks so that it can finish and leave its memory to another.
-	mostBacklog = 4 << 30
+	mostBacklog = 1 << 30
+	// readerPatience is how long, in all, such a query waits for its reader once it may park no more.
+	readerPatience = time.Second
 )
 
 // outbox carries records from a query to its reader. A query in company holds its first rows back, so that it can still be
@@ -25,6 +28,7 @@ const (
 type outbox struct {
 	parking       *parking
 	filled, taken chan struct{}
+	waited        time.Duration // of readerPatience
 
 	mu           sync.Mutex
 	letters      []letter
@@ -73,8 +77,9 @@ func (o *outbox) put(ctx context.Context, t *ticket, record arrow.RecordBatch) (
 	}
 	switch finish, backlog := t.mustFinish(), o.backlog(); {
 	case finish && (backlog > mostBacklog || backlog > heapBytes && full):
-		return fault.New(fault.Resource, "%s of the result was waiting to be read when another query needed this one's memory; "+
-			"read it faster, or raise the budgets", memory.FormatBytes(backlog))
+		if err := o.hurry(ctx, backlog); err != nil {
+			return err
+		}
 	case !finish && (backlog > lead || t.overdue()):
 		if err := o.wait(ctx, t, lead/2); err != nil {
 			return err
@@ -104,6 +109,22 @@ func (o *outbox) wait(ctx context.Context, t *ticket, bytes int64) error {
 		}
 	}
 	return t.await(ctx)
+}
+
+// hurry gives the reader a last chance to shorten the backlog, while other queries wait.
+func (o *outbox) hurry(ctx context.Context, backlog int64) error {
+	defer func(since time.Time) { o.waited += time.Since(since) }(time.Now())
+	for timeout := time.After(readerPatience - o.waited); o.backlog() >= backlog; {
+		select {
+		case <-o.taken:
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-timeout:
+			return fault.New(fault.Resource, "%s of the result was waiting to be read when another query needed this one's memory; "+
+				"read it faster, or raise the budgets", memory.FormatBytes(backlog))
+		}
+	}
+	return nil
 }
 
 // drain opens the outbox, and waits until the reader has taken all that is parked.
