@@ -103,6 +103,9 @@ func (t *Tiers) keep(p *Parcel, c contents) (_ *Parcel, err error) {
 // Size is the bytes in the parcel's buffers.
 func (p *Parcel) Size() int64 { return p.bytes }
 
+// Sizes lends the size of each.
+func (p *Parcel) Sizes() []int64 { return p.sizes }
+
 // Tier is where the parcel lies now.
 func (p *Parcel) Tier() Tier {
 	p.tiers.mu.Lock()

@@ -47,6 +47,9 @@ func (p *Piece) From() int { return p.from }
 // Size is the bytes in the chunk's buffers.
 func (p *Piece) Size() int64 { return p.parcel.Size() }
 
+// Sizes lends the size of each.
+func (p *Piece) Sizes() []int64 { return p.parcel.Sizes() }
+
 // Tier is where they lie now.
 func (p *Piece) Tier() memory.Tier { return p.parcel.Tier() }
 

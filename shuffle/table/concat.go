@@ -3,6 +3,7 @@ package table
 import (
 	"context"
 
+	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
@@ -76,6 +77,11 @@ func (r Rank) concat(
 		return out, err
 	}
 	columns := len(pieces[0])
+	for _, piece := range pieces {
+		if len(piece) != columns {
+			return nil, fault.New(fault.Corrupt, "pieces of %d and %d columns met in one partition; give every rank the same schema", columns, len(piece))
+		}
+	}
 	j := &joiner{
 		Rank: r, ctx: ctx, name: name, out: &memory.Batch{Rows: rows},
 		text: make([]int64, columns), pinned: make([]map[*memory.Buffer]bool, columns),

@@ -161,7 +161,13 @@ func (s *Shuffle) Finish(ctx context.Context) error {
 // Extract waits until a partition of this rank's is whole, and hands over its rows.
 func (s *Shuffle) Extract(ctx context.Context, partition int) (*Rows, error) {
 	pieces, err := s.Shuffle.Extract(ctx, partition)
+	for _, p := range pieces {
+		if err == nil && !s.Owns(p.From()) { // a rank owns the partition of its own number
+			err = checkHeader(p.From(), p.Header(), p.Sizes())
+		}
+	}
 	if err != nil {
+		memory.ReleaseAll(pieces)
 		return nil, err
 	}
 	return &Rows{s.rank, pieces}, nil
