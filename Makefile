@@ -10,6 +10,7 @@ ADBC_VERSION          := 1.13.0
 PYARROW_VERSION       := 27.0.0
 DATAFUSION_VERSION    := 55.0.0
 VALIDATOR_VERSION     := 0.1.4
+ISTHMUS_VERSION       := 0.89.1
 FLIGHT_JDBC_VERSION   := 18.3.0
 
 PYTHON ?= python3
@@ -20,9 +21,10 @@ PYTHON_STAMP  := .tools/python/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)-duckdb-
 ADBC_STAMP    := .tools/adbc/adbc-$(ADBC_VERSION)-pyarrow-$(PYARROW_VERSION)
 FUSION_STAMP  := .tools/substrait/datafusion-$(DATAFUSION_VERSION)-validator-$(VALIDATOR_VERSION)
 FLIGHT_JDBC   := .tools/jdbc/flight-sql-jdbc-driver-$(FLIGHT_JDBC_VERSION).jar
+ISTHMUS       := .tools/isthmus/isthmus-$(ISTHMUS_VERSION).jar
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
-.PHONY: build test test-full test-tools lint lint-go lint-python portable clean
+.PHONY: build test test-full test-tools tpch-plans lint lint-go lint-python portable clean
 
 build:
 	go build -o bin/gqe ./cmd/gqe
@@ -30,7 +32,7 @@ build:
 test: test-tools
 	go test -timeout 30m ./...
 
-test-full: test-tools $(PYTHON_STAMP) $(FUSION_STAMP) $(FLIGHT_JDBC)
+test-full: test-tools $(PYTHON_STAMP) $(FUSION_STAMP) $(FLIGHT_JDBC) $(ISTHMUS)
 	GQE_FULL=1 go test -timeout 3h ./...
 	cd bench && GQE_FULL=1 go test -timeout 1h ./...
 	.tools/python/bin/python testdata/answer.py --check testdata/sql/*.test
@@ -41,7 +43,14 @@ test-tools:
 		echo "SKIPPING the checks with NVRTC, unless it is installed elsewhere: fetching it needs Linux, $(PYTHON) and pip"
 	@$(MAKE) --no-print-directory --silent $(ADBC_STAMP) || echo "SKIPPING the ADBC client: fetching it needs $(PYTHON) with pip and venv"
 	@command -v g++ >/dev/null || echo "SKIPPING the GPU emulator and the mock driver: they need g++"
+	@test -z "$$GQE_CONFORMANCE" || $(MAKE) --no-print-directory --silent $(PYTHON_STAMP) || \
+		echo "SKIPPING the stored Substrait plans: fetching DuckDB needs $(PYTHON) with pip and venv"
 	@test -n "$$GQE_CONFORMANCE" || echo "SKIPPING the suites of outside data: GQE_CONFORMANCE is not set"
+
+# Other systems' Substrait plans, for gqe bench tpch --plans. Q11 depends on the scale factor.
+SF ?= 1
+tpch-plans: $(FUSION_STAMP) $(ISTHMUS)
+	go test ./substrait -count 1 -run TestLivePlans -plans "$(CURDIR)/bin/plans" -sf $(SF)
 
 lint: lint-go lint-python
 
@@ -93,6 +102,11 @@ $(FUSION_STAMP):
 $(FLIGHT_JDBC):
 	rm -rf .tools/jdbc
 	mvn --quiet --batch-mode dependency:copy -Dartifact=org.apache.arrow:flight-sql-jdbc-driver:$(FLIGHT_JDBC_VERSION) -DoutputDirectory=.tools/jdbc
+
+$(ISTHMUS):
+	rm -rf .tools/isthmus
+	mvn --quiet --batch-mode --file substrait/testdata/producers/pom.xml dependency:copy-dependencies \
+		-Disthmus.version=$(ISTHMUS_VERSION) -DoutputDirectory="$(CURDIR)/.tools/isthmus"
 
 # Building golangci-lint takes minutes, so conda-forge's binary is tried first.
 $(GOLANGCI_LINT):

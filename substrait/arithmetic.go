@@ -91,6 +91,10 @@ func operator(op string) func(*call) *plan.Expr {
 		if e.Type.Kind == plan.Decimal && len(args) == 2 && e.Kind == plan.ExprCall {
 			// SQL's types would overflow where the plan's do not.
 			t := c.returns
+			if t.Kind == plan.Decimal && max(args[0].Type.Precision, args[1].Type.Precision) == plan.MaxPrecision {
+				t.Precision = plan.MaxPrecision // an operand may be a sum that is wider than the plan took it to be
+				c.returns = t
+			}
 			if t.Kind != plan.Decimal || t.Scale != e.Type.Scale {
 				t = plan.DecimalOf(min(int(e.Args[0].Type.Precision+e.Args[1].Type.Precision)+1, plan.MaxPrecision), int(e.Type.Scale))
 			}
@@ -169,8 +173,13 @@ func (c *call) quotient(a, b *plan.Expr, scale int) *plan.Expr {
 		}
 		return c.bind(plan.OpMul, c.convert(e, hugeint), plan.Lit(hugeint, plan.Value{Int: wide.Pow10(max(zeros, 0))}))
 	}
-	units := c.convert(c.bind(plan.OpQuo, digits(a, shift), digits(b, -shift)), plan.DecimalOf(plan.MaxPrecision, 0))
-	return c.bind(plan.OpMul, units, plan.Lit(plan.DecimalOf(scale, scale), plan.IntValue(1)))
+	return c.scaled(c.bind(plan.OpQuo, digits(a, shift), digits(b, -shift)), scale)
+}
+
+// scaled is the decimal that has an integer's digits.
+func (c *call) scaled(digits *plan.Expr, scale int) *plan.Expr {
+	unit := plan.Lit(plan.DecimalOf(max(scale, 1), scale), plan.IntValue(1))
+	return c.bind(plan.OpMul, c.convert(digits, plan.DecimalOf(plan.MaxPrecision, 0)), unit)
 }
 
 func modulus(c *call) *plan.Expr {

@@ -1,15 +1,14 @@
 package substrait
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
 	"github.com/gqe/gqe/functions"
-	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/substrait/extension"
 )
 
 // function is how one of Substrait's functions is computed from gqe's.
@@ -123,19 +122,22 @@ func (r *reader) call(m invocation, fields []plan.Column, aggregate bool) *call 
 	return c
 }
 
+// ownOwner is in the URN of gqe's extension, whose functions are those of its SQL.
+var ownOwner = strings.Split(extension.URN, ":")[1]
+
 func (r *reader) lookUp(d declaration) *function {
 	f := known[d.name]
 	switch {
-	case slices.Contains(strings.Split(d.owner, "."), "gqe"):
+	case d.owner == ownOwner && d.name == plan.OpFail:
+		return &function{least: 1, most: 1, build: func(c *call) *plan.Expr {
+			return failing(c.returns, c.constant(c.convert(c.args[0], varchar)).Str)
+		}}
+	case d.owner == ownOwner:
 		return &function{most: many, aggregate: functions.IsAggregate(d.name), build: same(d.name)}
 	case d.owner != "" && d.owner != "io.substrait":
 		r.refuse("the function %s is from an extension of %s, which gqe does not know", d.name, d.owner)
 	case f == nil:
-		hint := fault.DidYouMean(d.name, slices.Sorted(maps.Keys(known)))
-		if hint == "" {
-			hint = "; docs/substrait-reference.md lists those that are"
-		}
-		r.refuse("the function %q is not supported%s", d.name, hint)
+		r.refuse("the function %q is not supported; docs/substrait-reference.md lists those that are", d.name)
 	}
 	return f
 }

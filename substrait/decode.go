@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
-	"github.com/substrait-io/substrait-protobuf/go/substraitpb/extensions"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
@@ -45,45 +44,16 @@ func (r *reader) decode(data []byte) *pb.Plan {
 	// A binary plan can start with a newline and a brace: a first field of 123 bytes.
 	if bytes.HasPrefix(text, []byte("{")) && (data[0] != '\n' || proto.Unmarshal(data, &pb.Plan{}) != nil) {
 		r.decodeJSON(text, p)
-	} else if err := proto.Unmarshal(data, p); err != nil {
-		r.locateDamage(data, p.ProtoReflect().Descriptor())
-		r.fail("this is not a Substrait plan, or it is damaged: %v", err)
+		data, err := proto.Marshal(p)
+		r.check(err)
+		r.audit(data, p.ProtoReflect().Descriptor(), true)
+		return p
 	}
-	r.audit(p.ProtoReflect())
+	err := proto.Unmarshal(data, p)
+	if r.audit(data, p.ProtoReflect().Descriptor(), err == nil); err != nil {
+		r.fail(damaged+": %v", err)
+	}
 	return p
-}
-
-// locateDamage leaves the trail at the first message that cannot be decoded.
-func (r *reader) locateDamage(data []byte, message protoreflect.MessageDescriptor) (found bool) {
-	if len(r.steps) > 4*MaxDepth {
-		r.reach(len(r.steps))
-	}
-	seen := map[protowire.Number]int{}
-	for len(data) > 0 {
-		number, kind, n := protowire.ConsumeTag(data)
-		if n < 0 {
-			return true
-		}
-		data = data[n:]
-		size := protowire.ConsumeFieldValue(number, kind, data)
-		if f := message.Fields().ByNumber(number); f != nil && f.Message() != nil && kind == protowire.BytesType {
-			mark := r.pushAt(f.JSONName(), indexIn(f, seen[number]))
-			seen[number]++
-			end := size
-			if size < 0 {
-				end = len(data)
-			}
-			if _, n := protowire.ConsumeVarint(data); n < 0 || r.locateDamage(data[n:end], f.Message()) || size < 0 {
-				return true
-			}
-			r.pop(mark)
-		}
-		if size < 0 {
-			return true
-		}
-		data = data[size:]
-	}
-	return false
 }
 
 func indexIn(f protoreflect.FieldDescriptor, i int) int {
@@ -153,46 +123,6 @@ func (r *reader) modernize(tree any, message protoreflect.MessageDescriptor) {
 			r.pop(mark)
 		}
 	}
-}
-
-// audit refuses what the reader would otherwise pass over without seeing: unknown fields and values, and enhancements.
-func (r *reader) audit(m protoreflect.Message) {
-	name := m.Descriptor().Name()
-	for unknown := m.GetUnknown(); len(unknown) > 0; {
-		number, _, n := protowire.ConsumeField(unknown)
-		if n < 0 || !slices.ContainsFunc(idle[name], func(i idleField) bool { return i.number == number }) {
-			r.refuse(unknownField, number, name)
-		}
-		unknown = unknown[n:]
-	}
-	switch m := m.Interface().(type) {
-	case *pb.RelCommon_Hint:
-		return
-	case *pb.RelCommon_Emit:
-		r.emits = true
-	case *extensions.AdvancedExtension:
-		if m.Enhancement != nil {
-			r.refuse("an enhancement changes what a plan means, and gqe knows none")
-		}
-	}
-	m.Range(func(f protoreflect.FieldDescriptor, v protoreflect.Value) bool {
-		switch {
-		case f.Message() != nil && f.IsList():
-			for i := range v.List().Len() {
-				mark := r.pushAt(f.JSONName(), i)
-				r.audit(v.List().Get(i).Message())
-				r.pop(mark)
-			}
-		case f.Message() != nil:
-			mark := r.push(f.JSONName())
-			r.audit(v.Message())
-			r.pop(mark)
-		case f.Enum() != nil && !f.IsList() && f.Enum().Values().ByNumber(v.Enum()) == nil:
-			r.push(f.JSONName())
-			r.refuse("the value %d is unknown to gqe", v.Enum())
-		}
-		return true
-	})
 }
 
 // variant is the name of the field that is set in m's first oneof, and that field if it is a message.

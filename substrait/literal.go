@@ -19,6 +19,9 @@ func (r *reader) literal(l *pb.Expression_Literal) *plan.Expr {
 	case nil:
 		r.fail("the literal has no value")
 	case *pb.Expression_Literal_Null:
+		if v.Null.GetKind() == nil {
+			return plan.NullOf(plan.Of(plan.Null))
+		}
 		return plan.NullOf(r.typeOf("null", v.Null))
 	case *pb.Expression_Literal_Boolean:
 		e = plan.BoolLit(v.Boolean)

@@ -110,5 +110,9 @@ func round(c *call) *plan.Expr {
 	if len(args) == 2 {
 		args[1] = c.convert(args[1], integer)
 	}
+	if t := args[0].Type; t.Kind == plan.Decimal && len(args) == 2 && args[1].Kind != plan.ExprLiteral { // so the scale stays
+		places := c.bind(plan.OpSub, args[1], plan.Lit(integer, plan.IntValue(int64(t.Scale))))
+		return c.scaled(c.bind(name, c.bind("unscaled_value", args[0]), places), int(t.Scale))
+	}
 	return c.bind(name, args...)
 }

@@ -58,6 +58,10 @@ func sum(c *call) *plan.Expr {
 	switch t := c.returns; {
 	case t.Kind == plan.Decimal && t == c.args[0].Type:
 		c.returns = e.Type
+	case t.Kind == plan.Null && c.args[0].Type.IsInteger():
+		if c.returns = bigint; c.args[0].Type.Kind >= plan.Uint8 {
+			c.returns = plan.Of(plan.Uint64)
+		}
 	case t.Kind >= plan.Int8 && t.Kind < plan.Int64:
 		c.returns = bigint
 	}

@@ -46,6 +46,7 @@ func Read(ctx context.Context, data []byte, env Env) (query *plan.Query, err err
 	r.declare()
 	r.root()
 	r.enforceRequired()
+	r.simplifyScans()
 	return r.out, nil
 }
 
@@ -69,6 +70,7 @@ type reader struct {
 	used       map[plan.ColumnID]bool
 	unreadable map[plan.ColumnID]error // the fields that no node gives, with the reason
 	required   []requirement
+	scans      []*plan.Project // each over its Scan
 
 	depth, deepest int
 	room           int // for the nodes of expressions, counting a shared one at each use

@@ -1,7 +1,6 @@
 package substrait
 
 import (
-	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -136,6 +135,7 @@ func (r *reader) scan(table plan.Table, schema *pb.NamedStruct) relation {
 	scan := &plan.Scan{Table: table}
 	node := &plan.Project{Input: scan}
 	out := relation{node: node}
+	r.scans = append(r.scans, node)
 	for i, declared := range r.schema(schema) {
 		mark := r.pushAt("names", i)
 		index := r.findField(table, declared.name)
@@ -183,31 +183,6 @@ func (r *reader) findField(table plan.Table, name string) int {
 		r.fail("no column %q in %s%s", name, table.Name(), fault.DidYouMean(name, known))
 	}
 	return index
-}
-
-// requirement is a plan's word that a stored field, which node gives as a column, has no NULLs.
-type requirement struct {
-	table  plan.Table
-	field  int
-	node   *plan.Project
-	column int
-}
-
-// enforceRequired makes a NULL in such a field an error: its producer may have simplified the plan on that word. This
-// comes last since statistics may be asked only of the columns that are used.
-func (r *reader) enforceRequired() {
-	for _, q := range r.required {
-		col := q.node.Cols[q.column]
-		if !r.used[col.ID] {
-			continue
-		}
-		stats, err := q.table.Stats(r.ctx, q.field)
-		r.check(err)
-		if !stats.NoNulls {
-			message := fmt.Sprintf("the column %q of %s has a NULL, but the plan says that it has none; make its type nullable", col.Name, q.table.Name())
-			q.node.Values[q.column] = plan.Call(plan.OpCoalesce, col.Type, q.node.Values[q.column], failing(col.Type, message))
-		}
-	}
 }
 
 func numbered(name string, i int) string { return name + strconv.Itoa(i) }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -77,7 +78,7 @@ func (f *benchFlags) run(cmd *cobra.Command, b benchmark) error {
 	}
 	var unwritten error
 	if f.json != "-" {
-		unwritten = report.WriteTable(cmd.OutOrStdout())
+		unwritten = cmp.Or(report.WriteTable(cmd.OutOrStdout()), report.WritePlanRatio(cmd.OutOrStdout()))
 	}
 	// A closed pipe counts as success, and must not hide a wrong answer.
 	if err := errors.Join(err, report.Err()); err != nil {

@@ -18,6 +18,7 @@ type tpchBenchmark struct {
 	tables     tpch.Options
 	scaleGiven bool
 	data       string
+	plans      string
 	numbers    []int
 	seed       uint64
 
@@ -46,6 +47,7 @@ The answers at scale factors 0.01, 0.1, 1, 10 and 100 are built in. A wrong answ
 	addGeneratorFlags(cmd, &b.tables)
 	flags := cmd.Flags()
 	flags.StringVar(&b.data, "data", "", "read the tables from `DIR`, as 'gqe gen tpch' wrote them, in place of generating them")
+	flags.StringVar(&b.plans, "plans", "", "run each query both as SQL and as the Substrait plan `DIR`/q01.pb or DIR/q01.json, and compare")
 	flags.Uint64Var(&b.seed, "seed", 0, "draw other values for the queries' parameters from seed `N`; only --answers checks those")
 	flags.Var(&parsedFlag{shape: "1,6", parse: func(text string) (err error) {
 		b.numbers, err = workload.ParseNumbers(text)
@@ -72,6 +74,11 @@ func (b *tpchBenchmark) load(ctx context.Context, e *engine.Engine, p *progress)
 	}
 	if b.tables.Scramble {
 		workload.Unscramble(queries)
+	}
+	if b.plans != "" {
+		if queries, err = workload.WithPlans(queries, b.plans); err != nil {
+			return nil, err
+		}
 	}
 	if b.data != "" {
 		return queries, bench.Preload(ctx, e, queries)

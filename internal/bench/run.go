@@ -47,7 +47,7 @@ func Run(ctx context.Context, e *engine.Engine, queries []workload.Query, o Opti
 			if report.failure != nil {
 				continue
 			}
-			outcome, err := Execute(ctx, e, q.SQL)
+			outcome, err := execute(ctx, e, q)
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
@@ -76,6 +76,10 @@ type Outcome struct {
 
 // Execute runs one query. Its Seconds go from the SQL text to the last Arrow record on the host.
 func Execute(ctx context.Context, e *engine.Engine, sql string) (Outcome, error) {
+	return execute(ctx, e, workload.Query{SQL: sql})
+}
+
+func execute(ctx context.Context, e *engine.Engine, q workload.Query) (_ Outcome, err error) {
 	var records []arrow.RecordBatch
 	defer func() {
 		for _, record := range records {
@@ -83,7 +87,12 @@ func Execute(ctx context.Context, e *engine.Engine, sql string) (Outcome, error)
 		}
 	}()
 	started := time.Now()
-	result, err := e.Query(ctx, sql)
+	var result *engine.Result
+	if q.Plan != nil {
+		result, err = e.QuerySubstrait(ctx, q.Plan)
+	} else {
+		result, err = e.Query(ctx, q.SQL)
+	}
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -14,6 +14,8 @@ import (
 type Query struct {
 	Name string
 	SQL  string
+	// Plan, if set, is the same query as Substrait, and runs in place of the SQL.
+	Plan []byte
 	// SortedBy names the result's columns that decide its order. Rows that tie on all of them may come in any order.
 	SortedBy []string
 	// Check says how a result, which it may reorder, differs from the right answer. It is nil if that is not known.
