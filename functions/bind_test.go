@@ -203,7 +203,7 @@ func TestAbsentFunctionsAreNotDeclared(t *testing.T) {
 			t.Errorf("%s is declared, so take it out of absent", name)
 		}
 	}
-	if _, err := bindSamples("stddev_pop", "f64"); fault.KindOf(err) != fault.Unsupported {
+	if _, err := bindSamples("quantile_cont", "f64"); fault.KindOf(err) != fault.Unsupported {
 		t.Errorf("got %v, want an error of the kind Unsupported", err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
 )
@@ -19,6 +20,9 @@ type grouping struct {
 	keys   []groupKey
 	// byText finds the keys that hold a subquery, as no two subqueries are equal once bound.
 	byText map[string]*plan.Expr
+	// sets are the grouping sets, as indexes into keys, if there are several; which numbers a row's set.
+	sets  [][]int
+	which plan.Column
 	// loose is the first input column that lifting left behind, which is an error if the block turns out to group.
 	loose *plan.Expr
 }
@@ -35,7 +39,8 @@ func (b *binder) newGrouping(input plan.Node) *grouping {
 
 func (b *binder) groupBy(sel *syntax.Select, s scope) {
 	byText := map[string]*plan.Expr{}
-	for _, term := range sel.GroupBy {
+	indexes, terms := make([]int, len(sel.GroupBy)), make([]syntax.Expr, len(sel.GroupBy))
+	for n, term := range sel.GroupBy {
 		i := position(term, len(s.items), inGroupBy)
 		if c, ok := term.(*syntax.Column); ok && len(c.Path) == 1 && s.find(c.Path) == nil {
 			i = findAlias(s.items, c.Path[0].Text)
@@ -46,9 +51,14 @@ func (b *binder) groupBy(sel *syntax.Select, s scope) {
 		} else {
 			key = b.expr(term, s)
 		}
-		above := s.groups.addKey(key, term.Pos())
-		if contains(key, plan.ExprSubquery) {
-			byText[syntax.Format(term)] = above
+		s.groups.addKey(key, term.Pos())
+		indexes[n], terms[n] = s.groups.indexOf(key), term
+	}
+	s.groups.useSets(sel.Sets, indexes)
+	for n, term := range terms {
+		// Lifting leaves a constant alone, but in a set that lacks it even a constant key is NULL.
+		if key := s.groups.keys[indexes[n]]; contains(key.below, plan.ExprSubquery) || sel.Sets != nil && key.below.Kind == plan.ExprLiteral {
+			byText[syntax.Format(term)] = key.above
 		}
 	}
 	s.groups.byText = byText
@@ -138,11 +148,14 @@ func (g *grouping) finish(input plan.Node) plan.Node {
 	if g.loose != nil {
 		fail(g.loose.Pos, "the column %q must be in GROUP BY or inside an aggregate, such as min(%s)", g.loose.Name, g.loose.Name)
 	}
-	if len(g.node.Keys) == 0 && len(g.node.Aggs) == 0 {
+	g.node.Input = input
+	switch {
+	case g.sets != nil:
+		return must(relational.GroupingSets(g.query, &g.node, g.sets, g.which))
+	case len(g.node.Keys) == 0 && len(g.node.Aggs) == 0:
 		return oneRow()
 	}
-	g.node.Input = input
-	return &g.node
+	return must(relational.Group(g.query, &g.node))
 }
 
 // aggregate binds an aggregate call. It belongs to the nearest block whose columns it reads, which need not be the one

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
 )
@@ -16,12 +17,12 @@ func (b *binder) union(u *syntax.Union, outer scope) relation {
 	for i, arm := range arms {
 		columns, pos := arm.node.Columns(), u.Arms[i].Pos()
 		if len(columns) != len(union.Cols) {
-			fail(pos, "this arm of the UNION has %s, but the first has %d", counted(len(columns), "column"), len(union.Cols))
+			fail(pos, "this arm of the %s has %s, but the first has %d", u.Op, counted(len(columns), "column"), len(union.Cols))
 		}
 		for j, c := range columns {
 			t, ok := unionType(union.Cols[j].Type, c.Type)
 			if !ok {
-				fail(pos, "column %d of the UNION mixes %s and %s; add a cast", j+1, union.Cols[j].Type, c.Type)
+				fail(pos, "column %d of the %s mixes %s and %s; add a cast", j+1, u.Op, union.Cols[j].Type, c.Type)
 			}
 			union.Cols[j].Type = t
 		}
@@ -35,10 +36,23 @@ func (b *binder) union(u *syntax.Union, outer scope) relation {
 		union.Arms = append(union.Arms, b.converted(arm, values))
 		r.spellings = append(r.spellings, arm.spellings...)
 	}
-	if !u.All {
+	switch {
+	case u.Op != "UNION":
+		r.node = relational.Combine(b.out, setOps[setOp{u.Op, u.All}], union)
+	case !u.All:
 		r.node = b.distinct(union, 0, u.Pos())
 	}
 	return r
+}
+
+type setOp struct {
+	name string
+	all  bool
+}
+
+var setOps = map[setOp]relational.SetOp{
+	{"INTERSECT", false}: relational.Intersect, {"INTERSECT", true}: relational.IntersectAll,
+	{"EXCEPT", false}: relational.Except, {"EXCEPT", true}: relational.ExceptAll,
 }
 
 // unionType is more lenient than other places that mix types: anything becomes text, and a boolean any number.

@@ -68,7 +68,8 @@ type Select struct {
 	From          Source // nil if absent, as Where and Having are
 	Where, Having Expr
 	GroupBy       []Expr
-	Grouped       bool // there is a GROUP BY, though it may be the empty ()
+	Sets          [][]int // the grouping sets, as indexes into GroupBy; nil if there is just the one
+	Grouped       bool    // there is a GROUP BY, though it may be the empty ()
 }
 
 // Item is one entry of a select list.
@@ -77,9 +78,10 @@ type Item struct {
 	Alias Name
 }
 
-// Union is a chain of two or more arms, all joined by UNION or all by UNION ALL.
+// Union is a chain of two or more arms, all joined by the same set operation.
 type Union struct {
 	at
+	Op   string // UNION, INTERSECT or EXCEPT
 	All  bool
 	Arms []Body
 }

@@ -15,7 +15,7 @@ func (p *parser) function() Expr {
 	case "exists":
 		p.advance()
 		return &Subquery{at: start.at, Kind: Exists, Query: p.bracketedQuery()}
-	case "try_cast", "columns", "unnest", "grouping", "grouping_id", "overlay":
+	case "try_cast", "columns", "unnest", "overlay":
 		refuse(start, strings.ToUpper(start.key))
 	case "cast":
 		form = func() Expr {

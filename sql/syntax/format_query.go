@@ -26,8 +26,18 @@ func (s *Select) format(w *writer) {
 	w.put(commas(s.Items))
 	w.putIf(s.From != nil, " FROM ", s.From)
 	w.putIf(s.Where != nil, " WHERE ", s.Where)
-	w.putIf(s.Grouped, " GROUP BY ", commas(s.GroupBy))
-	w.putIf(s.Grouped && s.GroupBy == nil, "()")
+	w.putIf(s.Grouped && s.Sets == nil, " GROUP BY ", commas(s.GroupBy))
+	w.putIf(s.Grouped && s.Sets == nil && s.GroupBy == nil, "()")
+	for i, set := range s.Sets {
+		w.putIf(i == 0, " GROUP BY GROUPING SETS (")
+		w.putIf(i > 0, ",")
+		keys := make([]Expr, len(set))
+		for j, key := range set {
+			keys[j] = s.GroupBy[key]
+		}
+		w.put("(", commas(keys), ")")
+		w.putIf(i == len(s.Sets)-1, ")")
+	}
 	w.putIf(s.Having != nil, " HAVING ", s.Having)
 }
 
@@ -37,9 +47,9 @@ func (it Item) format(w *writer) {
 }
 
 func (u *Union) format(w *writer) {
-	separator := ") UNION ("
+	separator := ") " + u.Op + " ("
 	if u.All {
-		separator = ") UNION ALL ("
+		separator = ") " + u.Op + " ALL ("
 	}
 	w.put("(", series[Body]{separator, u.Arms}, ")")
 }

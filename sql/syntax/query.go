@@ -55,21 +55,25 @@ func (p *parser) finishQuery(q *Query, first Body) *Query {
 	return q
 }
 
+// unions reads the set operations after left. INTERSECT binds more tightly than the other two.
 func (p *parser) unions(left Body) Body {
+	intersections := func(left Body) Body { return p.chain(left, p.arm, "intersect") }
+	return p.chain(intersections(left), func() Body { return intersections(p.arm()) }, "union", "except")
+}
+
+func (p *parser) chain(left Body, arm func() Body, operators ...string) Body {
 	var chain *Union
-	for p.is("union") {
+	for p.isAny(operators...) {
 		op := p.advance()
-		all := p.acceptAny("all", "distinct") == "ALL"
-		p.refuseAt("UNION BY NAME", "by")
-		if chain == nil || chain.All != all {
+		name, all := strings.ToUpper(op.key), p.acceptAny("all", "distinct") == "ALL"
+		p.refuseAt(name+" BY NAME", "by")
+		if chain == nil || chain.Op != name || chain.All != all {
 			p.grow(1)
-			chain = &Union{op.at, all, []Body{left}}
+			chain = &Union{op.at, name, all, []Body{left}}
 			left = chain
 		}
-		chain.Arms = append(chain.Arms, p.arm())
+		chain.Arms = append(chain.Arms, arm())
 	}
-	p.refuseAt("INTERSECT", "intersect")
-	p.refuseAt("EXCEPT", "except")
 	return left
 }
 
@@ -125,10 +129,7 @@ func (p *parser) selectBlock() *Select {
 	if p.accept("group") {
 		p.expect("by")
 		p.refuseAt("GROUP BY ALL", "all")
-		s.Grouped = true
-		for _, keys := range list(p, p.groupTerm) {
-			s.GroupBy = append(s.GroupBy, keys...)
-		}
+		p.groupBy(s)
 	}
 	if p.accept("having") {
 		s.Having = p.expr()
@@ -150,21 +151,6 @@ func (p *parser) item() Item {
 		it.Alias = p.label()
 	}
 	return it
-}
-
-// groupTerm reads a key, or any number of keys in brackets.
-func (p *parser) groupTerm() []Expr {
-	p.refuseAt("ROLLUP", "rollup", "(")
-	p.refuseAt("CUBE", "cube", "(")
-	p.refuseAt("GROUPING SETS", "grouping", "sets")
-	if p.accept("(", ")") {
-		return nil
-	}
-	e := p.expr()
-	if row, ok := e.(*Row); ok {
-		return row.Items
-	}
-	return []Expr{e}
 }
 
 func (p *parser) orderTerm() OrderTerm {
