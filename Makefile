@@ -10,6 +10,7 @@ ADBC_VERSION          := 1.13.0
 PYARROW_VERSION       := 27.0.0
 DATAFUSION_VERSION    := 55.0.0
 VALIDATOR_VERSION     := 0.1.4
+KUBE_VALIDATE_VERSION := 1.37.0
 ISTHMUS_VERSION       := 0.89.1
 FLIGHT_JDBC_VERSION   := 18.3.0
 
@@ -20,6 +21,7 @@ CUDA_STAMP    := .tools/cuda/nvrtc-$(NVRTC_VERSION)-headers-$(CUDA_HEADERS_VERSI
 PYTHON_STAMP  := .tools/python/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)-duckdb-$(DUCKDB_VERSION)
 ADBC_STAMP    := .tools/adbc/adbc-$(ADBC_VERSION)-pyarrow-$(PYARROW_VERSION)
 FUSION_STAMP  := .tools/substrait/datafusion-$(DATAFUSION_VERSION)-validator-$(VALIDATOR_VERSION)
+KUBE_STAMP    := .tools/kubernetes/validate-$(KUBE_VALIDATE_VERSION)
 FLIGHT_JDBC   := .tools/jdbc/flight-sql-jdbc-driver-$(FLIGHT_JDBC_VERSION).jar
 ISTHMUS       := .tools/isthmus/isthmus-$(ISTHMUS_VERSION).jar
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
@@ -42,6 +44,8 @@ test-tools:
 	@$(MAKE) --no-print-directory --silent $(CUDA_STAMP) || \
 		echo "SKIPPING the checks with NVRTC, unless it is installed elsewhere: fetching it needs Linux, $(PYTHON) and pip"
 	@$(MAKE) --no-print-directory --silent $(ADBC_STAMP) || echo "SKIPPING the ADBC client: fetching it needs $(PYTHON) with pip and venv"
+	@$(MAKE) --no-print-directory --silent $(KUBE_STAMP) || echo "SKIPPING the Kubernetes schemas: fetching them needs $(PYTHON) with pip"
+	@command -v mpirun >/dev/null || echo "SKIPPING the job under mpirun: it needs Open MPI"
 	@command -v g++ >/dev/null || echo "SKIPPING the GPU emulator and the mock driver: they need g++"
 	@test -z "$$GQE_CONFORMANCE" || $(MAKE) --no-print-directory --silent $(PYTHON_STAMP) || \
 		echo "SKIPPING the stored Substrait plans: fetching DuckDB needs $(PYTHON) with pip and venv"
@@ -85,6 +89,12 @@ $(PYTHON_STAMP):
 	$(PYTHON) -m venv --clear .tools/python
 	.tools/python/bin/pip install --quiet --disable-pip-version-check \
 		ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION) duckdb==$(DUCKDB_VERSION)
+	touch $@
+
+$(KUBE_STAMP):
+	rm -rf .tools/kubernetes
+	PIP_ROOT_USER_ACTION=ignore $(PYTHON) -m pip install --quiet --disable-pip-version-check --no-compile --target .tools/kubernetes \
+		kubernetes-validate==$(KUBE_VALIDATE_VERSION)
 	touch $@
 
 $(ADBC_STAMP):

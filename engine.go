@@ -36,6 +36,18 @@ type Options struct {
 	SpillDir string
 	// MaxQueries is how many queries run at once while the rest queue; by default 8, or fewer under a small budget.
 	MaxQueries int
+	// Ranks, above 1, runs each query on so many local processes, one for each GPU. The threads and budgets above are then
+	// each rank's, and their defaults are divided. The others are copies of this program, which become ranks before its main
+	// starts and end when the Engine is closed or this process dies.
+	Ranks int
+	// RankProgram is the path of a gqe command of the same version, to run as those ranks in place of this program.
+	RankProgram string
+	// Launched makes this process rank 0 of the job that mpirun or srun started, if there is one. The other processes run any
+	// gqe command that takes queries, and all meet in the folder Rendezvous; by default, the user's cache.
+	Launched   bool
+	Rendezvous string
+	// Bind keeps this whole process to the cores that are nearest its GPU, as the other ranks always are.
+	Bind bool
 	// Cache keeps the columns decoded from files for later queries, within the budgets.
 	Cache bool
 	// Progress is told how far long work has come. It may be called concurrently, and must return quickly.
@@ -63,6 +75,12 @@ func Open(o Options) (*Engine, error) {
 	options := engine.Options{
 		Device: engine.Device(o.Device), Threads: o.Threads, GPUMemory: o.GPUMemory, HostMemory: o.HostMemory,
 		SpillLimit: o.SpillLimit, SpillDir: o.SpillDir, Cache: o.Cache, Notice: o.Notice, MaxQueries: o.MaxQueries,
+		Ranks: o.Ranks, Program: o.RankProgram, Bind: o.Bind,
+	}
+	if o.Launched {
+		if err := options.JoinJob(o.Rendezvous); err != nil {
+			return nil, describe(err, "")
+		}
 	}
 	if o.Progress != nil {
 		options.Progress = func(p catalog.Progress) { o.Progress(Progress(p)) }

@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -12,9 +11,10 @@ import (
 )
 
 const (
-	// A rank that is at work is pinged so often, and is lost if an answer takes so long.
-	pingInterval = 500 * time.Millisecond
-	pingPatience = 3500 * time.Millisecond
+	// probeInterval is how often a lost member is looked at.
+	probeInterval = 500 * time.Millisecond
+	// dismissalPatience is how long a rank that has failed waits to be dismissed.
+	dismissalPatience = 5 * time.Second
 	// windDown is how long the ranks of a failed attempt have to free its memory before the coordinator goes on.
 	windDown = 300 * time.Millisecond
 	// quarantine is how long a lost member is left out before it is tried again. A broken link between two others does not
@@ -79,13 +79,13 @@ func (n *Node) attempt(ctx context.Context, j *job) attempt {
 	dismiss()
 	own.hangUp()
 	// Rank 0 finishes last, so a rank that is lost after that takes only its statistics with it.
-	if _, lost := errors.AsType[*Lost](a.err); lost && err == nil && j.Exchanges && j.emitted.Load() {
+	if lossIn(a.err) != nil && err == nil && j.Exchanges && j.emitted.Load() {
 		a.err = nil
 	}
 	return a
 }
 
-// ask has a rank do its part, and watches it meanwhile.
+// ask has a rank do its part.
 func (n *Node) ask(ctx context.Context, r request, rank int) (out reply, err error) {
 	defer fault.Recover(&err)
 	r.Rank = rank
@@ -93,50 +93,25 @@ func (n *Node) ask(ctx context.Context, r request, rank int) (out reply, err err
 	if err != nil {
 		return out, err
 	}
-	ctx, stop := context.WithCancelCause(ctx)
-	var watching sync.WaitGroup
-	defer watching.Wait()
-	defer stop(nil)
-	watching.Go(func() {
-		for sleep(ctx, pingInterval) {
-			if err := n.ping(ctx, r.Members[rank]); err != nil {
-				stop(err)
-			}
-		}
-	})
-	if data, err = n.network.Call(ctx, r.Members[rank], data); err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
-	}
-	if err == nil {
+	if data, err = n.network.Call(ctx, r.Members[rank], data); err == nil {
 		err = decode(data, &out)
 	}
 	switch {
 	case errors.Is(err, ErrUnreachable):
-		return out, &Lost{rank, err}
+		return out, &loss{rank, err}
 	case err != nil:
 		return out, err
 	case out.Leaving:
-		return out, &Lost{rank, errLeaving}
+		return out, &loss{rank, errLeaving}
 	case out.Failure == nil && len(out.Surveys) != len(r.Columns):
 		return out, fault.New(fault.Corrupt, "%d columns were described for %d", len(out.Surveys), len(r.Columns))
 	}
 	return out, n.errorOf(out.Failure)
 }
 
-func (n *Node) ping(ctx context.Context, member string) error {
-	for {
-		started := time.Now()
-		limited, cancel := context.WithTimeout(ctx, pingPatience)
-		_, err := n.network.Call(limited, member, nil)
-		late := limited.Err() != nil
-		cancel()
-		switch {
-		case err == nil || !late || ctx.Err() != nil:
-			return err
-		case time.Since(started) < pingPatience+pingInterval: // or else it was this process that stood still
-			return fmt.Errorf("%w within %v", ErrUnreachable, pingPatience)
-		}
-	}
+func (n *Node) answers(member string) bool {
+	_, err := n.network.Call(n.closing, member, nil)
+	return err == nil
 }
 
 // suspect leaves a member out of queries until it answers again, or is no longer a member.
@@ -148,8 +123,8 @@ func (n *Node) suspect(member string) {
 	}
 	n.suspects[member] = true
 	go func() {
-		for waited := time.Duration(0); sleep(n.closing, pingInterval) && slices.Contains(n.network.Members(), member); waited += pingInterval {
-			if waited >= quarantine && n.ping(n.closing, member) == nil {
+		for waited := time.Duration(0); sleep(n.closing, probeInterval) && slices.Contains(n.network.Members(), member); waited += probeInterval {
+			if waited >= quarantine && n.answers(member) {
 				break
 			}
 		}

@@ -2,9 +2,9 @@ package cluster
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"sync/atomic"
 
@@ -73,10 +73,10 @@ func (n *Node) Do(ctx context.Context, o Order) (out Outcome, err error) {
 func (n *Node) persist(ctx context.Context, j *job) (_ []reply, retries int, _ error) {
 	var gone []string
 	for {
-		j.Attempt = rand.Text()
+		j.Attempt = rand.Uint64()
 		j.Members, j.Keeper = n.lineUp(gone)
 		a := n.attempt(ctx, j)
-		lost, _ := errors.AsType[*Lost](a.err)
+		lost := lossIn(a.err)
 		switch {
 		case a.err == nil:
 			return a.replies, retries, nil

@@ -6,14 +6,13 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/shuffle"
 )
 
 // InProcess makes the networks of so many ranks in this process, for tests. Give each to New. With lend, the ranks divide even
 // the tables that only the coordinator has.
 func InProcess(ranks int, lend bool) []Network {
-	h := &hub{nodes: make([]*Node, ranks), meetings: map[string]*meeting{}}
+	h := &hub{nodes: make([]*Node, ranks), meetings: map[uint64]*meeting{}}
 	if lend {
 		h.lent = &sync.Map{}
 	}
@@ -30,7 +29,7 @@ type hub struct {
 	lent  *sync.Map
 
 	mu       sync.Mutex
-	meetings map[string]*meeting // by attempt
+	meetings map[uint64]*meeting // by attempt
 }
 
 // meeting is the communicators of one attempt.
@@ -53,7 +52,7 @@ func (p *inProcess) Call(ctx context.Context, member string, request []byte) ([]
 	return p.nodes[slices.Index(p.names, member)].Serve(ctx, request)
 }
 
-func (p *inProcess) Connect(attempt string, members []string, rank int, _ *memory.Tiers) (shuffle.Communicator, func(), error) {
+func (p *inProcess) Connect(attempt uint64, members []string, rank int) (shuffle.Communicator, func(), error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	m := p.meetings[attempt]

@@ -12,7 +12,7 @@ import (
 
 // request is what a coordinator asks of one rank: a task, or else surveys.
 type request struct {
-	Attempt string
+	Attempt uint64
 	Members []string // by rank
 	Rank    int
 	Tables  []description
@@ -45,14 +45,14 @@ type failure struct {
 	Peer    int // the rank that was lost
 }
 
-// Lost says that a rank died, froze or was cut off.
-type Lost struct {
+// loss says that a rank died, froze or was cut off.
+type loss struct {
 	Rank  int
 	Cause error
 }
 
-func (l *Lost) Error() string { return fmt.Sprintf("rank %d was lost: %v", l.Rank, l.Cause) }
-func (l *Lost) Unwrap() error { return l.Cause }
+func (l *loss) Error() string { return fmt.Sprintf("rank %d was lost: %v", l.Rank, l.Cause) }
+func (l *loss) Unwrap() error { return l.Cause }
 
 // relayed is an error of another rank.
 type relayed struct {
@@ -71,7 +71,7 @@ func (n *Node) replyOf(r reply, err error) reply {
 	if e, ok := errors.AsType[*fault.Error](err); ok {
 		f.Kind, f.Pos, f.Stack = e.Kind, e.Pos, e.Stack
 	}
-	if lost, ok := errors.AsType[*Lost](err); ok {
+	if lost := lossIn(err); lost != nil {
 		f.Lost, f.Peer, f.Message = true, lost.Rank, lost.Cause.Error()
 	}
 	for i, cause := range n.options.Causes {
@@ -93,7 +93,7 @@ func (n *Node) errorOf(f *failure) error {
 		}
 	}
 	if f.Lost {
-		return &Lost{f.Peer, err}
+		return &loss{f.Peer, err}
 	}
 	return &fault.Error{Kind: f.Kind, Pos: f.Pos, Stack: f.Stack, Err: err}
 }

@@ -17,11 +17,10 @@ type Network interface {
 	Self() string
 	// Members lists those that may serve the next query, in an order that all of them agree on.
 	Members() []string
-	// Call gives a request to a member's Node.Serve. Its error wraps ErrUnreachable if the member gave no answer.
+	// Call gives a request to a member's Node.Serve. Its error wraps ErrUnreachable if the member is gone or falls silent.
 	Call(ctx context.Context, member string, request []byte) ([]byte, error)
-	// Connect opens this rank's end of one attempt. Others may open theirs later. Once a peer is lost, the communicator's
-	// errors are a *Lost.
-	Connect(attempt string, members []string, rank int, tiers *memory.Tiers) (_ shuffle.Communicator, hangUp func(), _ error)
+	// Connect opens this rank's end of one attempt. Others may open theirs later.
+	Connect(attempt uint64, members []string, rank int) (_ shuffle.Communicator, hangUp func(), _ error)
 }
 
 // ErrUnreachable is wrapped by the error of a Call that got no answer.
@@ -34,7 +33,7 @@ type Task struct {
 	Note        []byte
 	// Connect opens the attempt's communicator, and returns when the query has its turn on every rank. If the Order Exchanges,
 	// the Host must call it once, before anything that can fail.
-	Connect func(*memory.Tiers) (context.Context, shuffle.Communicator, error)
+	Connect func() (context.Context, shuffle.Communicator, error)
 	// Emit takes the result's batches. Only rank 0 may call it.
 	Emit func(*memory.Batch) error
 }

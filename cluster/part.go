@@ -47,7 +47,7 @@ func (n *Node) newPart(ctx context.Context, r *request) *part {
 func (n *Node) serve(ctx context.Context, r *request) (reply, error) {
 	p := n.newPart(ctx, r)
 	defer p.stop(nil)
-	defer context.AfterFunc(n.closing, func() { p.stop(&Lost{r.Rank, errors.New("it was shut down")}) })()
+	defer context.AfterFunc(n.closing, func() { p.stop(&loss{r.Rank, errors.New("it was shut down")}) })()
 	finished := make(chan struct{})
 	defer close(finished)
 	waiting, giveUp := context.WithCancel(n.closing)
@@ -65,7 +65,7 @@ func (n *Node) serve(ctx context.Context, r *request) (reply, error) {
 	if p.comm == nil || ctx.Err() != nil {
 		giveUp()
 	} else if err != nil { // the coordinator may have failed before it connected
-		time.AfterFunc(pingPatience, giveUp)
+		time.AfterFunc(dismissalPatience, giveUp)
 	}
 	return out, err
 }
@@ -104,8 +104,8 @@ func (p *part) perform(own map[string]*catalog.Table, emit func(*memory.Batch) e
 		return emit(b)
 	}
 	crowded := func() bool { return false }
-	task.Connect = func(tiers *memory.Tiers) (context.Context, shuffle.Communicator, error) {
-		comm, hangUp, err := p.network.Connect(p.Attempt, p.Members, p.Rank, tiers)
+	task.Connect = func() (context.Context, shuffle.Communicator, error) {
+		comm, hangUp, err := p.network.Connect(p.Attempt, p.Members, p.Rank)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -25,14 +25,11 @@ func Planning(ctx context.Context, q *plan.Query) context.Context {
 	return context.WithValue(ctx, queryKey{}, q)
 }
 
-// Stats is a catalog.Surveyor: each rank loads and describes its own share. The whole is true of the table's rows however they
-// are divided, so it is remembered for as long as the table keeps its identity.
-func (n *Node) Stats(ctx context.Context, t *catalog.Table, field int) (_ plan.Stats, handled bool, _ error) {
-	if !n.divides(t) {
-		return plan.Stats{}, false, nil
-	}
+// Stats describes a column of a table that the node Divides: each rank loads and describes its own share. The whole is true of
+// the table's rows however they are divided, so it is remembered for as long as the table keeps its identity.
+func (n *Node) Stats(ctx context.Context, t *catalog.Table, field int) (_ plan.Stats, retries int, _ error) {
 	if stats, ok := n.remembered(columnKey{t.Identity(), field}); ok {
-		return stats, true, nil
+		return stats, 0, nil
 	}
 	j := &job{tables: map[string]*catalog.Table{}}
 	want := func(t *catalog.Table, fields []int) {
@@ -40,7 +37,7 @@ func (n *Node) Stats(ctx context.Context, t *catalog.Table, field int) (_ plan.S
 			key := columnKey{t.Identity(), field}
 			_, known := n.remembered(key)
 			readable := t.Keeps() && t.Rows() > 0 && t.Fields()[field].Type.Kind != plan.Opaque
-			if !known && readable && n.divides(t) && !slices.Contains(j.Columns, key) {
+			if !known && readable && n.Divides(t) && !slices.Contains(j.Columns, key) {
 				j.Columns = append(j.Columns, key)
 				n.include(j, t)
 			}
@@ -51,9 +48,9 @@ func (n *Node) Stats(ctx context.Context, t *catalog.Table, field int) (_ plan.S
 	if q, ok := ctx.Value(queryKey{}).(*plan.Query); ok {
 		scans(q.Root, map[plan.Node]bool{}, want)
 	}
-	replies, _, err := n.persist(ctx, j)
+	replies, retries, err := n.persist(ctx, j)
 	if err != nil {
-		return plan.Stats{}, true, err
+		return plan.Stats{}, retries, err
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -67,7 +64,7 @@ func (n *Node) Stats(ctx context.Context, t *catalog.Table, field int) (_ plan.S
 		}
 		n.stats[key] = catalog.MergeSurveys(j.tables[key.Table].Fields()[key.Field].Type, shares)
 	}
-	return n.stats[j.Columns[0]], true, nil
+	return n.stats[j.Columns[0]], retries, nil
 }
 
 func (n *Node) remembered(key columnKey) (plan.Stats, bool) {

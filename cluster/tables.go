@@ -23,13 +23,14 @@ type description struct {
 	Fields         []plan.Field // of a table that is not divided
 }
 
-func (n *Node) divides(t *catalog.Table) bool {
+// Divides reports whether every rank reads a share of a table. If not, the coordinator reads it all, and shuffles its rows.
+func (n *Node) Divides(t *catalog.Table) bool {
 	_, portable := t.Source().(catalog.Portable)
 	return portable || n.lent != nil
 }
 
 func (n *Node) describe(t *catalog.Table) description {
-	d := description{Identity: t.Identity(), Name: t.Name(), Keeps: t.Keeps(), Divided: n.divides(t)}
+	d := description{Identity: t.Identity(), Name: t.Name(), Keeps: t.Keeps(), Divided: n.Divides(t)}
 	switch source, portable := t.Source().(catalog.Portable); {
 	case portable:
 		d.Origin = source.Origin()
@@ -95,6 +96,9 @@ func (n *Node) open(ctx context.Context, d description) (_ *catalog.Table, done 
 	same, _ := registered.(*catalog.Table)
 	for _, t := range []*catalog.Table{same, n.tables.find(d.Identity)} {
 		if t == nil || t.Identity() != d.Identity {
+			continue
+		}
+		if files, ok := t.Source().(catalog.Mutable); ok && !d.Keeps && files.Changed(ctx) {
 			continue
 		}
 		if done, ok := t.Hold(); ok {

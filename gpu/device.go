@@ -19,6 +19,8 @@ type Options struct {
 	Ordinal int
 	// Limit is the budget in bytes. Zero, or more than the card has, takes most of what is free.
 	Limit int64
+	// Sharers is how many processes use the card, if several do. A Limit of zero then takes an even part.
+	Sharers int
 	// Allocator is how the budget is taken from the card; Slabs if it is empty.
 	Allocator Allocator
 }
@@ -59,6 +61,10 @@ func Open(o Options) (*Device, error) {
 		d.driver = d.trace
 	}
 	d.info, d.sharer = d.driver.Info(), &sharer{driver: d.driver, slabs: map[uintptr]*Slab{}}
+	if o.Limit == 0 && o.Sharers > 1 {
+		part := d.info.FreeMemory / int64(o.Sharers)
+		o.Limit = part - min(part/8, 2<<30)
+	}
 	// The driver needs room of its own for code and for threads' stacks.
 	if most := d.info.FreeMemory - min(d.info.FreeMemory/8, 2<<30); o.Limit == 0 || o.Limit > most {
 		o.Limit = most

@@ -18,6 +18,8 @@ import (
 	"github.com/gqe/gqe/internal/remote"
 )
 
+const exchangeMethod = "/arrow.flight.protocol.FlightService/DoExchange"
+
 var errUnauthenticated = status.Error(codes.Unauthenticated, "the token or password is missing or wrong")
 
 func (s *Server) unary(ctx context.Context, request any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (response any, err error) {
@@ -39,12 +41,18 @@ func (s *Server) call(ctx context.Context, method string, work func() error) err
 		return work()
 	}
 	started := time.Now()
-	s.calls.active.Add(1)
-	defer s.calls.active.Add(-1)
+	betweenRanks := method == exchangeMethod && s.options.Exchange != nil
+	if !betweenRanks { // whose streams last as long as the workers do
+		s.calls.active.Add(1)
+		defer s.calls.active.Add(-1)
+	}
 	err := func() (err error) {
 		defer fault.Recover(&err)
-		if !s.guard.admits(header(ctx, "authorization")) {
+		if !betweenRanks && !s.guard.admits(header(ctx, "authorization")) {
 			return errUnauthenticated
+		}
+		if !betweenRanks && s.stopping.Load() {
+			return errStopping
 		}
 		return work()
 	}()

@@ -25,6 +25,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
 
 	"github.com/gqe/gqe/catalog/arrowio"
 	"github.com/gqe/gqe/catalog/parquet"
@@ -66,7 +67,6 @@ func TestAuthenticationMetricsAndLogs(t *testing.T) {
 	}
 	f := start(t, engine.Options{}, Options{
 		Token: "secret-token", Password: "secret-password", Metrics: "127.0.0.1:0", Actions: map[string]Action{"echo": echo},
-		Exchange: func(flight.FlightService_DoExchangeServer) error { return nil },
 	})
 	with := func(header string) context.Context {
 		return metadata.AppendToOutgoingContext(t.Context(), "authorization", header)
@@ -113,6 +113,14 @@ func TestAuthenticationMetricsAndLogs(t *testing.T) {
 	if log := f.log.text.String(); strings.Contains(log, "secret-") || strings.Contains(log, f.server.guard.session) || !strings.Contains(log, `"code":"Unauthenticated"`) {
 		t.Errorf("the log is %s", log)
 	}
+}
+
+func TestExchangeAnswersForItself(t *testing.T) {
+	f := start(t, engine.Options{}, Options{Token: "t", Exchange: func(grpc.ServerStream) error { return status.Error(codes.NotFound, "no such rank") }})
+	exchange, err := f.client.Client.DoExchange(t.Context())
+	check(t, err)
+	f.fails(codes.NotFound, "no such rank")(exchange.Recv())
+	f.fails(codes.Unauthenticated, "missing or wrong")(f.query("select 1"))
 }
 
 func TestTLS(t *testing.T) {

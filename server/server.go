@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
@@ -43,10 +44,15 @@ type Options struct {
 	StopTimeout time.Duration
 	Log         *slog.Logger // nil for none
 
-	// Exchange, if set, serves DoExchange, and Actions serve DoAction by its type. They are for streams between ranks, and
-	// are authenticated, counted and logged as every call is.
-	Exchange func(flight.FlightService_DoExchangeServer) error
-	Actions  map[string]Action
+	// Exchange, if set, gets each DoExchange stream before anything is read from it. It is for ranks, which have no client's
+	// secret, so it must authenticate its callers itself.
+	Exchange func(grpc.ServerStream) error
+	// Actions serve DoAction by its type, to authenticated clients.
+	Actions map[string]Action
+	// GRPC is applied after the server's own options. It must not set an interceptor.
+	GRPC []grpc.ServerOption
+	// Peers is set if the server is a worker of a cluster.
+	Peers *Peers
 }
 
 // Action serves one type of DoAction.
@@ -54,12 +60,13 @@ type Action func(body []byte, stream flight.FlightService_DoActionServer) error
 
 // Server has its sockets open from Listen until Serve returns.
 type Server struct {
-	options Options
-	engine  *engine.Engine
-	guard   guard
-	calls   counters
-	health  *health.Server
-	tls     *tls.Config
+	options  Options
+	engine   *engine.Engine
+	guard    guard
+	calls    counters
+	health   *health.Server
+	tls      *tls.Config
+	stopping atomic.Bool // a worker is draining, and takes no more calls from clients
 
 	rpc                      *grpc.Server
 	rpcListener, webListener net.Listener
@@ -95,7 +102,7 @@ func Listen(e *engine.Engine, o Options) (_ *Server, err error) {
 			return nil, errors.Join(err, s.rpcListener.Close())
 		}
 	}
-	s.rpc = grpc.NewServer(options...)
+	s.rpc = grpc.NewServer(append(options, o.GRPC...)...)
 	flight.RegisterFlightServiceServer(s.rpc, newService(s))
 	grpc_health_v1.RegisterHealthServer(s.rpc, s.health)
 	return s, nil
@@ -160,6 +167,11 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 	log.Info("stopping", "calls", s.calls.active.Load())
 	s.health.Shutdown()
 	impatience := time.AfterFunc(s.options.StopTimeout, s.rpc.Stop)
+	if s.options.Peers != nil {
+		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.options.StopTimeout)
+		defer cancel()
+		s.drainPeers(draining)
+	}
 	s.rpc.GracefulStop()
 	log.Info("stopped", "timed_out", !impatience.Stop())
 	return err

@@ -61,7 +61,7 @@ func (f *connectFlags) add(cmd *cobra.Command) {
 }
 
 var (
-	serverOnlyFlags = strings.Fields("device gpu-memory host-memory spill-limit spill-dir cache threads table data tpch")
+	serverOnlyFlags = strings.Fields("device gpu-memory host-memory spill-limit spill-dir cache threads ranks rendezvous table data tpch")
 	clientOnlyFlags = strings.Fields("tls-ca token-file password-file user")
 )
 

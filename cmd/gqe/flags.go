@@ -13,6 +13,7 @@ import (
 	"github.com/gqe/gqe"
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/tpch"
+	"github.com/gqe/gqe/cluster/launch"
 	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/memory"
 )
@@ -54,10 +55,18 @@ func sizeFlag(to *int64) *parsedFlag {
 type engineFlags struct {
 	device, cache, spillDir           string
 	gpuMemory, hostMemory, spillLimit int64
-	threads                           int
+	threads, ranks                    int
+	rendezvous                        string
+	job                               *launch.Job // nil unless mpirun or srun started this process
 }
 
 func (f *engineFlags) add(cmd *cobra.Command) {
+	f.addOwn(cmd)
+	f.addRanks(cmd)
+}
+
+// addOwn adds the flags of one rank.
+func (f *engineFlags) addOwn(cmd *cobra.Command) {
 	f.device, f.cache = "auto", "off"
 	flags := cmd.Flags()
 	flags.Var(choiceFlag(&f.device, "auto", "gpu", "cpu"), "device", "where to compute; gpu fails rather than use the CPU")
@@ -80,6 +89,7 @@ func (f *engineFlags) options(p *progress) gqe.Options {
 	return gqe.Options{
 		Device: gqe.Device(f.device), Threads: f.threads, GPUMemory: f.gpuMemory, HostMemory: f.hostMemory, Cache: f.cache == "on",
 		SpillLimit: f.spillLimit, SpillDir: f.spillDir,
+		Ranks: f.ranks, Launched: f.job != nil, Rendezvous: f.rendezvous, Bind: f.ranks > 1 || f.job != nil,
 		Progress: func(at gqe.Progress) { p.report(at.What, at.Done, at.Total) }, Notice: p.notice,
 	}
 }
@@ -89,7 +99,7 @@ func (f *engineFlags) engineOptions(p *progress) engine.Options {
 	o := f.options(p)
 	return engine.Options{
 		Device: engine.Device(o.Device), Threads: o.Threads, GPUMemory: o.GPUMemory, HostMemory: o.HostMemory, Cache: o.Cache,
-		SpillLimit: o.SpillLimit, SpillDir: o.SpillDir,
+		SpillLimit: o.SpillLimit, SpillDir: o.SpillDir, Ranks: o.Ranks, Job: f.job, Bind: o.Bind,
 		Progress: func(at catalog.Progress) { o.Progress(gqe.Progress(at)) }, Notice: o.Notice,
 	}
 }

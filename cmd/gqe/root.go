@@ -20,7 +20,7 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newSQLCommand(), newSubstraitCommand(), newExplainCommand(), newServeCommand(), newGenCommand(), newBenchCommand(), newDoctorCommand())
+	root.AddCommand(newSQLCommand(), newSubstraitCommand(), newExplainCommand(), newServeCommand(), newWorkerCommand(), newGenCommand(), newBenchCommand(), newDoctorCommand())
 	return root
 }
 

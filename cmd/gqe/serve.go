@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"time"
@@ -22,7 +23,7 @@ type serveFlags struct {
 }
 
 func newServeCommand() *cobra.Command {
-	f := serveFlags{logLevel: "info"}
+	var f serveFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve Arrow Flight SQL",
@@ -31,9 +32,15 @@ Clients read the tables that are named here or that they ingest, and files only 
 		Example: `  gqe serve --tpch 1
   gqe serve --data warehouse --listen :31337 --token-file token --tls-cert cert.pem --tls-key key.pem`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.with(cmd, serve) },
 	}
 	f.engine.add(cmd)
+	f.add(cmd)
+	return cmd
+}
+
+func (f *serveFlags) add(cmd *cobra.Command) {
+	f.logLevel = "info"
 	f.tables.add(cmd)
 	f.secrets.add(cmd)
 	flags, o := cmd.Flags(), &f.server
@@ -46,10 +53,10 @@ Clients read the tables that are named here or that they ingest, and files only 
 	flags.StringArrayVar(&f.folders, "allow-dir", nil, "let queries read the files in `DIR` (repeatable)")
 	flags.IntVar(&f.maxQueries, "max-queries", 0, "run at most `N` queries at once (default 8, or fewer under a small budget)")
 	flags.Var(choiceFlag(&f.logLevel, "debug", "info", "warn", "error"), "log-level", "the least that is logged; info has a line for each call")
-	return cmd
 }
 
-func (f *serveFlags) run(cmd *cobra.Command) (err error) {
+// with opens the engine and its tables for work.
+func (f *serveFlags) with(cmd *cobra.Command, work func(context.Context, *engine.Engine, server.Options) error) (err error) {
 	if f.maxQueries < 0 || f.server.StopTimeout < 0 {
 		return usageErrorf("--max-queries and --stop-timeout cannot be negative")
 	}
@@ -67,6 +74,7 @@ func (f *serveFlags) run(cmd *cobra.Command) (err error) {
 	options := f.engine.engineOptions(nil)
 	options.Progress, options.Notice = nil, func(message string) { o.Log.Warn(message) }
 	options.ConfineFiles, options.Folders, options.MaxQueries = true, f.folders, f.maxQueries
+	options.Bind = options.Bind || cmd.Name() == "worker"
 	e, err := engine.Open(options)
 	if err != nil {
 		return err
@@ -75,12 +83,22 @@ func (f *serveFlags) run(cmd *cobra.Command) (err error) {
 	if err := f.tables.register(cmd.Context(), e); err != nil {
 		return err
 	}
-	s, err := server.Listen(e, o)
-	if errors.Is(err, server.ErrUnsafe) {
-		return usageError{err}
-	} else if err != nil {
+	extraGrace.Store(int64(o.StopTimeout + 10*time.Second))
+	return work(cmd.Context(), e, o)
+}
+
+func serve(ctx context.Context, e *engine.Engine, o server.Options) error {
+	s, err := listen(e, o)
+	if err != nil {
 		return err
 	}
-	extraGrace.Store(int64(o.StopTimeout + 10*time.Second))
-	return s.Serve(cmd.Context())
+	return s.Serve(ctx)
+}
+
+func listen(e *engine.Engine, o server.Options) (*server.Server, error) {
+	s, err := server.Listen(e, o)
+	if errors.Is(err, server.ErrUnsafe) {
+		err = usageError{err}
+	}
+	return s, err
 }

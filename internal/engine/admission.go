@@ -38,6 +38,7 @@ type admission struct {
 	running []*ticket
 	paused  []*ticket // including those that are queued to resume
 	reruns  int64
+	guests  int // parts of other coordinators' queries, which never wait here
 }
 
 // ticket is one attempt at a query. The admission's lock guards it.
@@ -157,7 +158,7 @@ func (a *admission) change(alter func()) {
 		}
 	}
 	for _, pool := range a.pools {
-		pool.Share(len(a.running))
+		pool.Share(len(a.running) + a.guests)
 	}
 }
 

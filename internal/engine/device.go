@@ -41,13 +41,15 @@ func (e *Engine) openGPU() error {
 		return fault.New(fault.Query, "there is no device %q; choose auto, gpu or cpu", e.options.Device)
 	}
 	o := gpu.Options{Driver: e.options.Driver, Limit: e.options.GPUMemory}
-	if o.Limit > 0 {
+	if o.Ordinal, o.Sharers = e.options.card(); o.Limit > 0 {
 		o.Allocator = gpu.Arena
 	}
 	card, err := gpu.Open(o)
 	switch {
 	case err == nil:
-		e.gpu = card
+		if e.gpu = card; e.options.Bind && o.Driver == nil {
+			bind(o.Ordinal)
+		}
 	case e.options.Device == GPU:
 		return err
 	default:
@@ -75,10 +77,14 @@ func (e *Engine) Device() Device {
 
 // Hardware names what queries run on, for a benchmark's report.
 func (e *Engine) Hardware() string {
+	name := Processor(e.options.Threads)
 	if e.gpu != nil {
-		return e.gpu.Name()
+		name = e.gpu.Name()
 	}
-	return Processor(e.options.Threads)
+	if ranks := e.Ranks(); ranks > 1 {
+		return fmt.Sprintf("%d ranks, the first on %s", ranks, name)
+	}
+	return name
 }
 
 // Processor names the CPU and how many threads work on it, which is one for each core if threads is 0.

@@ -9,6 +9,7 @@ import (
 	"github.com/gqe/gqe/catalog/parquet"
 	"github.com/gqe/gqe/catalog/tpch"
 	"github.com/gqe/gqe/cluster"
+	"github.com/gqe/gqe/cluster/launch"
 	"github.com/gqe/gqe/cpu"
 	"github.com/gqe/gqe/exec"
 	"github.com/gqe/gqe/gpu"
@@ -34,6 +35,15 @@ type Options struct {
 	// With ConfineFiles, queries read no files but those in Folders. Tables may still be registered from anywhere.
 	ConfineFiles bool
 	Folders      []string
+
+	// Ranks, above 1, starts the others as children. They run Program, which links this package; by default, this one.
+	Ranks   int
+	Program string
+	// Job, if set, is a job of mpirun or srun in which this is rank 0.
+	Job *launch.Job
+	// Bind keeps the whole process to the cores of its GPU's NUMA node.
+	Bind  bool
+	place launch.Place
 
 	// TablesOnHost keeps loaded columns in host memory, and streams them to the GPU even if they would fit there.
 	TablesOnHost bool
@@ -89,6 +99,19 @@ func Open(o Options) (_ *Engine, err error) {
 	defer fault.Recover(&err)
 	if o.Threads < 0 || o.MaxQueries < 0 || o.GPUMemory < 0 || o.HostMemory < 0 || o.SpillLimit < 0 {
 		return nil, fault.New(fault.Query, "the thread count and the memory budgets cannot be negative; 0 takes the default")
+	}
+	if o.Ranks < 0 || o.Ranks > MostRanks || o.Job != nil && o.Job.Size > MostRanks {
+		return nil, fault.New(fault.Query, "there can be from 1 to %d ranks; ask for a number between", MostRanks)
+	}
+	if o.Ranks > 1 || o.Job != nil {
+		return openFleet(o)
+	}
+	return open(o)
+}
+
+func open(o Options) (_ *Engine, err error) {
+	if o, err = o.divided(); err != nil {
+		return nil, err
 	}
 	e := &Engine{options: o}
 	if o.ConfineFiles {

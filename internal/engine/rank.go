@@ -117,9 +117,13 @@ func (r *rank) run(task cluster.Task, i instruction, report *Report) error {
 	if r.noGPU != nil && !i.OnCPU {
 		report.Fallbacks = []Fallback{{Step: "query", Reason: r.noGPU.Error()}}
 	}
-	ctx, communicator, err := task.Connect(config.Tiers)
+	ctx, communicator, err := task.Connect()
 	if err != nil {
 		return err
+	}
+	if a := r.admission; task.Rank > 0 {
+		a.change(func() { a.guests++ })
+		defer a.change(func() { a.guests-- })
 	}
 	defer r.measure(time.Now()).stop(report)
 	config.Communicator = communicator

@@ -61,10 +61,12 @@ func (e *Engine) Ranks() int {
 }
 
 func (e *Engine) survey(ctx context.Context, t *catalog.Table, field int) (plan.Stats, bool, error) {
-	if e.node == nil {
+	if e.node == nil || !e.node.Divides(t) {
 		return plan.Stats{}, false, nil
 	}
-	return e.node.Stats(ctx, t, field)
+	stats, retries, err := e.node.Stats(ctx, t, field)
+	resolverOf(ctx).retries.Add(int64(retries))
+	return stats, true, err
 }
 
 // order has every rank do an instruction, and gives their reports.
@@ -87,6 +89,7 @@ func (e *Engine) order(ctx context.Context, i instruction, staged *plan.Staged, 
 
 // distribute is execute on every rank. If any needs the CPU, all start again there.
 func (e *Engine) distribute(ctx context.Context, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) error {
+	r.Retries += int(resolverOf(ctx).retries.Swap(0))
 	emitted := false
 	watched := func(b *memory.Batch) error {
 		emitted = emitted || b.Rows > 0

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/parquet"
@@ -19,6 +20,8 @@ import (
 type resolver struct {
 	*catalog.Catalog
 	folders *folders // nil if any file may be read
+
+	retries atomic.Int64 // ranks that were lost while they described their shares of the tables
 
 	mu   sync.Mutex
 	held []func()

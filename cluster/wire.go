@@ -1,0 +1,73 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/gqe/gqe/shuffle"
+	"github.com/gqe/gqe/shuffle/transport"
+)
+
+// Version is what ranks must share: the module's version, and the commit if that is known.
+func Version() string {
+	const module = "github.com/gqe/gqe"
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "unknown"
+	}
+	for _, m := range info.Deps {
+		if m.Path == module {
+			return m.Version
+		}
+	}
+	return info.Main.Version // which holds the commit, in a build from a clone
+}
+
+// Wire is the Network of ranks that are processes.
+type Wire struct {
+	Transport *transport.Node
+	Address   string // at which the others reach Transport
+	List      func() []string
+}
+
+// Self implements Network.
+func (w Wire) Self() string { return w.Address }
+
+// Members implements Network.
+func (w Wire) Members() []string {
+	if w.List == nil {
+		return nil
+	}
+	return w.List()
+}
+
+// Call implements Network.
+func (w Wire) Call(ctx context.Context, member string, request []byte) ([]byte, error) {
+	answer, err := w.Transport.Call(ctx, member, request)
+	if lost, ok := errors.AsType[*transport.LostError](err); ok {
+		return nil, fmt.Errorf("%w: %w", ErrUnreachable, lost.Cause)
+	} else if errors.Is(err, transport.ErrRefused) {
+		return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
+	}
+	return answer, err
+}
+
+// Connect implements Network.
+func (w Wire) Connect(attempt uint64, members []string, rank int) (shuffle.Communicator, func(), error) {
+	a, err := w.Transport.Open(attempt, members, rank)
+	if err != nil {
+		return nil, nil, err
+	}
+	return a, a.Close, nil
+}
+
+// lossIn finds the lost rank that err is about, or gives nil.
+func lossIn(err error) *loss {
+	if lost, ok := errors.AsType[*transport.LostError](err); ok {
+		return &loss{lost.Rank, lost.Cause}
+	}
+	lost, _ := errors.AsType[*loss](err)
+	return lost
+}
