@@ -99,7 +99,11 @@ func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
 			}
 			rows.rows += extents[n].rows
 		}
-		columns, err := d.batch(ctx, extents[:n])
+		var columns []*memory.Column
+		err := s.patiently(func() (err error) {
+			columns, err = d.batch(ctx, extents[:n])
+			return err
+		})
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/gqe/gqe/catalog/internal/recode"
@@ -24,7 +25,8 @@ type streamer struct {
 	req      ScanRequest
 	resident []*memory.Column // for each of req.Fields, or nil; borrowed
 	// dicts pairs each field's latest dictionary on the host with its copy, so that batches share one.
-	dicts []struct{ host, device *memory.Column }
+	dicts   []struct{ host, device *memory.Column }
+	batches chan *memory.Batch // to the consumer, which ignores nil
 }
 
 // stream makes each batch while the consumer works on the one before.
@@ -41,6 +43,7 @@ func (t *Table) stream(ctx context.Context, req ScanRequest, resident []*memory.
 	}
 	producing, cancel := context.WithCancel(ctx)
 	batches := make(chan *memory.Batch)
+	s.batches = batches
 	var failure error
 	go func() {
 		defer close(batches)
@@ -48,7 +51,7 @@ func (t *Table) stream(ctx context.Context, req ScanRequest, resident []*memory.
 		defer s.release()
 		failure = produce(producing, parts, func(rows span, columns []*memory.Column) error {
 			b := &memory.Batch{Rows: rows.rows, Columns: columns}
-			if err := s.complete(producing, b, rows.first); err != nil {
+			if err := s.patiently(func() error { return s.complete(producing, b, rows.first) }); err != nil {
 				b.Release()
 				return err
 			}
@@ -63,11 +66,25 @@ func (t *Table) stream(ctx context.Context, req ScanRequest, resident []*memory.
 		}
 	}()
 	for b := range batches {
+		if b == nil {
+			continue
+		}
 		if err := out.send(ctx, b); err != nil {
 			return err
 		}
 	}
 	return failure
+}
+
+// patiently runs a step. If that finds no room, the consumer may have taken it for the batch before, so the step runs again
+// once the consumer has finished with that.
+func (s *streamer) patiently(step func() error) error {
+	err := step()
+	if errors.Is(err, memory.ErrNoRoom) {
+		s.batches <- nil
+		err = step()
+	}
+	return err
 }
 
 func (s *streamer) release() {
@@ -123,7 +140,7 @@ func (s *streamer) farBytes(rows span) (bytes int64) {
 }
 
 // complete adds the resident columns' rows to b, and brings all of it to the scan's Space.
-func (s *streamer) complete(ctx context.Context, b *memory.Batch, first int64) (err error) {
+func (s *streamer) complete(ctx context.Context, b *memory.Batch, first int64) error {
 	for k, c := range b.Columns {
 		if c == nil {
 			c = s.resident[k].Slice(first, b.Rows)
@@ -131,10 +148,12 @@ func (s *streamer) complete(ctx context.Context, b *memory.Batch, first int64) (
 		if b.Columns[k] = c; lies(c, s.req.Space) {
 			continue
 		}
-		b.Columns[k], err = s.upload(ctx, k, c)
-		if c.Release(); err != nil {
+		up, err := s.upload(ctx, k, c)
+		if err != nil {
 			return err
 		}
+		c.Release()
+		b.Columns[k] = up
 	}
 	return nil
 }
@@ -145,10 +164,11 @@ func (s *streamer) upload(ctx context.Context, k int, c *memory.Column) (_ *memo
 	if c.Dict != nil && (dict.host == nil || dict.host.Data != c.Dict.Data) {
 		dict.host.Release()
 		dict.device.Release()
-		dict.host = c.Dict.Retain()
+		dict.host = nil
 		if dict.device, err = copyColumn(c.Dict, name, raise); err != nil {
 			return nil, err
 		}
+		dict.host = c.Dict.Retain()
 	}
 	if c.Storage.IsText() && !c.Tight {
 		if c, err = s.tighten(ctx, c); err != nil {

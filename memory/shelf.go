@@ -15,6 +15,8 @@ type shelf struct {
 	// strained is set from the time when the pool ran short until the shelf is empty. Parcels then leave in the background,
 	// ahead of need, so that their copies overlap with computing.
 	strained, clearing bool
+	// wanted is room that Tiers.Expect has asked for, until it has been made.
+	wanted int64
 }
 
 func (s *shelf) Len() int           { return len(s.parcels) }
@@ -108,7 +110,9 @@ func (s *shelf) evict(i int, toHost bool) error {
 // clear starts sending parcels down if the pool is short of headroom, when one more has come: while they only leave, room
 // comes by itself. It needs the lock.
 func (s *shelf) clear() {
-	short := func() bool { return s.strained && len(s.parcels) > 0 && s.pool.Free() < s.pool.Headroom() }
+	short := func() bool {
+		return len(s.parcels) > 0 && (s.strained && s.pool.Free() < s.pool.Headroom() || s.bytes > s.pool.Limit()-s.wanted)
+	}
 	if s.clearing || !short() {
 		return
 	}
@@ -118,12 +122,24 @@ func (s *shelf) clear() {
 		defer s.tiers.mu.Unlock()
 		for short() {
 			if s.evict(0, true) != nil {
-				s.strained = false // the allocation that needs the room will meet the error itself
+				s.strained, s.wanted = false, 0 // the allocation that needs the room will meet the error itself
 			}
 		}
-		s.clearing = false
+		s.clearing, s.wanted = false, 0
 		s.tiers.settled.Broadcast()
 	}()
+}
+
+// Expect says that the top tier will soon have to hold so many bytes beside its parcels. Those that must leave for that start
+// to now, while there is other work for their copies to overlap with.
+func (t *Tiers) Expect(bytes int64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	s := &t.shelves[t.top.Pool().tier]
+	s.wanted = min(bytes, s.pool.Limit()/2)
+	if s.clear(); !s.clearing {
+		s.wanted = 0
+	}
 }
 
 // Settle waits until no parcel is going down in the background.

@@ -3,6 +3,8 @@ package operators
 import (
 	"context"
 	"encoding/binary"
+	"errors"
+	"time"
 
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
@@ -119,6 +121,12 @@ func (r *Runner) trade(name string, turn memory.Turn, router table.Router, sourc
 	}
 	if err == nil {
 		err = s.Wait(r.ctx)
+	}
+	if errors.Is(err, shuffle.ErrPeer) { // that rank has the real error, which must be the one reported
+		select {
+		case <-r.ctx.Done():
+		case <-time.After(10 * time.Second):
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -112,6 +112,7 @@ func (s *spool) divide(partitions int) error {
 	if err := s.start(h, r.ByHash(h, s.keys)); err != nil {
 		return err
 	}
+	s.shuffle.Contiguous = true
 	return earlier.parts[0].Drain(r.ctx, func(b *memory.Batch) error { return s.shuffle.Insert(r.ctx, b) })
 }
 

@@ -2,6 +2,7 @@ package shuffle
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync/atomic"
 
@@ -84,18 +85,25 @@ func (p *Piece) Release() {
 func Drain(ctx context.Context, pieces []*Piece, top memory.Tier, use func(Chunk) error) error {
 	type opened struct {
 		Chunk
-		err error
+		err   error
+		again *Piece // set if there was no room, which there may be once use has returned
 	}
-	take := func(p *Piece) (o opened) {
+	take := func(p *Piece, early bool) (o opened) {
 		defer p.Release()
 		defer fault.Recover(&o.err)
-		o.Chunk, o.err = p.Open()
+		if o.Chunk, o.err = p.Open(); early && errors.Is(o.err, memory.ErrNoRoom) {
+			o.again = p.Retain()
+		}
 		return o
 	}
 	var ahead chan opened
 	defer func() {
-		if memory.ReleaseAll(pieces); ahead != nil {
-			(<-ahead).Release()
+		if memory.ReleaseAll(pieces); ahead == nil {
+			return
+		}
+		last := <-ahead
+		if last.Release(); last.again != nil {
+			last.again.Release()
 		}
 	}()
 	for len(pieces) > 0 || ahead != nil {
@@ -103,10 +111,10 @@ func Drain(ctx context.Context, pieces []*Piece, top memory.Tier, use func(Chunk
 			return err
 		}
 		var now opened
-		if ahead != nil {
-			now, ahead = <-ahead, nil
-		} else {
-			now, pieces = take(pieces[0]), pieces[1:]
+		if ahead == nil {
+			now, pieces = take(pieces[0], false), pieces[1:]
+		} else if now, ahead = <-ahead, nil; now.again != nil {
+			now = take(now.again, false)
 		}
 		if now.err != nil {
 			return now.err
@@ -114,7 +122,7 @@ func Drain(ctx context.Context, pieces []*Piece, top memory.Tier, use func(Chunk
 		if len(pieces) > 0 && pieces[0].Tier() != top {
 			next, result := pieces[0], make(chan opened, 1)
 			pieces, ahead = pieces[1:], result
-			go func() { result <- take(next) }()
+			go func() { result <- take(next, true) }()
 		}
 		if err := use(now.Chunk); err != nil {
 			return err

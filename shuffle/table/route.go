@@ -37,7 +37,10 @@ type Hashing struct {
 // Bucket is the partition of a row with these keys.
 func (h Hashing) Bucket(b *pipeline.Builder, keys []Key) pipeline.Value {
 	values := []pipeline.Value{b.Int(h.Seed + 1)} // a hash that starts from zero is the one that tables use
-	for _, k := range keys {
+	for i, k := range keys {
+		// A NULL hashes as zero under another seed, or no seed could part the two.
+		null := b.Select(k.Valid, b.Int(0), b.Int(int64(pipeline.HashInt(1, int64(i))>>24)))
+		values[0] = b.Arithmetic(pipeline.Add, values[0], null, pipeline.Blame{})
 		v, zero := b.Ordinal(k.Value), b.Int(0)
 		if b.Class(v) > functions.Wide {
 			zero = b.Filler(v)

@@ -46,10 +46,16 @@ func (s *Shuffle) scatter(ctx context.Context, block *memory.Batch) error {
 	})
 	for p := 0; p < len(shares) && err == nil; p++ {
 		if shares[p] != nil {
+			if p == 0 {
+				s.firstBytes += Bytes(shares[p])
+			}
 			err = s.put(ctx, p, shares[p])
 			shares[p].Release()
 			shares[p] = nil
 		}
+	}
+	if s.Contiguous {
+		s.rank.Tiers.Expect(s.firstBytes + s.rank.BlockBytes()/2) // the holes between pieces cannot all be joined
 	}
 	return err
 }

@@ -18,6 +18,10 @@ type Rank struct {
 // Shuffle is one rank's part in an exchange of rows.
 type Shuffle struct {
 	*shuffle.Shuffle
+	// Contiguous, which is set before use, says that each partition will be made Whole.
+	Contiguous bool
+
+	firstBytes int64 // in the partition that will be read first
 	rank       Rank
 	name       string
 	partitions int

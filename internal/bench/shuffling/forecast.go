@@ -27,11 +27,12 @@ func (r *rank) forecast() Forecast {
 		return f
 	}
 	// Once the pool has run short it also keeps its headroom free, but a whole partition may take that.
+	// About a block more must leave for it, since the holes between pieces cannot all be joined.
 	excess := input - pool.Limit()
 	if excess > 0 {
 		routing += blockRows * r.rowBytes() // the next block of input is fetched meanwhile
 	}
-	f.SpilledBytes = min(excess+max(routing+pool.Headroom(), whole), input)
+	f.SpilledBytes = min(excess+max(routing+pool.Headroom(), whole+r.BlockBytes()), input)
 	if !r.Discard { // what comes back displaces partitions that are whole already
 		f.SpilledBytes += max(excess+pool.Headroom(), 0)
 	}

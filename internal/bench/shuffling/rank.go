@@ -121,6 +121,7 @@ func (r *rank) exchange(ctx context.Context, c shuffle.Communicator, check bool)
 		return 0, err
 	}
 	defer s.Close()
+	s.Contiguous = !r.Chunked
 	for p, rows := range r.input {
 		insert := func(b *memory.Batch) error { return s.Insert(ctx, b) }
 		if r.Partitioned {
