@@ -28,8 +28,9 @@ GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
 .PHONY: build test test-full test-tools tpch-plans lint lint-go lint-python portable clean
 
+# gRPC's unused tracing page links templates, which stop the linker from dropping any method: about 6 MB.
 build:
-	go build -o bin/gqe ./cmd/gqe
+	go build -tags grpcnotrace -o bin/gqe ./cmd/gqe
 
 test: test-tools
 	go test -timeout 30m ./...
