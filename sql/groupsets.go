@@ -33,21 +33,20 @@ func (b *binder) groupingBits(e *syntax.Call, s scope) *plan.Expr {
 	switch {
 	case !s.clause.seesGroups():
 		fail(e.Pos(), "GROUPING is not allowed in %s", s.clause)
-	case len(e.Args) == 0 || len(e.Args) > 63:
-		fail(e.Pos(), "GROUPING takes from 1 to 63 keys")
+	case len(e.Args) == 0 || len(e.Args) > relational.MaxMaskedKeys:
+		fail(e.Pos(), "GROUPING takes from 1 to %d keys", relational.MaxMaskedKeys)
 	}
-	g, bigint := s.groups, plan.Of(plan.Int64)
-	bits := cast(plan.IntLit(0), bigint, e.Pos())
-	for i, arg := range e.Args {
+	g := s.groups
+	keys := mapped(e.Args, func(arg syntax.Expr) int {
 		value := b.expr(arg, s)
 		key := slices.IndexFunc(g.keys, func(k groupKey) bool { return k.below.Equal(value) || k.above.Equal(value) })
 		if key < 0 {
 			fail(arg.Pos(), "the argument %s of GROUPING must be in GROUP BY", syntax.Format(arg))
 		}
-		if g.sets != nil {
-			has := relational.InSets(plan.Ref(g.which), g.sets, key)
-			bits = plan.Call(plan.OpAdd, bigint, bits, plan.Call(plan.OpCase, bigint, has, plan.IntLit(0), plan.IntLit(1<<(len(e.Args)-1-i))))
-		}
+		return key
+	})
+	if g.sets == nil {
+		return cast(plan.IntLit(0), plan.Of(plan.Int64), e.Pos())
 	}
-	return bits
+	return relational.AbsentKeys(plan.Ref(g.which), g.sets, keys)
 }

@@ -1,10 +1,7 @@
 package substrait
 
 import (
-	"slices"
-
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
-	"google.golang.org/protobuf/proto"
 
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/relational"
@@ -13,6 +10,10 @@ import (
 
 func (r *reader) aggregate(rel *pb.AggregateRel) relation {
 	in := r.relation("input", rel.Input)
+	own := r.producer.dataFusion && len(rel.Groupings) > 1 && len(rel.GroupingExpressions) > 0 && rel.Common.GetEmit() == nil
+	if own {
+		rel = spelledOut(rel)
+	}
 	keys, sets, inline := r.groupings(rel, in.fields)
 	node, which := &plan.Aggregate{Input: in.node}, r.out.NewColumn("set", bigint)
 	out := &plan.Project{}
@@ -27,6 +28,9 @@ func (r *reader) aggregate(rel *pb.AggregateRel) relation {
 		}
 		relational.Add(r.out, out, name, value)
 	}
+	if own {
+		relational.Add(r.out, out, "absent", r.absentKeys(plan.Ref(which), sets, len(keys)))
+	}
 	for i, m := range rel.Measures {
 		mark := r.pushAt("measures", i)
 		relational.Add(r.out, out, numbered("measure", i), r.measure(m, in.fields, node))
@@ -36,9 +40,8 @@ func (r *reader) aggregate(rel *pb.AggregateRel) relation {
 	switch {
 	case len(sets) > 1:
 		out.Input, err = relational.GroupingSets(r.out, node, sets, which)
-		// Isthmus, while it wrote no version, and DataFusion left this field out, in the time of the old form.
-		if !inline || !r.producer.unversioned && !r.producer.dataFusion {
-			relational.Add(r.out, out, which.Name, plan.Cast(plan.Ref(which), integer))
+		if !own {
+			r.numberSets(out, which, inline)
 		}
 	case len(node.Keys)+len(node.Aggs) == 0:
 		out.Input = &plan.Values{Rows: [][]plan.Value{{}}}
@@ -47,46 +50,6 @@ func (r *reader) aggregate(rel *pb.AggregateRel) relation {
 	}
 	r.check(err)
 	return whole(out)
-}
-
-// groupings gives the keys, and for each set the indexes of its keys. inline is the old form, where each set spells out its keys.
-//
-//nolint:staticcheck // that form is deprecated
-func (r *reader) groupings(rel *pb.AggregateRel, fields []plan.Column) (keys []*plan.Expr, sets [][]int, inline bool) {
-	if len(rel.Groupings) > relational.MaxGroupingSets {
-		r.refuse("more than %d grouping sets are not supported", relational.MaxGroupingSets)
-	}
-	keys = r.exprs("groupingExpressions", rel.GroupingExpressions, fields)
-	var spelled []*pb.Expression
-	inSet := map[int]bool{}
-	for i, grouping := range rel.Groupings {
-		mark := r.pushAt("groupings", i)
-		var set []int
-		for _, index := range grouping.ExpressionReferences {
-			if int(index) >= len(rel.GroupingExpressions) {
-				r.fail("the grouping expression %d is out of range: there are %d", index, len(rel.GroupingExpressions))
-			}
-			set, inSet[int(index)] = append(set, int(index)), true
-		}
-		if len(set) == 0 && len(grouping.GroupingExpressions) > 0 {
-			if inline = true; len(rel.GroupingExpressions) > 0 {
-				r.fail("the grouping spells out its expressions, though the aggregate lists them")
-			}
-			for j, e := range grouping.GroupingExpressions {
-				index := slices.IndexFunc(spelled, func(other *pb.Expression) bool { return proto.Equal(e, other) })
-				if index < 0 {
-					index, spelled, keys = len(keys), append(spelled, e), append(keys, r.exprAt("groupingExpressions", j, e, fields))
-				}
-				set, inSet[index] = append(set, index), true
-			}
-		}
-		sets = append(sets, set)
-		r.pop(mark)
-	}
-	if len(inSet) != len(keys) {
-		r.fail("a grouping expression is in no grouping")
-	}
-	return keys, sets, inline
 }
 
 // measure adds the aggregates that m needs to node, and gives m's value in terms of them.

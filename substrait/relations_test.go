@@ -146,3 +146,10 @@ func TestOldProducers(t *testing.T) {
 	expect(t, e, old.Replace(planOf(over("project", numbers("4"), `"expressions":[`+number(1)+`]`), 1)), "1")
 	expect(t, e, old.Replace(planOf(over("fetch", numbers("1 2"), `"offset":1`), 1)), "")
 }
+
+func TestDataFusionsGroupingSets(t *testing.T) {
+	sets := fmt.Sprintf(`"groupings":[{"expressionReferences":[0]},{},{"expressionReferences":[1]}],"groupingExpressions":%s,`+
+		`"measures":[{"measure":{%s}}]`, list(field(0), field(0)), invoke("sum", field(0)))
+	plan := strings.Replace(planOf(over("aggregate", numbers("4 4"), sets), 3), `85}`, `85,"producer":"datafusion"}`, 1)
+	expect(t, open(t), plan, "4,0,8 4,0,8 null,1,8")
+}

@@ -50,8 +50,8 @@ func GroupingSets(q *plan.Query, a *plan.Aggregate, sets [][]int, which plan.Col
 
 func isEmpty(set []int) bool { return len(set) == 0 }
 
-// InSets is the condition that the set numbered which has the key with that index.
-func InSets(which *plan.Expr, sets [][]int, key int) *plan.Expr {
+// inSets is the condition that the set numbered which has the key with that index.
+func inSets(which *plan.Expr, sets [][]int, key int) *plan.Expr {
 	args := []*plan.Expr{which}
 	for i, set := range sets {
 		if slices.Contains(set, key) {
@@ -64,11 +64,23 @@ func InSets(which *plan.Expr, sets [][]int, key int) *plan.Expr {
 	return test(plan.OpIn, args...)
 }
 
-// OnlyInSets is value where InSets holds, and otherwise NULL.
+// OnlyInSets is value in the sets that have the key, and otherwise NULL.
 func OnlyInSets(which *plan.Expr, sets [][]int, key int, value *plan.Expr) *plan.Expr {
-	has := InSets(which, sets, key)
+	has := inSets(which, sets, key)
 	if has.Equal(plan.BoolLit(true)) {
 		return value
 	}
 	return when(has, value, plan.NullOf(value.Type))
+}
+
+// MaxMaskedKeys is the most keys that AbsentKeys takes.
+const MaxMaskedKeys = 63
+
+// AbsentKeys is a BIGINT with a bit for each of keys, the last lowest, which is set if the set numbered which lacks it.
+func AbsentKeys(which *plan.Expr, sets [][]int, keys []int) *plan.Expr {
+	bits := []*plan.Expr{plan.IntLit(0)}
+	for i, key := range keys {
+		bits = append(bits, when(inSets(which, sets, key), plan.IntLit(0), plan.IntLit(1<<(len(keys)-1-i))))
+	}
+	return total(bits)
 }
