@@ -131,10 +131,11 @@ func fixedRowBytes(b *memory.Batch) int64 {
 // textBytes is the length of the plain text in some of b's rows.
 func textBytes(b *memory.Batch, offset, rows int64) (bytes int64) {
 	for _, c := range b.Columns {
-		if c.Storage == memory.Text32 {
+		switch c.Storage {
+		case memory.Text32:
 			offsets := memory.View[uint32](c.Data)
 			bytes += int64(offsets[offset+rows] - offsets[offset])
-		} else if c.Storage == memory.Text64 {
+		case memory.Text64:
 			offsets := memory.View[int64](c.Data)
 			bytes += offsets[offset+rows] - offsets[offset]
 		}
