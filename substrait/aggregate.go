@@ -63,12 +63,12 @@ func (r *reader) measure(m *pb.AggregateRel_Measure, fields []plan.Column, node 
 	if f == nil {
 		r.fail("the measure has no function")
 	}
-	if f.Phase != pb.AggregationPhase_AGGREGATION_PHASE_UNSPECIFIED && f.Phase != pb.AggregationPhase_AGGREGATION_PHASE_INITIAL_TO_RESULT {
-		r.refuse("%s is not supported; send the whole aggregate, and gqe will split it", f.Phase)
+	if p := f.GetPhase(); p != pb.AggregationPhase_AGGREGATION_PHASE_UNSPECIFIED && p != pb.AggregationPhase_AGGREGATION_PHASE_INITIAL_TO_RESULT {
+		r.refuse("%s is not supported; send the whole aggregate, and gqe will split it", p)
 	}
 	// Sorts are not read, since none of gqe's aggregates depends on the order of its values.
 	c := r.call(f, fields, true)
-	c.distinct = f.Invocation == pb.AggregateFunction_AGGREGATION_INVOCATION_DISTINCT
+	c.distinct = f.GetInvocation() == pb.AggregateFunction_AGGREGATION_INVOCATION_DISTINCT
 	c.over = func(name string, args ...*plan.Expr) *plan.Expr {
 		name, args, t, err := functions.BindAggregate(name, args, 0)
 		r.check(err)

@@ -94,4 +94,3 @@ func (r *reader) groupings(rel *pb.AggregateRel, fields []plan.Column) (keys []*
 	}
 	return keys, sets, inline
 }
-

@@ -18,13 +18,13 @@ import duckdb
 Row = tuple[Any, ...]
 
 
-def equal(got: Any, want: Any, tolerance: float) -> bool:
+def equal(got: object, want: object, tolerance: float) -> bool:
     """A plan may ask for another type than DuckDB picks: then the value must be right to its last digit."""
     if got == want or got is None or want is None:
         return bool(got == want)
     if isinstance(want, datetime) and type(got) is date:
         return datetime.combine(got, time()) == want
-    if not all(isinstance(v, (int, float, Decimal)) for v in (got, want)):
+    if not isinstance(got, int | float | Decimal) or not isinstance(want, int | float | Decimal):
         return False
     half_digit = 0.0
     if isinstance(got, Decimal) and isinstance(want, float):
