@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/gqe/gqe/catalog/internal/recode"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
@@ -126,5 +128,10 @@ func uploadStrings(space memory.Space, name string, scratch memory.Reservation, 
 		a.column.Release()
 		return nil, err
 	}
+	h := xxh3.New()
+	_, _ = h.Write(c.Data.Bytes()) // a hash never fails
+	_, _ = h.Write(c.Text.Bytes())
+	sum := h.Sum128()
+	a.column.Digest = wide.Int{Lo: sum.Lo, Hi: int64(sum.Hi)}
 	return a.column, nil
 }

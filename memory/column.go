@@ -21,6 +21,8 @@ type Column struct {
 	Sorted, Unique bool
 	// Tight, if set, promises that Text holds these rows' bytes and no others.
 	Tight bool
+	// Digest, unless it is zero, is a hash of a dictionary's strings. Two that have the same one are the same.
+	Digest wide.Int
 }
 
 // NewColumn allocates n unset rows of any storage but text, with the storage's full Range.

@@ -15,8 +15,8 @@ type shelf struct {
 	// strained is set from the time when the pool ran short until the shelf is empty. Parcels then leave in the background,
 	// ahead of need, so that their copies overlap with computing.
 	strained, clearing bool
-	// wanted is room that Tiers.Expect has asked for, until it has been made.
-	wanted int64
+	// owed is the bytes that must still leave for the headroom, and wanted the room that Tiers.Expect has asked for.
+	owed, wanted int64
 }
 
 func (s *shelf) Len() int           { return len(s.parcels) }
@@ -110,8 +110,12 @@ func (s *shelf) evict(i int, toHost bool) error {
 // clear starts sending parcels down if the pool is short of headroom, when one more has come: while they only leave, room
 // comes by itself. It needs the lock.
 func (s *shelf) clear() {
+	// What is allocated while they leave is no reason for more to: it may be a whole partition, which is soon freed.
+	if s.strained {
+		s.owed = s.pool.Headroom() - s.pool.Free() - s.leaving
+	}
 	short := func() bool {
-		return len(s.parcels) > 0 && (s.strained && s.pool.Free() < s.pool.Headroom() || s.bytes > s.pool.Limit()-s.wanted)
+		return len(s.parcels) > 0 && (s.owed > 0 && s.pool.Free() < s.pool.Headroom() || s.bytes > s.pool.Limit()-s.wanted)
 	}
 	if s.clearing || !short() {
 		return
@@ -121,11 +125,11 @@ func (s *shelf) clear() {
 		s.tiers.mu.Lock()
 		defer s.tiers.mu.Unlock()
 		for short() {
-			if s.evict(0, true) != nil {
-				s.strained, s.wanted = false, 0 // the allocation that needs the room will meet the error itself
+			if s.owed -= s.parcels[0].bytes; s.evict(0, true) != nil {
+				s.strained, s.owed, s.wanted = false, 0, 0 // the allocation that needs the room will meet the error itself
 			}
 		}
-		s.clearing, s.wanted = false, 0
+		s.clearing, s.owed, s.wanted = false, 0, 0
 		s.tiers.settled.Broadcast()
 	}()
 }

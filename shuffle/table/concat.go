@@ -30,6 +30,11 @@ func (r Rank) Concat(ctx context.Context, name string, batches []*memory.Batch) 
 	})
 }
 
+// sameDictionary accepts nil, and dictionaries whose buffers are out of reach.
+func sameDictionary(a, b *memory.Column) bool {
+	return a != nil && b != nil && (a.Data != nil && a.Data == b.Data || a.Digest != wide.Int{} && a.Digest == b.Digest)
+}
+
 // commonShape is an encoding that holds column i of every piece.
 func commonShape(pieces [][]shape, i int) shape {
 	first := pieces[0][i]
@@ -38,7 +43,7 @@ func commonShape(pieces [][]shape, i int) shape {
 		c := piece[i]
 		common.Len, common.textBytes, common.Range = common.Len+c.Len, common.textBytes+c.textBytes, common.Range.Union(c.Range)
 		common.nullable, common.Tight = common.nullable || c.nullable, common.Tight && c.Tight
-		if c.Dict == nil || first.Dict == nil || c.Dict.Data == nil || c.Dict.Data != first.Dict.Data {
+		if !sameDictionary(c.Dict, first.Dict) {
 			common.Dict = nil
 		}
 	}
@@ -147,6 +152,9 @@ func (j *joiner) add(piece *memory.Batch) error {
 
 func (j *joiner) addColumn(i int, c *memory.Column) (err error) {
 	out, entries := j.out.Columns[i], c.Len
+	if out.Dict != nil && out.Dict.Data == nil { // it came in its chunk
+		out.Dict = c.Dict.Retain()
+	}
 	if c.Valid != nil {
 		j.move(out.Valid, j.rows, c.Valid, c.Len)
 	}

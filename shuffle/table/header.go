@@ -8,8 +8,10 @@ import (
 	"github.com/gqe/gqe/shuffle"
 )
 
-// A chunk's header is int64 words: the rows, their Bytes, the number of columns, and then each column as encoder.column writes it.
-// A buffer is named by its place among the chunk's buffers plus one, or the negative of that among its anchors; 0 is none.
+// A chunk's header is int64 words: the rows, their Bytes, their coding, the columns of strings, all the columns, and then each
+// column as encoder.column writes it. A buffer is named by its place among the chunk's buffers plus one, or the negative of that among its anchors; 0 is none.
+
+const leadingWords = 5
 
 const (
 	isSorted = 1 << iota
@@ -27,7 +29,8 @@ type encoder struct {
 
 // encode makes a chunk with new references to the buffers of b.
 func encode(b *memory.Batch, carried bool) shuffle.Chunk {
-	e := encoder{words: []int64{b.Rows, Bytes(b), int64(len(b.Columns))}, carried: carried}
+	coding, strings := codingOf(b)
+	e := encoder{words: []int64{b.Rows, Bytes(b), coding, strings, int64(len(b.Columns))}, carried: carried}
 	for _, c := range b.Columns {
 		e.column(c, false)
 	}
@@ -60,6 +63,9 @@ func (e *encoder) column(c *memory.Column, anchored bool) {
 		textBytes = c.Text.Size()
 	}
 	lo, hi := c.Range.Lo, c.Range.Hi
+	if c.Storage.IsText() { // which has no range
+		lo = c.Digest
+	}
 	e.words = append(e.words, int64(c.Storage), c.Len, flags, textBytes, int64(lo.Lo), lo.Hi, int64(hi.Lo), hi.Hi, int64(len(c.Pins)))
 	e.buffer(c.Data, anchored)
 	e.buffer(c.Text, anchored || !c.Tight)
@@ -120,6 +126,9 @@ func (d *decoder) column() shape {
 	flags := d.next()
 	s.Sorted, s.Unique, s.Tight, s.textBytes = flags&isSorted != 0, flags&isUnique != 0, flags&isTight != 0, d.next()
 	s.Range = wide.Range{Lo: wide.Int{Lo: uint64(d.next()), Hi: d.next()}, Hi: wide.Int{Lo: uint64(d.next()), Hi: d.next()}}
+	if s.Storage.IsText() {
+		s.Digest, s.Range = s.Range.Lo, wide.Range{}
+	}
 	s.Pins = make([]*memory.Buffer, d.next())
 	s.Data, _ = d.buffer()
 	s.Text, _ = d.buffer()
@@ -134,7 +143,8 @@ func (d *decoder) column() shape {
 }
 
 func (d *decoder) shapes() (rows int64, columns []shape) {
-	rows, _, columns = d.next(), d.next(), make([]shape, d.next())
+	rows, d.words = d.words[0], d.words[leadingWords-1:]
+	columns = make([]shape, d.next())
 	for i := range columns {
 		columns[i] = d.column()
 	}

@@ -2,7 +2,6 @@ package table
 
 import (
 	"context"
-	"encoding/binary"
 
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/shuffle"
@@ -18,28 +17,21 @@ type Rows struct {
 // NoRows is empty Rows.
 func (r Rank) NoRows() *Rows { return &Rows{rank: r} }
 
-func rowsIn(p *shuffle.Piece) int64 { return int64(binary.NativeEndian.Uint64(p.Header())) }
-
-func bytesIn(p *shuffle.Piece) int64 { return int64(binary.NativeEndian.Uint64(p.Header()[8:])) }
+func (r *Rows) tally() (t tally) {
+	for _, p := range r.pieces {
+		t = t.with(p)
+	}
+	return t
+}
 
 // Count is the number of rows.
-func (r *Rows) Count() (rows int64) {
-	for _, p := range r.pieces {
-		rows += rowsIn(p)
-	}
-	return rows
-}
+func (r *Rows) Count() int64 { return r.tally().rows }
 
 // Pieces is the number of pieces.
 func (r *Rows) Pieces() int { return len(r.pieces) }
 
-// Bytes is the total Bytes of the pieces.
-func (r *Rows) Bytes() (bytes int64) {
-	for _, p := range r.pieces {
-		bytes += bytesIn(p)
-	}
-	return bytes
-}
+// Bytes is about the size of Whole.
+func (r *Rows) Bytes() int64 { return r.tally().bytes() }
 
 // take empties r.
 func (r *Rows) take() []*shuffle.Piece {
@@ -77,10 +69,10 @@ func (r *Rows) Append(others ...*Rows) *Rows {
 
 // Cut takes from r the leading pieces whose rows and bytes fit; at least one, if there is any.
 func (r *Rows) Cut(fits func(rows, bytes int64) bool) *Rows {
-	var rows, bytes int64
+	var t tally
 	n := 0
 	for ; n < len(r.pieces); n++ {
-		if rows, bytes = rows+rowsIn(r.pieces[n]), bytes+bytesIn(r.pieces[n]); n > 0 && !fits(rows, bytes) {
+		if t = t.with(r.pieces[n]); n > 0 && !fits(t.rows, t.bytes()) {
 			break
 		}
 	}

@@ -125,7 +125,7 @@ func (s *Shuffle) put(ctx context.Context, partition int, b *memory.Batch) error
 	}
 	keepsDict := func(dict *memory.Column) bool {
 		if carried {
-			return dict.Size() <= b.Rows*4
+			return dict.Size() <= max(b.Rows*4, 4<<10)
 		}
 		return s.mayAnchor(dict.Data, dict.Text)
 	}

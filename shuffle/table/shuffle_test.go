@@ -162,7 +162,11 @@ func testRows(t *testing.T, driver cuda.Driver, seed uint64, batches int) {
 	}
 	want := make([][]int64, hashing.Partitions)
 	for id := range total {
-		h := pipeline.HashStr(pipeline.HashInt(0, hashing.Seed+1), words[wordOf(id)%int64(len(words))]) // NULL hashes as "" does
+		seed := hashing.Seed + 1
+		if wordOf(id) == int64(len(words)) { // NULL hashes as "" does, under another seed
+			seed += int64(pipeline.HashInt(1, 0) >> 24)
+		}
+		h := pipeline.HashStr(pipeline.HashInt(0, seed), words[wordOf(id)%int64(len(words))])
 		p := pipeline.BucketOf(h, int64(hashing.Partitions))
 		want[p] = append(want[p], id)
 	}

@@ -1,6 +1,13 @@
 package table
 
-import "github.com/gqe/gqe/memory"
+import (
+	"encoding/binary"
+
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
+	"github.com/gqe/gqe/shuffle"
+)
 
 // anchorsOf lists the buffers that b needs but that hold more than its own rows.
 func anchorsOf(b *memory.Batch) (anchors []*memory.Buffer) {
@@ -62,4 +69,44 @@ func footprint(b *memory.Batch) int64 {
 		}
 	}
 	return bytes
+}
+
+// codingOf is a number that is the same for batches whose strings can be joined as they are, and how many columns have strings.
+func codingOf(b *memory.Batch) (coding, strings int64) {
+	var h uint64
+	for _, c := range b.Columns {
+		switch {
+		case !c.HoldsStrings():
+			continue
+		case c.Dict == nil && c.Tight:
+			h = pipeline.HashInt(h, 1)
+		case c.Dict == nil:
+			h = pipeline.HashInt(h, int64(c.Storage))
+		case c.Dict.Digest != wide.Int{}:
+			h = pipeline.HashWide(h, c.Dict.Digest)
+		default:
+			h = pipeline.HashInt(h, int64(c.Dict.Data.Addr()))
+		}
+		strings++
+	}
+	return int64(h), strings
+}
+
+// tally is the size of some pieces.
+type tally struct {
+	rows, own, coding, strings int64
+	mixed                      bool
+}
+
+func (t tally) with(p *shuffle.Piece) tally {
+	word := func(i int) int64 { return int64(binary.NativeEndian.Uint64(p.Header()[8*i:])) }
+	return tally{t.rows + word(0), t.own + word(1), word(2), word(3), t.mixed || t.rows > 0 && t.coding != word(2)}
+}
+
+// bytes is about the size of the pieces as one batch, in which strings that are coded differently become references.
+func (t tally) bytes() int64 {
+	if t.mixed {
+		return t.own + t.rows*t.strings*memory.Refs.Width()
+	}
+	return t.own
 }
