@@ -3,6 +3,8 @@ package transport
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"math/bits"
+	"sync"
 
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/encoding/proto"
@@ -47,8 +49,24 @@ const (
 
 var (
 	castagnoli = crc32.MakeTable(crc32.Castagnoli)
-	frames     = mem.NewTieredBufferPool(4<<10, 64<<10, 512<<10, frameBytes)
+	frames     = new(framePool)
 )
+
+// framePool has a shelf for each power of two. Unlike gRPC's pools it does not zero bytes that are about to be overwritten.
+type framePool [bits.UintSize]sync.Pool
+
+func shelfFor(size int) int { return bits.Len(uint(max(size, 4<<10) - 1)) }
+
+func (p *framePool) Get(size int) *[]byte {
+	b, found := p[shelfFor(size)].Get().(*[]byte)
+	if !found {
+		b = new(make([]byte, 1<<shelfFor(size)))
+	}
+	*b = (*b)[:size]
+	return b
+}
+
+func (p *framePool) Put(b *[]byte) { p[shelfFor(cap(*b))].Put(b) }
 
 // outFrame is a frame that is being filled. It is sent once.
 type outFrame struct{ bytes *[]byte }
