@@ -65,7 +65,7 @@ func openSource(name string) (*Engine, error) {
 	var o Options
 	var scale float64
 	sizes := map[string]*int64{"gpu-memory": &o.GPUMemory, "host-memory": &o.HostMemory, "spill-limit": &o.SpillLimit}
-	counts := map[string]*int{"threads": &o.Threads, "max-queries": &o.MaxQueries}
+	counts := map[string]*int{"threads": &o.Threads, "ranks": &o.Ranks, "max-queries": &o.MaxQueries}
 	for key := range settings {
 		switch value := settings.Get(key); {
 		case sizes[key] != nil:

@@ -108,6 +108,9 @@ func (f *workerFlags) work(ctx context.Context, e *engine.Engine, o server.Optio
 
 // keepJoining tries again after err, since the workers of a cluster may start in any order.
 func (f *workerFlags) keepJoining(ctx context.Context, member *engine.Member, seeds []string, err error) error {
+	if len(seeds) < len(f.join) && fault.KindOf(err) == fault.Transient {
+		return nil // it is one of those that the others join, so it may be the first
+	}
 	for started := time.Now(); fault.KindOf(err) == fault.Transient && time.Since(started) < f.joinTimeout; {
 		time.Sleep(100 * time.Millisecond)
 		err = member.Join(ctx, seeds...)

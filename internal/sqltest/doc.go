@@ -53,6 +53,7 @@
 // spill.test has that one. The plan verifier is always on. always-spill divides the rows of every join, grouping and sort
 // and sends each chunk down a tier, and fails a file that has any of them and spills nothing. via-substrait writes each
 // query as Substrait and reads it back, does the same with its stages, and fails if those changed.
+// three-ranks and three-ranks-spill run on three engines in this process, which divide every table, however few its rows.
 // Each mode must prove that it took effect, and each file must end with no bytes or goroutines left.
 //
 // GQE_TEST_GPU=1 puts the machine's first card in the emulator's place, as real-gpu and its variants, and fails if
