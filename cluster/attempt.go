@@ -128,8 +128,17 @@ func (n *Node) suspect(member string) {
 				break
 			}
 		}
-		n.Trust(member)
+		if n.closing.Err() == nil {
+			n.Trust(member)
+		}
 	}()
+}
+
+// Suspects reports whether a member was lost, and has not answered since.
+func (n *Node) Suspects(member string) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.suspects[member]
 }
 
 // Trust ends the suspicion of a member, as when a new process has joined at its address.

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
 	"github.com/gqe/gqe/shuffle"
 	"github.com/gqe/gqe/shuffle/transport"
 )
@@ -47,7 +50,7 @@ func (w Wire) Members() []string {
 func (w Wire) Call(ctx context.Context, member string, request []byte) ([]byte, error) {
 	answer, err := w.Transport.Call(ctx, member, request)
 	if lost, ok := errors.AsType[*transport.LostError](err); ok {
-		return nil, fmt.Errorf("%w: %w", ErrUnreachable, lost.Cause)
+		return nil, fmt.Errorf("%w: %w", ErrUnreachable, causeOf(lost))
 	} else if errors.Is(err, transport.ErrRefused) {
 		return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
@@ -66,8 +69,16 @@ func (w Wire) Connect(attempt uint64, members []string, rank int) (shuffle.Commu
 // lossIn finds the lost rank that err is about, or gives nil.
 func lossIn(err error) *loss {
 	if lost, ok := errors.AsType[*transport.LostError](err); ok {
-		return &loss{lost.Rank, lost.Cause}
+		return &loss{lost.Rank, causeOf(lost)}
 	}
 	lost, _ := errors.AsType[*loss](err)
 	return lost
+}
+
+// causeOf rewords what gRPC says of a peer that died, which reads as if the query had been cancelled.
+func causeOf(lost *transport.LostError) error {
+	if status.Code(lost.Cause) == codes.Canceled {
+		return errors.New("its connection closed")
+	}
+	return lost.Cause
 }

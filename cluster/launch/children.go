@@ -125,14 +125,18 @@ func (children Children) Addresses() (addresses []string) {
 	return addresses
 }
 
-// Stop ends the children, by force if they linger, and gives the errors with which they closed.
-func (children Children) Stop() error {
+// Stop ends the children, by force if they linger or are lost, and gives the errors with which they closed. lost may be nil.
+func (children Children) Stop(lost func(address string) bool) error {
 	errs := make([]error, len(children))
 	var stopping sync.WaitGroup
 	for i, c := range children {
 		stopping.Go(func() {
 			_ = c.lifeline.Close() // it is closed already if the child has ended
-			defer time.AfterFunc(stopPatience, func() { _ = c.process.Kill() }).Stop()
+			patience := stopPatience
+			if lost != nil && lost(c.address) {
+				patience = 0
+			}
+			defer time.AfterFunc(patience, func() { _ = c.process.Kill() }).Stop()
 			for r := range c.reports {
 				if c.address != "" { // a failure to start is Ready's to report, once
 					errs[i] = r.err(i + 1)

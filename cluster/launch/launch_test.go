@@ -65,7 +65,7 @@ func TestAProgramThatIsNoRankIsReported(t *testing.T) {
 		if err == nil {
 			err = children.Ready()
 		}
-		if children.Stop() != nil || err == nil || !strings.Contains(err.Error(), want) {
+		if children.Stop(nil) != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", program, err)
 		}
 	}

@@ -107,10 +107,11 @@ func openFleet(o Options) (e *Engine, err error) {
 		e, err = open(o)
 	}
 	if err != nil {
-		return nil, errors.Join(err, l.Close(), children.Stop())
+		return nil, errors.Join(err, l.Close(), children.Stop(nil))
 	}
 	e.serveAt(l, w.Secret, func() []string { return append(addresses[:len(addresses):len(addresses)], children.Addresses()...) })
-	e.leaving = append(e.leaving, children.Stop)
+	node := e.node
+	e.leaving = append(e.leaving, func() error { return children.Stop(node.Suspects) })
 	if err := children.Ready(); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
