@@ -32,3 +32,9 @@ func (c *meter) Receive(ctx context.Context, channel uint64) (int, shuffle.Messa
 	atomic.AddInt64(&c.stats.Received, size(m))
 	return from, m, err
 }
+
+// Direct passes on the transport's answer, without which a shuffle between ranks on one card keeps a network's narrow window.
+func (c *meter) Direct(rank int) bool {
+	inner, can := c.Communicator.(interface{ Direct(rank int) bool })
+	return can && inner.Direct(rank)
+}
