@@ -112,10 +112,15 @@ func (r *Runner) runAhead(in map[plan.Node]placedRows, n *plan.Join, source prod
 	rows, err := r.respool(probeReservation, r.now(), func(insert func(*memory.Batch) error) error {
 		return source(into(cols, collection{name: probeReservation}, insert))
 	})
-	if err == nil {
+	if err != nil {
+		return err
+	}
+	if earlier, ok := in[n]; ok {
+		earlier.rows.Append(rows.all())
+	} else {
 		in[n] = placedRows{rows.all(), cols}
 	}
-	return err
+	return nil
 }
 
 // poolMarks is for a build side that every rank has probed with its own rows. Each rank takes a portion of the build

@@ -1,7 +1,6 @@
 package operators
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gqe/gqe/memory"
@@ -9,37 +8,6 @@ import (
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/shuffle/table"
 )
-
-// way is how the rows of one bucket of keys meet.
-type way uint8
-
-const (
-	atOwner   way = iota // both sides go to the bucket's rank
-	copyBuild            // the probe rows stay, and every rank gets the build rows
-	copyProbe            // the build rows stay, and the probe rows visit every rank
-)
-
-// bucket is the bytes of some keys' rows: in all, and away from the rank that owns them.
-type bucket struct{ build, probe, away float64 }
-
-// chooseWay is the way that moves the fewest bytes. A hot key's many rows thus stay where they are, spread as their table is.
-func (s *scattered) chooseWay(n *plan.Join, x demand, b bucket, ranks, allProbes float64) way {
-	best, least := atOwner, b.away
-	consider := func(w way, bytes float64) {
-		if bytes*(ranks-1) < least {
-			best, least = w, bytes*(ranks-1)
-		}
-	}
-	// If no rank could hold the build side, each keeps its own partition, with a copy only of what the hot keys need.
-	hot := b.probe*4*ranks > allProbes && b.build*(1+float64(x.perRow)) < float64(s.room)/(4*ranks)
-	if s.fits || hot || len(n.Keys) == 0 && !marksBuild(n.Kind) {
-		consider(copyBuild, b.build)
-	}
-	if n.Kind == plan.InnerJoin || marksBuild(n.Kind) && n.Kind != plan.FullJoin {
-		consider(copyProbe, b.probe)
-	}
-	return best
-}
 
 // bucketsEach is how finely each rank's keys are divided, so that a hot key drags few others along.
 const bucketsEach = 8
@@ -70,13 +38,15 @@ func (r *Runner) meet(n *plan.Join, s *scattered) error {
 	}
 	defer probes.release()
 
-	ways, err := r.chooseWays(n, s, x.demand, builds, probes, each)
+	m := meeting{Runner: r, scattered: s, node: n, sides: [2]*split{builds, probes}, keys: [2][]int{x.keys, form.keys}, perRow: x.perRow}
+	for i := range builds.parts {
+		m.owners = append(m.owners, i/each)
+	}
+	ways, err := m.chooseWays()
 	if err != nil {
 		return err
 	}
-	// The copies of a join that marks its build rows are joined apart, since the ranks must then pool their marks.
-	apart := func(w way) bool { return w == copyBuild && marksBuild(n.Kind) }
-	move := func(side *split, name string, stays, copied way, part bool) (*table.Rows, error) {
+	move := func(side *split, name string, stays, copied way, chosen func(way) bool) (*table.Rows, error) {
 		to := make([]*table.Rows, ranks+1) // the last is for every rank
 		for i := range to {
 			to[i] = r.NoRows()
@@ -84,13 +54,13 @@ func (r *Runner) meet(n *plan.Join, s *scattered) error {
 		defer memory.ReleaseAll(to)
 		for i, w := range ways {
 			switch {
-			case apart(w) != part:
+			case !chosen(w):
 			case w == stays:
 				to[r.peers.rank].Append(side.parts[i])
 			case w == copied:
 				to[ranks].Append(side.parts[i])
 			default:
-				to[i/each].Append(side.parts[i])
+				to[m.owners[i]].Append(side.parts[i])
 			}
 		}
 		rows, err := r.trade(name, x.turn, nil, func(t *table.Shuffle) (err error) {
@@ -108,22 +78,27 @@ func (r *Runner) meet(n *plan.Join, s *scattered) error {
 		}
 		return rows.Append(to[r.peers.rank]), nil
 	}
-	both := func(part bool) (build, probe *table.Rows, err error) {
-		if build, err = move(builds, x.name, copyProbe, copyBuild, part); err == nil {
-			probe, err = move(probes, probeReservation, copyBuild, copyProbe, part)
+	both := func(chosen func(way) bool) (build, probe *table.Rows, err error) {
+		if build, err = move(builds, x.name, copyProbe, copyBuild, chosen); err == nil {
+			probe, err = move(probes, probeReservation, copyBuild, copyProbe, chosen)
 		}
 		return build, probe, err
 	}
-	if slices.ContainsFunc(ways, apart) {
-		build, probe, err := both(true)
-		if err == nil {
-			err = r.joinCopies(n, build, probe, form.cols)
+	for _, copied := range []way{copyBuild, copyProbe} {
+		if !m.apart(copied) || !slices.Contains(ways, copied) {
+			continue
+		}
+		build, probe, err := both(func(w way) bool { return w == copied })
+		if err == nil && copied == copyBuild {
+			err = r.joinCopies(n, n, build, probe, form.cols)
+		} else if err == nil {
+			err = r.joinCopies(n, mirrored(n, form.cols), probe, build, n.Right.Columns())
 		}
 		if memory.ReleaseAll([]*table.Rows{build, probe}); err != nil {
 			return err
 		}
 	}
-	build, probe, err := both(false)
+	build, probe, err := both(func(w way) bool { return !m.apart(w) })
 	if build != nil {
 		x.rows = single(x.turn, build)
 	}
@@ -131,44 +106,25 @@ func (r *Runner) meet(n *plan.Join, s *scattered) error {
 	return err
 }
 
-func (r *Runner) chooseWays(n *plan.Join, s *scattered, x demand, builds, probes *split, each int) ([]way, error) {
-	var own []int64
-	for i := range builds.parts {
-		// A row counts for something even if it has no columns.
-		own = append(own, builds.parts[i].Bytes()+builds.parts[i].Count(), probes.parts[i].Bytes()+probes.parts[i].Count())
+// mirrored is a left or full join that builds on its probe rows, which have these columns.
+func mirrored(n *plan.Join, cols []plan.Column) *plan.Join {
+	m := &plan.Join{Kind: plan.RightJoin, Left: n.Right, Right: &plan.StageInput{Cols: cols}, Cond: n.Cond}
+	if n.Kind == plan.FullJoin {
+		m.Kind = plan.FullJoin
 	}
-	sizes, err := r.tell(own...)
-	if err != nil {
-		return nil, err
+	for _, k := range n.Keys {
+		m.Keys = append(m.Keys, plan.JoinKey{Left: k.Right, Right: k.Left, NullsEqual: k.NullsEqual})
 	}
-	var allProbes float64
-	buckets := make([]bucket, len(builds.parts))
-	for i := range buckets {
-		build, probe, owner := sizes.sum(2*i), sizes.sum(2*i+1), sizes[i/each]
-		buckets[i] = bucket{float64(build), float64(probe), float64(build + probe - owner[2*i] - owner[2*i+1])}
-		allProbes += float64(probe)
-	}
-	ways := make([]way, len(buckets))
-	var counts [copyProbe + 1]int
-	for i, b := range buckets {
-		if len(n.Keys) == 0 { // one rank would do all the work
-			b.away = math.Inf(1)
-		}
-		ways[i] = s.chooseWay(n, x, b, float64(r.peers.count()), allProbes)
-		counts[ways[i]]++
-	}
-	r.env.Note("%s join: of %d buckets, %d shuffled, %d with the build rows copied, %d with the probe rows visiting every rank",
-		n.Kind, len(ways), counts[atOwner], counts[copyBuild], counts[copyProbe])
-	return ways, nil
+	return m
 }
 
-// joinCopies joins build rows that every rank has with this rank's probe rows, and adds the result to n's.
-func (r *Runner) joinCopies(n *plan.Join, rows, probes *table.Rows, cols []plan.Column) error {
+// joinCopies does the join as, of build rows that every rank has with this rank's probe rows, and adds the result to n's.
+func (r *Runner) joinCopies(n, as *plan.Join, rows, probes *table.Rows, cols []plan.Column) error {
 	batch, err := rows.Whole(r.ctx, buildReservation)
 	if err != nil {
 		return err
 	}
-	b := r.newPart(n, nil)
+	b := r.newPart(as, nil)
 	if err := b.load(batch); err != nil {
 		batch.Release()
 		return err
