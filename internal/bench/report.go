@@ -42,19 +42,27 @@ const (
 
 // QueryReport is what a benchmark found of one query.
 type QueryReport struct {
-	Name         string     `json:"name"`
-	Seconds      float64    `json:"seconds"` // the median of the warm passes; 0 if it failed
-	FirstSeconds float64    `json:"first_seconds"`
-	Runs         []float64  `json:"all_seconds"` // of every pass, from the first
-	Rows         int        `json:"rows"`
-	Check        Check      `json:"check"`
-	Difference   string     `json:"difference,omitempty"` // from the right answer
-	Error        string     `json:"error,omitempty"`
-	Fallbacks    []Fallback `json:"fallbacks"`
-	engine.Usage            // of the last pass
+	Name         string        `json:"name"`
+	Seconds      float64       `json:"seconds"` // the median of the warm passes; 0 if it failed
+	FirstSeconds float64       `json:"first_seconds"`
+	Runs         []float64     `json:"all_seconds"` // of every pass, from the first
+	Rows         int           `json:"rows"`
+	Check        Check         `json:"check"`
+	Difference   string        `json:"difference,omitempty"` // from the right answer
+	Error        string        `json:"error,omitempty"`
+	Fallbacks    []Fallback    `json:"fallbacks"`
+	engine.Usage               // of the last pass
+	Ranks        []RankTraffic `json:"ranks,omitempty"` // likewise, if there were several
 
 	failure error
 	devices []engine.Device
+}
+
+// RankTraffic is what one rank exchanged with the others.
+type RankTraffic struct {
+	Sent     int64 `json:"sent_bytes"`
+	Received int64 `json:"received_bytes"`
+	Messages int64 `json:"sent_messages"`
 }
 
 // Fallback is work that ran on the CPU in place of the GPU.
@@ -70,7 +78,10 @@ func (q *QueryReport) fail(err error) {
 func (q *QueryReport) add(o Outcome, check func(*answer.Table) error) {
 	q.Runs, q.devices = append(q.Runs, o.Seconds), append(q.devices, o.Device)
 	q.FirstSeconds, q.Seconds, q.Rows = q.Runs[0], WarmMedian(q.Runs), o.Result.Rows()
-	q.Usage = o.Usage()
+	q.Usage, q.Ranks = o.Usage(), nil
+	for _, rank := range o.Ranks {
+		q.Ranks = append(q.Ranks, RankTraffic{rank.Sent, rank.Received, rank.Messages})
+	}
 	for _, f := range o.Fallbacks {
 		if !slices.Contains(q.Fallbacks, Fallback(f)) {
 			q.Fallbacks = append(q.Fallbacks, Fallback(f))
