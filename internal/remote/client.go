@@ -13,6 +13,7 @@ import (
 	"net"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -21,6 +22,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/metadata"
 
 	"github.com/gqe/gqe/catalog/arrowio"
@@ -71,7 +73,9 @@ func Dial(address string, o Options) (*Client, error) {
 		transport = credentials.NewTLS(config)
 	}
 	c.sql, err = flightsql.NewClient("passthrough:///"+hostPort, nil, nil,
-		grpc.WithTransportCredentials(transport), grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
+		grpc.WithTransportCredentials(transport), grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
+		// Without pings, a query on a server that is frozen or cut off would wait for ever. gRPC allows no shorter Time.
+		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 5 * time.Second}))
 	if err != nil {
 		return nil, fault.New(fault.Query, "cannot connect to %s: %w; check the address", hostPort, err)
 	}
