@@ -30,10 +30,36 @@ type grouping struct {
 
 // group runs the flow into groups, and sends those to next.
 func (f *flow) group(n *plan.Aggregate, next sink) error {
-	var g grouping
-	g.lowerKeys(f, n.Keys)
+	var inputs []datum
+	for _, e := range n.Keys {
+		inputs = append(inputs, f.eval(e, pipeline.True))
+	}
 	for _, a := range n.Aggs {
-		g.lowerAgg(f, a, n.Phase == plan.Final)
+		inputs = append(inputs, f.argument(a))
+	}
+	return f.groupInputs(n, inputs, next)
+}
+
+// argument is what an aggregate takes of each row, which is NULL if the row does not count.
+func (f *flow) argument(a plan.Agg) datum {
+	guard := pipeline.True
+	if a.Filter != nil {
+		guard = f.truth(f.eval(a.Filter, pipeline.True))
+	}
+	arg := datum{v: f.Int(0), valid: pipeline.True}
+	if len(a.Args) > 0 {
+		arg = f.eval(a.Args[0], guard)
+	}
+	arg.valid = f.And(guard, arg.valid)
+	return arg
+}
+
+// groupInputs is group, given each key and then each aggregate's argument.
+func (f *flow) groupInputs(n *plan.Aggregate, inputs []datum, next sink) error {
+	var g grouping
+	g.lowerKeys(f, inputs[:len(n.Keys)])
+	for i, a := range n.Aggs {
+		g.lowerAgg(f, a, inputs[len(n.Keys)+i], n.Phase == plan.Final)
 	}
 	if f.err != nil {
 		return f.err
@@ -53,26 +79,44 @@ func (f *flow) group(n *plan.Aggregate, next sink) error {
 		})
 	}
 	// Partial groups that do not fit are made of fewer rows at a time.
-	for span := f.rows; ; {
-		p.End, emitted = min(p.Begin+span, f.rows), false
+	for pace := newPace(f.rows); ; {
+		p.End, emitted = min(p.Begin+pace.rows, f.rows), false
 		switch err := r.run(p, emit); {
-		case n.Phase == plan.Partial && !emitted && span >= leastSpan && errors.Is(err, memory.ErrNoRoom):
-			span /= 4
-		case err != nil || p.End == f.rows:
-			return err
-		default:
+		case err == nil && p.End < f.rows:
 			p.Begin = p.End
+			pace.fit()
+		case n.Phase != plan.Partial || emitted || !errors.Is(err, memory.ErrNoRoom):
+			return err
+		case p.End-p.Begin < leastSpan && f.multiplies():
+			return f.groupCollected(n, inputs, p.Begin, next)
+		case !pace.slow(p.End - p.Begin):
+			return err
 		}
 	}
 }
 
-func (g *grouping) lowerKeys(f *flow, exprs []*plan.Expr) {
-	if len(exprs) == 0 {
-		return
+// groupCollected groups the source rows from one on, when joins make more groups of a few than fit. The joined rows are
+// collected first, in batches that can be cut anywhere.
+func (f *flow) groupCollected(n *plan.Aggregate, inputs []datum, from int64, next sink) error {
+	out := slices.Clone(inputs)
+	for i, d := range out { // a filtered argument may have any value where it is NULL
+		out[i].v = f.canonical(d)
 	}
-	keys := make([]datum, len(exprs))
-	for i, e := range exprs {
-		keys[i] = f.eval(e, pipeline.True)
+	return f.collect(out, collection{name: groupReservation, from: from}, func(joined *memory.Batch) error {
+		defer joined.Release()
+		return f.runner.over(joined, nil, func(f *flow) error {
+			read := make([]datum, len(joined.Columns))
+			for i, c := range joined.Columns {
+				read[i] = f.read(c, f.Row())
+			}
+			return f.groupInputs(n, read, next)
+		})
+	})
+}
+
+func (g *grouping) lowerKeys(f *flow, keys []datum) {
+	if len(keys) == 0 {
+		return
 	}
 	if p := f.planPacking(keys, func(i int) bool { return keys[i].valid != pipeline.True }); p != nil {
 		packed, _ := p.pack(f, keys)
@@ -116,16 +160,8 @@ var reductions = map[string]pipeline.Reduce{
 	plan.AggCount: pipeline.Count, plan.AggSum: pipeline.Sum, plan.AggMin: pipeline.Min, plan.AggMax: pipeline.Max,
 }
 
-func (g *grouping) lowerAgg(f *flow, a plan.Agg, merging bool) {
-	guard := pipeline.True
-	if a.Filter != nil {
-		guard = f.truth(f.eval(a.Filter, pipeline.True))
-	}
-	var arg datum
-	if len(a.Args) > 0 {
-		arg = f.eval(a.Args[0], guard)
-		guard = f.And(guard, arg.valid)
-	}
+func (g *grouping) lowerAgg(f *flow, a plan.Agg, arg datum, merging bool) {
+	guard := arg.valid
 	reduce, known := reductions[a.Func]
 	if !known || a.Distinct {
 		f.fail(fault.At(fault.Internal, a.Pos, "internal error: the aggregate %s was not decomposed", a.Func))

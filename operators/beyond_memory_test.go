@@ -44,6 +44,11 @@ func cases() []beyond {
 		{name: "groups", onGPU: true, sql: "select count(*), sum(n), max(m) from (select s, count(*) n, max(k) m from " + sparse + " group by s)"},
 		{name: "strings as state", sql: "select k % 30011 as g, min(s), max(s || s) from " + sparse + " group by g order by g", sortedBy: []string{"g"}},
 		{name: "distinct", sql: "select count(distinct s), count(distinct k) from " + sparse},
+		{name: "groups of multiplied rows", onGPU: true, sql: "select count(*), sum(n), sum(m), max(s), count(t), sum(p::int) from (" +
+			"select a * 1000003, b * 77777, nullif(c, 5) * 99999, b > c p, count(*) n, sum(a + c) filter (b > 9) m, min('k' || c) s, max(b < 3) t" +
+			" from range(250) x(a), range(200) y(b), range(200) z(c) where a + 0 * b * c < 2 group by 1, 2, 3, 4)"},
+		{name: "long sort keys", sql: "select count(*), sum(length(s)) from (select s, j from (select i || '" + strings.Repeat("x", 20000) +
+			"' s from range(10) t(i)), range(60) u(j) order by j, s offset 3)"},
 		{name: "sort", sql: "select * from " + sparse + " order by reverse(s) desc", sortedBy: []string{"s"}, onGPU: true},
 		{name: "sort with ties", sql: "select k, v from " + hot + " order by k desc nulls first", sortedBy: []string{"v"}},
 		{name: "sorted already", sql: "select * from " + sparse + " order by k, s", sortedBy: []string{"k", "s"}},

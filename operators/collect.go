@@ -16,6 +16,7 @@ type collection struct {
 	rows    int64 // an estimate, or 0
 	piece   int64 // if above zero, the most rows in a batch of a flow that keeps every row
 	whole   bool  // the batches will be joined, so small ones save no memory
+	from    int64 // the first source row, which only a flow that multiplies its rows may set
 }
 
 // collect runs the flow and emits batches of out.
@@ -26,7 +27,7 @@ func (f *flow) collect(out []datum, how collection, emit func(*memory.Batch) err
 	shape := f.Shape()
 	oneToOne := shape.OneToOne()
 	o := outputs{flow: f, data: out, shares: oneToOne}
-	o.keepsRows = !slices.ContainsFunc(shape.Steps, func(s pipeline.Step) bool { return s.Expands() })
+	o.keepsRows = !f.multiplies()
 	o.keepsOrder = oneToOne || how.ordered
 	p := f.Collect(how.name, o.computed(), o.keepsOrder)
 	p.Rows = how.rows
@@ -46,24 +47,28 @@ func (f *flow) collect(out []datum, how collection, emit func(*memory.Batch) err
 	if bytes := rowBytes(p); oneToOne && !how.whole && bytes > 0 {
 		piece = min(piece, f.runner.Device.Pool().ChunkBytes()/bytes+1)
 	}
-	for p.Begin = 0; p.Begin < f.rows; {
-		p.End, delivered = min(p.Begin+piece, f.rows), false
+	pace := newPace(piece)
+	for p.Begin = how.from; p.Begin < f.rows; {
+		p.End, delivered = min(p.Begin+pace.rows, f.rows), false
 		var err error
 		if len(p.Steps) == 1 && len(p.Collect.Values) == 0 { // nothing to compute
 			err = deliver(&memory.Batch{Rows: p.End - p.Begin})
 		} else {
 			err = f.runner.run(p, deliver)
 		}
-		switch rows := p.End - p.Begin; {
-		case errors.Is(err, memory.ErrNoRoom) && !delivered && !how.whole && rows >= leastSpan:
-			piece = rows / 4
-		case err != nil:
-			return err
-		default:
+		if err == nil {
 			p.Begin = p.End
+			pace.fit()
+		} else if !errors.Is(err, memory.ErrNoRoom) || delivered || how.whole || !pace.slow(p.End-p.Begin) {
+			return err
 		}
 	}
 	return nil
+}
+
+// multiplies reports whether a source row may come out more than once.
+func (f *flow) multiplies() bool {
+	return slices.ContainsFunc(f.Shape().Steps, func(s pipeline.Step) bool { return s.Expands() })
 }
 
 // rowBytes is the size of one row that p collects, without the bytes of its strings.

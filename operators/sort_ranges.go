@@ -71,15 +71,24 @@ func (f *flow) spaced(among int64) pipeline.Value {
 	return f.Arithmetic(pipeline.Div, scaled, f.Int(f.rows+1), safe)
 }
 
-// sample drains rows, and gives the keys of about so many, with at least one of each piece. It is nil if there are none.
+// sample drains rows, and gives the keys of about so many, spread over the pieces. It is nil if there are none. If the keys are
+// long it gives fewer, since the splitters hold on to them while all the rows are routed.
 func (s sorter) sample(rows *table.Rows, count int64) (_ *memory.Batch, err error) {
 	var samples []*memory.Batch
-	each := count/int64(max(rows.Pieces(), 1)) + 1
+	pieces := int64(max(rows.Pieces(), 1))
+	each, share := count/pieces+1, s.BlockBytes()/pieces
+	var credit int64 // the bytes that the pieces so far have left unused
 	err = rows.Drain(s.ctx, func(b *memory.Batch) error {
 		defer b.Release()
-		return s.with(min(each, b.Rows), func(f *flow) error {
+		if credit += share; credit < 0 {
+			return nil
+		}
+		affordable := credit/(table.Bytes(b)/b.Rows+1) + 1
+		return s.with(min(each, b.Rows, affordable), func(f *flow) error {
 			f.bind(s.cols, b, f.spaced(b.Rows))
-			return f.sealed(s.name, s.keysIn(f), func(keys *memory.Batch) { samples = append(samples, keys) })
+			return f.sealed(s.name, s.keysIn(f), func(keys *memory.Batch) {
+				samples, credit = append(samples, keys), credit-table.Bytes(keys)
+			})
 		})
 	})
 	if err != nil {

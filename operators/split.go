@@ -37,11 +37,8 @@ type run struct {
 func (s *split) runs(a allowance) (runs []run) {
 	all, _ := s.size()
 	for from := 0; from < len(s.parts); {
-		to, rows, bytes := from+1, s.parts[from].Count(), s.parts[from].Bytes()
-		for ; to < len(s.parts) && a.fits(rows+s.parts[to].Count(), bytes+s.parts[to].Bytes()); to++ {
-			rows, bytes = rows+s.parts[to].Count(), bytes+s.parts[to].Bytes()
-		}
-		runs, from = append(runs, run{from, to, len(s.parts) > 1 && rows > all-all/10-1}), to
+		n, rows := table.Together(s.parts[from:], a.fits)
+		runs, from = append(runs, run{from, from + n, len(s.parts) > 1 && rows > all-all/10-1}), from+n
 	}
 	return runs
 }

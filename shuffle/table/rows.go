@@ -33,6 +33,21 @@ func (r *Rows) Pieces() int { return len(r.pieces) }
 // Bytes is about the size of Whole.
 func (r *Rows) Bytes() int64 { return r.tally().bytes() }
 
+// Together is how many of the leading parts fit as one Whole, which may be larger than they are apart; at least one.
+func Together(parts []*Rows, fits func(rows, bytes int64) bool) (n int, rows int64) {
+	var t tally
+	for i, part := range parts {
+		for _, p := range part.pieces {
+			t = t.with(p)
+		}
+		if i > 0 && !fits(t.rows, t.bytes()) {
+			break
+		}
+		n, rows = i+1, t.rows
+	}
+	return n, rows
+}
+
 // take empties r.
 func (r *Rows) take() []*shuffle.Piece {
 	pieces := r.pieces
