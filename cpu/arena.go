@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/gqe/gqe/memory"
@@ -39,6 +40,7 @@ func (a *arena) open(size int64) error {
 		b.Release()
 		var err error
 		if a.blocks[a.next], err = a.reservation.Alloc(max(size, min(int64(leastArenaBlock)<<min(a.next, 16), mostArenaBlock))); err != nil {
+			a.blocks = slices.Delete(a.blocks, a.next, a.next+1)
 			return err
 		}
 	}

@@ -59,6 +59,17 @@ func TestMultipliedRowsComeInOrderWithinTheBudget(t *testing.T) {
 	}
 }
 
+func TestStringsThatFindNoRoomAreABudgetError(t *testing.T) {
+	d := newDevice(t, 1<<20, Options{Threads: 1})
+	a := arena{reservation: d.Pool().Reserve("test")}
+	if _, err := a.alloc(2 << 20); !errors.Is(err, memory.ErrNoRoom) {
+		t.Fatalf("got %v", err)
+	}
+	if blocks := a.detach(); len(blocks) > 0 { // a stream measures each
+		t.Errorf("the arena is left with %v", blocks)
+	}
+}
+
 func TestAnEndlessJoinStopsWhenEmitFails(t *testing.T) {
 	d, enough := newDevice(t, 1<<20, Options{Threads: 4}), errors.New("enough")
 	b := pipeline.NewBuilder(0, 1<<30)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/sourcetest"
+	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 )
@@ -29,6 +30,15 @@ func TestARowGroupLargerThanTheBudgetIsCut(t *testing.T) {
 	const rows = 120_000
 	column := sourcetest.Strings("s", rows, func(i int) string { return fmt.Sprint(i, strings.Repeat("x", 100)) })
 	sourcetest.Expect(t, streamed(t, rows, 8<<20, column), column)
+}
+
+func TestAPageLargerThanTheBudgetIsNotTheFilesFault(t *testing.T) {
+	column := sourcetest.Strings("s", 1, func(int) string { return strings.Repeat("x", 2<<20) })
+	err := streamed(t, 1, 1<<20, column).Scan(t.Context(), catalog.ScanRequest{Fields: []int{0}}, func(b *memory.Batch) error {
+		b.Release()
+		return nil
+	})
+	sourcetest.Fails(t, err, fault.Resource, `raise --host-memory to read column "s"`)
 }
 
 func TestBatchesShareADictionaryUntilANewStringComes(t *testing.T) {

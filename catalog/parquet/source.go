@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -177,7 +178,9 @@ func (s *source) ReadRows(ctx context.Context, part, field int, from, rows int64
 		return nil, ctx.Err()
 	}
 	place := fmt.Sprintf("column %q in %s", s.fields[field].Name, s.Place(part))
-	if kind := fault.KindOf(err); kind != 0 {
+	if errors.Is(err, memory.ErrNoRoom) {
+		return nil, fault.New(fault.Resource, "%w to read %s", err, place)
+	} else if kind := fault.KindOf(err); kind != 0 {
 		return nil, fault.New(kind, "%s cannot be read: %w", place, err)
 	}
 	return nil, damaged(place+" is damaged", err)

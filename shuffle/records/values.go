@@ -2,7 +2,6 @@ package records
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 	"unsafe"
 
@@ -111,8 +110,6 @@ func (l layout) download(from memory.Space, c *memory.Column) (values, error) {
 			return nil, false
 		case c.Storage.IsText():
 			return text[offset(row):offset(row+1)], true
-		case c.Storage == memory.F64 && l.width == 4: // joining batches widens floats
-			return binary.LittleEndian.AppendUint32(nil, math.Float32bits(float32(float(data[8*row:][:8])))), true
 		}
 		return data[row*width:][:l.width], true
 	}, nil

@@ -38,11 +38,14 @@ func sameDictionary(a, b *memory.Column) bool {
 // commonShape is an encoding that holds column i of every piece.
 func commonShape(pieces [][]shape, i int) shape {
 	first := pieces[0][i]
-	common := shape{Column: &memory.Column{Range: first.Range, Dict: first.Dict, Tight: true}}
+	common := shape{Column: &memory.Column{Storage: first.Storage, Range: first.Range, Dict: first.Dict, Tight: true}}
 	for _, piece := range pieces {
 		c := piece[i]
 		common.Len, common.textBytes, common.Range = common.Len+c.Len, common.textBytes+c.textBytes, common.Range.Union(c.Range)
 		common.nullable, common.Tight = common.nullable || c.nullable, common.Tight && c.Tight
+		if c.Storage != memory.F32 {
+			common.Storage = memory.F64 // if they are floats at all
+		}
 		if !sameDictionary(c.Dict, first.Dict) {
 			common.Dict = nil
 		}
@@ -54,8 +57,6 @@ func commonShape(pieces [][]shape, i int) shape {
 		common.Storage, common.Range = memory.Refs, wide.Range{}
 	case first.Storage.IsInteger():
 		common.Storage = memory.Narrowest(common.Range)
-	default:
-		common.Storage = memory.F64
 	}
 	return common
 }
