@@ -46,7 +46,7 @@ func cases() []beyond {
 		{name: "distinct", sql: "select count(distinct s), count(distinct k) from " + sparse},
 		{name: "groups of multiplied rows", onGPU: true, sql: "select count(*), sum(n), sum(m), max(s), count(t), sum(p::int) from (" +
 			"select a * 1000003, b * 77777, nullif(c, 5) * 99999, b > c p, count(*) n, sum(a + c) filter (b > 9) m, min('k' || c) s, max(b < 3) t" +
-			" from range(250) x(a), range(200) y(b), range(200) z(c) where a + 0 * b * c < 2 group by 1, 2, 3, 4)"},
+			" from range(250) x(a), range(70) y(b), range(70) z(c) where a + 0 * b * c < 17 group by 1, 2, 3, 4)"},
 		{name: "long sort keys", sql: "select count(*), sum(length(s)) from (select s, j from (select i || '" + strings.Repeat("x", 20000) +
 			"' s from range(10) t(i)), range(60) u(j) order by j, s offset 3)"},
 		{name: "sort", sql: "select * from " + sparse + " order by reverse(s) desc", sortedBy: []string{"s"}, onGPU: true},

@@ -2,7 +2,6 @@ package parquet
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -178,9 +177,9 @@ func (s *source) ReadRows(ctx context.Context, part, field int, from, rows int64
 		return nil, ctx.Err()
 	}
 	place := fmt.Sprintf("column %q in %s", s.fields[field].Name, s.Place(part))
-	if errors.Is(err, memory.ErrNoRoom) {
-		return nil, fault.New(fault.Resource, "%w to read %s", err, place)
-	} else if kind := fault.KindOf(err); kind != 0 {
+	if kind := fault.KindOf(err); kind == fault.Resource { // a budget's, and not the file's
+		return nil, fault.New(kind, "%w to read %s", err, place)
+	} else if kind != 0 {
 		return nil, fault.New(kind, "%s cannot be read: %w", place, err)
 	}
 	return nil, damaged(place+" is damaged", err)
