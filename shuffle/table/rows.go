@@ -98,7 +98,31 @@ func (r *Rows) Cut(fits func(rows, bytes int64) bool) *Rows {
 
 // Drain hands each piece to use, which owns it, as a batch on the device. The next is fetched meanwhile.
 func (r *Rows) Drain(ctx context.Context, use func(*memory.Batch) error) error {
-	return shuffle.Drain(ctx, r.take(), r.rank.Device.Pool().Tier(), func(c shuffle.Chunk) error { return use(decode(c)) })
+	return shuffle.Drain(ctx, r.take(), r.rank.Device.Pool().Tier(), func(c shuffle.Chunk) error {
+		b := decode(c)
+		if err := r.rank.detach(b); err != nil {
+			b.Release()
+			return err
+		}
+		return use(b)
+	})
+}
+
+// detach copies the dictionaries that came in a much larger chunk, all of which they would otherwise keep alive.
+func (r Rank) detach(b *memory.Batch) error {
+	for _, c := range b.Columns {
+		dict := c.Dict
+		if dict == nil || dict.Data.Cached() || dict.Data.Root().Size() <= 2*dict.Size()+1024 {
+			continue
+		}
+		own, err := r.Tiers.Raise("dictionary", []*memory.Buffer{dict.Data, dict.Text})
+		if err != nil {
+			return err
+		}
+		dict.Release()
+		dict.Data, dict.Text = own[0], own[1]
+	}
+	return nil
 }
 
 // shapes is each piece's columns.
