@@ -15,7 +15,7 @@ func (s sorter) byRanges(rows *table.Rows, turn memory.Turn, first bool) error {
 	if first {
 		pieces = 8 // fetching every piece would be a whole pass, and is worth that only once a few have misled
 	}
-	count := int64(s.Runner.fanOut(s.allowance, rows.Count(), rows.Bytes()) - 1)
+	count := int64(s.fanOut(s.allowance, rows.Count(), rows.Bytes()) - 1)
 	sample, err := s.sample(rows.Share(pieces), 32*count)
 	if err != nil {
 		return err
