@@ -13,7 +13,9 @@ type Blame struct {
 	Pos   fault.Pos
 }
 
-func clampRange(r, to wide.Range) wide.Range { return wide.Range{Lo: to.Clamp(r.Lo), Hi: to.Clamp(r.Hi)} }
+func clampRange(r, to wide.Range) wide.Range {
+	return wide.Range{Lo: to.Clamp(r.Lo), Hi: to.Clamp(r.Hi)}
+}
 
 // Convert gives v another class among Bool, Int and Wide, which its value must fit.
 func (b *Builder) Convert(v Value, class functions.Class) Value {

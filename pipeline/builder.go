@@ -103,7 +103,9 @@ func (b *Builder) Exact(v wide.Int) Value {
 }
 
 // Float is a constant.
-func (b *Builder) Float(v float64) Value { return b.add(Step{Op: Const, Class: functions.Float, Float: v}) }
+func (b *Builder) Float(v float64) Value {
+	return b.add(Step{Op: Const, Class: functions.Float, Float: v})
+}
 
 // Str is a constant.
 func (b *Builder) Str(v string) Value { return b.add(Step{Op: Const, Class: functions.Str, Str: v}) }
