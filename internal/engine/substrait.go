@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/gqe/gqe/internal/fault"
-	"github.com/gqe/gqe/optimizer"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/substrait"
 )
@@ -21,6 +20,5 @@ func (e *Engine) planSubstrait(ctx context.Context, data []byte) (_ *plan.Staged
 	if err != nil {
 		return nil, err
 	}
-	o := optimizer.Options{Evaluate: e.evaluate, RequiredOnly: e.options.RequiredOnly, Verify: e.options.Verify}
-	return optimizer.Optimize(ctx, query, o)
+	return e.optimize(ctx, query)
 }
