@@ -24,8 +24,8 @@ func init() { sql.Register("gqe", Driver{}) }
 //	grpc+tls://USER:PASSWORD@HOST:PORT?tls-ca=FILE
 //	grpc+tls://HOST:PORT?token=TOKEN
 //
-// The settings are named after the command line's flags: device, threads, max-queries, gpu-memory, host-memory, spill-limit,
-// spill-dir, cache, tpch, data and table. There are no transactions.
+// The settings are named after the command line's flags: device, threads, ranks, max-queries, gpu-memory, host-memory,
+// spill-limit, spill-dir, cache, tpch, data and table. There are no transactions.
 type Driver struct{}
 
 // DB offers the engine through database/sql. Closing it leaves the engine open.

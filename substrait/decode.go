@@ -17,7 +17,7 @@ import (
 )
 
 // idle lists the fields that are older or newer than the messages that gqe is built with, and cannot change a result:
-// functions are found by name, and gqe has none that reads the clock.
+// URIs are read apart, and gqe has no function that reads the clock.
 var idle = map[protoreflect.Name][]idleField{
 	"Plan":                   {{1, "extensionUris", "extension_uris"}, {10, "executionBehavior", "execution_behavior"}},
 	"ExtensionFunction":      {uriReference},
@@ -53,6 +53,7 @@ func (r *reader) decode(data []byte) *pb.Plan {
 	if r.audit(data, p.ProtoReflect().Descriptor(), err == nil); err != nil {
 		r.fail(damaged+": %v", err)
 	}
+	moveBinaryURIs(p)
 	return p
 }
 
@@ -74,6 +75,7 @@ func (r *reader) decodeJSON(text []byte, p *pb.Plan) {
 	} else if _, more := decoder.Token(); err != nil || !errors.Is(more, io.EOF) {
 		r.fail("the plan is not valid JSON: something follows byte %d", decoder.InputOffset())
 	}
+	moveJSONURIs(tree)
 	r.modernize(tree, p.ProtoReflect().Descriptor())
 	text, err := json.Marshal(tree)
 	r.check(err)

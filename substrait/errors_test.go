@@ -56,6 +56,7 @@ func TestBadPlans(t *testing.T) {
 		{of(over("filter", `{}`, `"condition":`+field(0))), bad, "relation is missing (at relations[0].root.input.filter.input)"},
 		{of(over("fetch", one, `"countExpr":`+number(-2))), bad, "negative"},
 		{of(over("sort", one, `"sorts":[{"direction":9}]`)), unsupported, "value 9 is unknown to gqe (at relations[0].root.input.sort.sorts[0].direction)"},
+		{of(over("exchange", one, `"scatterByFields":{"fields":[`+ref(9)+`]}`)), bad, "index 9 is out of range"},
 		{of(over("exchange", one, `"multiTarget":{}`)), unsupported, "exchange"},
 		{of(over("aggregate", one, `"measures":[{"measure":{"phase":1,`+invoke("sum", field(0))+`}}]`)), unsupported, "INITIAL_TO_INTERMEDIATE"},
 		{of(project(one, 5, field(0))), bad, "index 5 is out of range: there are 2 fields (at relations[0].root.input.project.common.emit.outputMapping[0])"},

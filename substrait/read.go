@@ -106,9 +106,7 @@ type declaration struct {
 func (r *reader) declare() {
 	owners := map[uint32]string{}
 	for _, u := range r.plan.ExtensionUrns {
-		if parts := strings.Split(u.Urn, ":"); len(parts) == 3 && parts[0] == "extension" {
-			owners[u.ExtensionUrnAnchor] = parts[1]
-		}
+		owners[u.ExtensionUrnAnchor] = ownerOf(u.Urn)
 	}
 	r.functions, r.userTypes = map[uint32]declaration{}, map[uint32]string{}
 	for i, e := range r.plan.Extensions {

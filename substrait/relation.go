@@ -119,7 +119,8 @@ func (r *reader) extend(in relation) *plan.Project {
 }
 
 func (r *reader) filter(in relation, field string, condition *pb.Expression) relation {
-	return relation{&plan.Filter{Input: in.node, Cond: r.condition(field, condition, in.fields)}, in.fields}
+	node := &plan.Filter{Input: in.node, Cond: r.condition(field, condition, in.fields)}
+	return relation{r.keepOrder(node, node.Cond), in.fields}
 }
 
 func (r *reader) project(rel *pb.ProjectRel) relation {
@@ -139,6 +140,8 @@ func (r *reader) project(rel *pb.ProjectRel) relation {
 	}
 	if len(node.Cols) == passed {
 		out.node = in.node
+	} else {
+		out.node = r.keepOrder(node, node.Values...)
 	}
 	return out
 }
@@ -213,5 +216,11 @@ func (r *reader) exchange(rel *pb.ExchangeRel) relation {
 	if len(rel.Targets) > 0 || rel.GetMultiTarget() != nil {
 		r.refuse("an exchange that names its targets, or that may copy or drop rows, is not supported")
 	}
-	return r.relation("input", rel.Input)
+	in := r.relation("input", rel.Input)
+	for i, ref := range rel.GetScatterByFields().GetFields() {
+		mark := r.pushAt("scatterByFields.fields", i)
+		r.pick(in.fields, ref.GetDirectReference().GetStructField().GetField())
+		r.pop(mark)
+	}
+	return in
 }
