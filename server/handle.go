@@ -110,6 +110,10 @@ func (h handle) requests(yield func(engine.Request, error) bool) {
 		yield(request, nil)
 		return
 	}
+	if err := checkStreamSchema(h.arguments); err != nil {
+		yield(request, err)
+		return
+	}
 	records, err := ipc.NewReader(bytes.NewReader(h.arguments), ipc.WithAllocator(boundedAllocator{}))
 	if err != nil {
 		yield(request, damagedArguments(err))
