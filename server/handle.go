@@ -110,7 +110,7 @@ func (h handle) requests(yield func(engine.Request, error) bool) {
 		yield(request, nil)
 		return
 	}
-	if err := checkStreamSchema(h.arguments); err != nil {
+	if err := checkStream(h.arguments); err != nil {
 		yield(request, err)
 		return
 	}

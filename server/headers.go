@@ -10,45 +10,64 @@ import (
 
 const mostSchemaDepth = 64
 
-var errBadSchema = fault.New(fault.Query, "the Arrow schema is damaged, or nests more than %d deep; send it again", mostSchemaDepth)
+var errBadHeader = fault.New(fault.Query, "the Arrow data is damaged, or its schema nests more than %d deep; send it again", mostSchemaDepth)
 
-// checkSchema refuses an IPC message whose schema claims more than its bytes can hold. Arrow's reader believes the counts and
-// follows any cycle, and a process cannot recover from running out of memory or stack.
-func checkSchema(message []byte) (err error) {
+// checkHeader refuses the header of an IPC message if it claims more than its bytes can hold. Arrow's reader believes the
+// counts and follows any cycle, and a process cannot recover from running out of memory or stack.
+func checkHeader(message []byte) (bodyBytes uint64, err error) {
 	if len(message) == 0 {
-		return nil
+		return 0, nil
 	}
 	defer func() {
 		if recover() != nil { // an offset is out of range
-			err = errBadSchema
+			err = errBadHeader
 		}
 	}()
-	const headerKind, header, schemaKind, fields, metadata = 1, 2, 1, 1, 2
+	const headerKind, header, bodyLength, metadata = 1, 2, 3, 4
+	const schemaKind, dictionaryKind, recordKind = 1, 2, 3
+	const schemaFields, schemaMetadata, dictionaryData = 1, 2, 1
 	b := &flatbuffer{data: message, room: len(message) / 4}
 	root := b.follow(0)
-	if kind := b.slot(root, headerKind); kind == 0 || message[kind] != schemaKind {
-		return nil
+	b.vector(root, metadata)
+	fits := false
+	switch table := b.follow(b.slot(root, header)); message[b.slot(root, headerKind)] {
+	case schemaKind:
+		b.vector(table, schemaMetadata)
+		fits = b.fieldsFit(table, schemaFields, 0)
+	case dictionaryKind:
+		fits = b.buffersFit(b.follow(b.slot(table, dictionaryData)))
+	case recordKind:
+		fits = b.buffersFit(table)
 	}
-	schema := b.follow(b.slot(root, header))
-	b.vector(schema, metadata)
-	if !b.fieldsFit(schema, fields, 0) {
-		return errBadSchema
+	if !fits || b.slot(root, headerKind) == 0 || b.slot(root, header) == 0 {
+		return 0, errBadHeader
+	}
+	if at := b.slot(root, bodyLength); at != 0 {
+		bodyBytes = binary.LittleEndian.Uint64(message[at:])
+	}
+	return bodyBytes, nil
+}
+
+// checkStream is checkHeader for each message of an IPC stream.
+func checkStream(stream []byte) error {
+	for len(stream) >= 4 {
+		size := binary.LittleEndian.Uint32(stream)
+		if stream = stream[4:]; size == 1<<32-1 { // the continuation marker
+			continue
+		}
+		if int(size) > len(stream) {
+			return errBadHeader
+		}
+		body, err := checkHeader(stream[:size])
+		if stream = stream[size:]; err != nil || body > uint64(len(stream)) {
+			return errBadHeader
+		}
+		stream = stream[body:]
 	}
 	return nil
 }
 
-// checkStreamSchema is checkSchema for the first message of an IPC stream.
-func checkStreamSchema(stream []byte) error {
-	if len(stream) >= 4 && binary.LittleEndian.Uint32(stream) == 1<<32-1 { // the continuation marker
-		stream = stream[4:]
-	}
-	if len(stream) < 4 || int(binary.LittleEndian.Uint32(stream)) > len(stream)-4 {
-		return errBadSchema
-	}
-	return checkSchema(stream[4:][:binary.LittleEndian.Uint32(stream)])
-}
-
-// flatbuffer reads tables by the slot numbers of Arrow's Schema.fbs. Offsets wrap at 32 bits, as they do in Arrow's reader.
+// flatbuffer reads tables by the slot numbers of Arrow's Message.fbs and Schema.fbs. Offsets wrap at 32 bits, as in Arrow's reader.
 type flatbuffer struct {
 	data []byte
 	room int // for the elements of vectors
@@ -97,6 +116,16 @@ func (b *flatbuffer) fieldsFit(table, index uint32, depth int) bool {
 	return true
 }
 
+// buffersFit checks how many buffers a record claims for its string views.
+func (b *flatbuffer) buffersFit(record uint32) bool {
+	const variadicCounts = 4
+	first, count := b.vector(record, variadicCounts)
+	for i := uint32(0); i < count && b.room >= 0; i++ {
+		b.room -= int(min(binary.LittleEndian.Uint64(b.data[first+8*i:]), uint64(len(b.data))))
+	}
+	return b.room >= 0
+}
+
 func (s *service) DoPut(stream flight.FlightService_DoPutServer) error {
 	checked := &checkedPut{FlightService_DoPutServer: stream}
 	err := s.FlightServer.DoPut(checked)
@@ -114,7 +143,7 @@ type checkedPut struct {
 func (p *checkedPut) Recv() (*flight.FlightData, error) {
 	data, err := p.FlightService_DoPutServer.Recv()
 	if err == nil && p.refused == nil {
-		p.refused = checkSchema(data.DataHeader)
+		_, p.refused = checkHeader(data.DataHeader)
 	}
 	if p.refused != nil {
 		return nil, p.refused
