@@ -97,7 +97,7 @@ func (b *Builder) Arithmetic(op Op, x, y Value, why Blame) Value {
 	}
 	rx, ry := b.Range(x), b.Range(y)
 	var r wide.Range
-	fits := true
+	var fits bool
 	switch op {
 	case Add:
 		r, fits = rx.Add(ry)
