@@ -127,6 +127,13 @@ func (p *Pool) OnPressure(r Reclaimer) {
 	p.reclaimers = append([]Reclaimer{r}, p.reclaimers...)
 }
 
+// AsLastResort is OnPressure for memory that costs more to make again than spilling does: r is asked after all others.
+func (p *Pool) AsLastResort(r Reclaimer) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.reclaimers = append(p.reclaimers[:len(p.reclaimers):len(p.reclaimers)], r)
+}
+
 // Close gives back the idle slabs. It is an error if a buffer is still live; that buffer stays valid.
 func (p *Pool) Close() error {
 	p.mu.Lock()

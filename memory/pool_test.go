@@ -156,3 +156,17 @@ func (c *cache) Reclaim(int64) (bool, error) {
 	*c.held = nil
 	return had, nil
 }
+
+func TestALastResortIsAskedLast(t *testing.T) {
+	pool := NewHostPool(1 << 20)
+	cheap, _ := pool.Reserve("cheap").Alloc(300 << 10)
+	dear, _ := pool.Reserve("dear").Alloc(300 << 10)
+	pool.OnPressure(&cache{&cheap})
+	pool.AsLastResort(&cache{&dear})
+	b, err := pool.Reserve("test").Alloc(500 << 10)
+	if err != nil || cheap != nil || dear == nil {
+		t.Fatalf("got %v, with the cheap buffer %v and the dear one %v", err, cheap, dear)
+	}
+	b.Release()
+	dear.Release()
+}

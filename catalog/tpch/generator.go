@@ -74,7 +74,7 @@ func New(ctx context.Context, host *memory.Pool, o Options) (*Generator, error) 
 	sharedProse.Unlock()
 	if g.ownsProse = g.prose == nil; g.ownsProse {
 		prose := newProseCache(host)
-		host.OnPressure(prose)
+		host.AsLastResort(prose)
 		g.prose = prose
 	}
 	if o.Scramble {
