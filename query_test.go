@@ -145,5 +145,5 @@ func TestExplain(t *testing.T) {
 		t.Errorf("got %s, %+v, %v", &document, stats, err)
 	}
 	_, err = e.Explain(t.Context(), &text, "select 1", gqe.ExplainOptions{Format: "pdf"})
-	expectError(t, err, gqe.KindQuery, "choose text, json or dot")
+	expectError(t, err, gqe.KindQuery, "choose text, json, dot")
 }

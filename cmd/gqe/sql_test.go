@@ -138,7 +138,7 @@ func TestBadInputGetsOneMessageThatNamesThePlace(t *testing.T) {
 		{sql: "~from " + strings.Repeat("(from ", deep), message: "deep"},
 		{sql: "~select \x00\xff\x1b[2J"},
 		{sql: " ; -- nothing", message: "no statement"},
-		{sql: "from range(100000000) t(i) order by -i", message: "--host-memory", flags: []string{"--host-memory", "16MiB", "--device", "cpu"}},
+		{sql: "from range(100000000) t(i) order by -i", message: "--host-memory", flags: []string{"--host-memory", "16MiB", "--spill-limit", "1MiB", "--device", "cpu"}},
 		{sql: "select 1", message: "gone.parquet", flags: []string{"--table", "t=gone.parquet"}},
 		{sql: "select 1", message: "gone", flags: []string{"--data", "gone"}},
 		{sql: "select 1", message: "gone.sql", flags: []string{"-f", "gone.sql"}},
