@@ -12,6 +12,7 @@ const leastArenaBlock, mostArenaBlock = 4 << 10, 1 << 20
 // arena hands out bytes for strings. Setting its mark back frees, for reuse, all that it has handed out since.
 type arena struct {
 	reservation memory.Reservation
+	job         *job // if set, its consumer is waited for when there is no room
 	blocks      []*memory.Buffer
 	arenaMark
 }
@@ -23,7 +24,12 @@ type arenaMark struct {
 
 func (a *arena) alloc(size int) ([]byte, error) {
 	if size > len(a.room) {
-		if err := a.open(int64(size)); err != nil {
+		open := func() error { return a.open(int64(size)) }
+		err := open()
+		if err != nil && a.job != nil {
+			err = a.job.patiently(open)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -3,6 +3,7 @@ package cpu
 import (
 	"cmp"
 	"context"
+	"sync"
 
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/parallel"
@@ -28,6 +29,8 @@ type job struct {
 	// align, if set, moves the row at which a morsel starts.
 	align   func(row int64) int64
 	workers []*worker // each nil until it gets a morsel
+	// delivering is held while a batch is with the consumer.
+	delivering sync.RWMutex
 }
 
 func (d *Device) newJob(ctx context.Context, p *pipeline.Program) *job {
@@ -118,7 +121,8 @@ func (j *job) blame(err error) error {
 
 func (j *job) newWorker(id int) *worker {
 	w := &worker{job: j, id: id, constants: map[pipeline.Value]*vector{}}
-	w.scratch.reservation, w.kept.reservation = j.reservation, j.reservation
+	w.scratch = arena{reservation: j.reservation, job: j}
+	w.kept = w.scratch
 	w.root = &level{worker: w, whole: true, values: map[pipeline.Value]*vector{}}
 	j.workers[id] = w
 	return w

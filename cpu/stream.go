@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"errors"
 	"sync"
 
 	"github.com/gqe/gqe/internal/parallel"
@@ -48,14 +49,32 @@ func (j *job) stream(emit func(*memory.Batch) error) error {
 		if err != nil || len(pieces) == 0 {
 			return err
 		}
-		batch, err := j.join(fields, pieces)
-		if err != nil {
-			return j.blame(err)
-		}
-		if err := emit(batch); err != nil {
+		if err := j.deliver(fields, pieces, emit); err != nil {
 			return err
 		}
 	}
+}
+
+func (j *job) deliver(fields []field, pieces []piece, emit func(*memory.Batch) error) error {
+	j.delivering.Lock()
+	defer j.delivering.Unlock()
+	batch, err := j.join(fields, pieces)
+	if err != nil {
+		return j.blame(err)
+	}
+	return emit(batch)
+}
+
+// patiently runs a worker's allocation. If that finds no room, the consumer may have taken it for the batch before, so it
+// runs again once the consumer has finished with that.
+func (j *job) patiently(allocate func() error) error {
+	err := allocate()
+	if errors.Is(err, memory.ErrNoRoom) {
+		j.delivering.RLock()
+		defer j.delivering.RUnlock()
+		err = allocate()
+	}
+	return err
 }
 
 // join copies pieces, which it releases, into one batch.
@@ -126,9 +145,11 @@ func (w *writer) makeRoom(rows int64) bool {
 	}
 	w.cut(false)
 	w.block.Release()
-	block, err := w.newBatch(w.fields, w.blockRows)
-	w.fail(err)
-	w.block, w.from, w.to = block, 0, 0
+	w.from, w.to = 0, 0
+	w.fail(w.patiently(func() (err error) {
+		w.block, err = w.newBatch(w.fields, w.blockRows)
+		return err
+	}))
 	return w.err == nil
 }
 
