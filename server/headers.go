@@ -2,6 +2,7 @@ package server
 
 import (
 	"encoding/binary"
+	"time"
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
 
@@ -129,10 +130,31 @@ func (b *flatbuffer) buffersFit(record uint32) bool {
 func (s *service) DoPut(stream flight.FlightService_DoPutServer) error {
 	checked := &checkedPut{FlightService_DoPutServer: stream}
 	err := s.FlightServer.DoPut(checked)
+	if err != nil || checked.refused != nil {
+		hearOut(stream)
+	}
 	if checked.refused != nil { // Arrow's dispatcher keeps only the text
 		return checked.refused
 	}
 	return err
+}
+
+// hearOut discards the rest of a refused upload, for a while. A client that is still writing when the call ends reports only
+// that its write failed, and never the reason.
+func hearOut(stream flight.FlightService_DoPutServer) {
+	ended := make(chan struct{})
+	go func() { // Recv fails once the call has ended
+		defer close(ended)
+		for {
+			if _, err := stream.Recv(); err != nil {
+				return
+			}
+		}
+	}()
+	select {
+	case <-ended:
+	case <-time.After(2 * time.Second):
+	}
 }
 
 type checkedPut struct {

@@ -58,7 +58,8 @@ def ingests(connection: dbapi.Connection) -> None:
             assert cursor.adbc_ingest("uploaded", table, mode) == 1000
             assert rows(connection, "select count(*), max(k), max(s) from uploaded") == [(total, 999, "b")], mode
         try:
-            cursor.adbc_ingest("uploaded", table, "create")
+            # So many records that the client is still writing when it is refused.
+            cursor.adbc_ingest("uploaded", pa.concat_tables([table] * 200), "create")
         except dbapi.Error as error:
             assert "already a table" in str(error), error
         else:
