@@ -70,13 +70,7 @@ func (a *arena) detach() []*memory.Buffer {
 	return blocks
 }
 
-func (a *arena) release() { releaseAll(a.detach()) }
-
-func releaseAll(buffers []*memory.Buffer) {
-	for _, b := range buffers {
-		b.Release()
-	}
-}
+func (a *arena) release() { memory.ReleaseAll(a.detach()) }
 
 // array is a slice in pool memory that can grow.
 type array[T any] struct {

@@ -17,7 +17,7 @@ type piece struct {
 func releasePieces(pieces []piece) {
 	for _, p := range pieces {
 		p.rows.Release()
-		releaseAll(p.text)
+		memory.ReleaseAll(p.text)
 	}
 }
 

@@ -12,17 +12,15 @@ import (
 func (j splitJoin) inBlocks(rows *table.Rows, turn memory.Turn, side probeSide) error {
 	j.stats.use(InBlocks)
 	probes, err := j.respool(probeReservation, turn, func(insert func(*memory.Batch) error) error {
-		return side.send(sink{take: func(f *flow) error {
-			return f.collect(f.all(j.cols), collection{name: probeReservation}, func(b *memory.Batch) error {
-				flags, err := memory.Filled(j.Device, probeReservation, b.Rows, 0)
-				if err != nil {
-					b.Release()
-					return err
-				}
-				b.Columns = append(b.Columns, flagColumn(flags))
-				return insert(b)
-			})
-		}})
+		return side.send(into(j.cols, collection{name: probeReservation}, func(b *memory.Batch) error {
+			flags, err := memory.Filled(j.Device, probeReservation, b.Rows, 0)
+			if err != nil {
+				b.Release()
+				return err
+			}
+			b.Columns = append(b.Columns, flagColumn(flags))
+			return insert(b)
+		}))
 	})
 	if err != nil {
 		return err
@@ -39,6 +37,7 @@ func (j splitJoin) inBlocks(rows *table.Rows, turn memory.Turn, side probeSide) 
 	case plan.SemiJoin, plan.AntiJoin, plan.MarkJoin:
 		block.Kind, pairs = plan.SemiJoin, discard
 	}
+	needsFlags := block.Kind != j.node.Kind || block.Kind == plan.SemiJoin
 	err = j.bunches(j.allowance, rows, func(bunch *memory.Batch) error {
 		b, own := j.newPart(&block, j.stats), bunch.Slice(0, bunch.Rows)
 		if err := b.load(own); err != nil {
@@ -46,7 +45,7 @@ func (j splitJoin) inBlocks(rows *table.Rows, turn memory.Turn, side probeSide) 
 			return err
 		}
 		defer b.release()
-		if block.Kind == j.node.Kind && block.Kind != plan.SemiJoin {
+		if !needsFlags {
 			return b.run(j.stored(probes.all()).send, pairs)
 		}
 		b.matched = func(f *flow) { f.Mark(flagsOf(f).Data, f.Row()) }
@@ -64,7 +63,7 @@ func (j splitJoin) inBlocks(rows *table.Rows, turn memory.Turn, side probeSide) 
 			return err
 		}, pairs)
 	})
-	if err != nil || block.Kind == j.node.Kind && block.Kind != plan.SemiJoin {
+	if err != nil || !needsFlags {
 		return err
 	}
 	return j.feedAll(probes.all(), j.cols, j.next.after(func(f *flow) error {
