@@ -46,7 +46,7 @@ func upload(space memory.Space, c *memory.Column, t plan.Type, cells []plan.Valu
 	}
 	var data []byte
 	switch {
-	case t.Kind == plan.String:
+	case t.HeldAsBytes():
 		var text []byte
 		offsets := make([]int64, len(cells)+1)
 		for i, v := range cells {
@@ -104,7 +104,7 @@ func Evaluate(host pipeline.Device, e *plan.Expr) (out plan.Value, err error) {
 		switch c := batch.Columns[0]; {
 		case c.IsNull(0):
 			out.Null = true
-		case e.Type.Kind == plan.String:
+		case e.Type.HeldAsBytes():
 			out.Str = strings.Clone(c.Str(0))
 		case e.Type.IsFloat():
 			out.Float = c.Float(0)

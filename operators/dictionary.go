@@ -12,7 +12,7 @@ const notSole plan.ColumnID = -1
 // soleString is the one string column that e reads, 0 if it reads none, or notSole.
 func (f *flow) soleString(e *plan.Expr) plan.ColumnID {
 	if e.Kind == plan.ExprColumn {
-		if e.Type.Kind == plan.String {
+		if e.Type.HeldAsBytes() {
 			return e.Column
 		}
 		return notSole

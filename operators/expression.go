@@ -62,7 +62,7 @@ func (f *flow) literal(t plan.Type, v plan.Value) datum {
 		d.valid, v = pipeline.False, plan.Value{}
 	}
 	switch {
-	case t.Kind == plan.String:
+	case t.HeldAsBytes():
 		d.v = f.Str(v.Str)
 	case t.IsFloat():
 		d.v = f.Float(v.Float)

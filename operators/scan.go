@@ -73,7 +73,7 @@ func (r *Runner) scan(n *plan.Scan, conds []*plan.Expr, next sink) error {
 // readsText reports whether e reads a string column of the scan's batch that has no dictionary.
 func readsText(e *plan.Expr, n *plan.Scan, batch *memory.Batch) (reads bool) {
 	e.Walk(func(e *plan.Expr) bool {
-		if e.Kind == plan.ExprColumn && e.Type.Kind == plan.String {
+		if e.Kind == plan.ExprColumn && e.Type.HeldAsBytes() {
 			reads = reads || batch.Columns[position(n.Cols, e.Column)].Dict == nil
 		}
 		return !reads

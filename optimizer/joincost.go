@@ -50,7 +50,7 @@ func (s *search) widthOf(n plan.Node) (width float64) {
 	for _, c := range n.Columns() {
 		switch {
 		case s.classOf(&plan.Expr{Column: c.ID}) >= 0:
-		case c.Type.Kind == plan.String:
+		case c.Type.HeldAsBytes():
 			width += textWidth
 		default:
 			width++

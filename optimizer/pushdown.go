@@ -52,7 +52,7 @@ func (o *optimizer) push(node plan.Node, conds []*plan.Expr) plan.Node {
 
 // searchesText reports whether e is a function of a string, which costs far more than a comparison.
 func searchesText(e *plan.Expr) bool {
-	return len(e.Args) > 0 && e.Args[0].Type.Kind == plan.String && !isComparison(e) && !e.Is(plan.OpIn) && !e.Is(plan.OpIsNull)
+	return len(e.Args) > 0 && e.Args[0].Type.HeldAsBytes() && !isComparison(e) && !e.Is(plan.OpIn) && !e.Is(plan.OpIsNull)
 }
 
 // pushThrough pushes conds into the input of a node that gives values as cols. It returns those that must stay above.

@@ -56,6 +56,11 @@ const (
 	OpCoalesce = "coalesce"
 	// OpFail has any Type, and fails every row that reaches it with the string literal Args[0].
 	OpFail = "fail"
+	// OpTry is its argument, or NULL in the rows for which that would fail. Reading a column is no part of it.
+	OpTry = "try"
+	// OpRandom is 64 random bits as a BIGINT, fresh for each row. Its argument is a literal that tells it from the query's
+	// other calls. It must be computed once for a row, however often its result is read.
+	OpRandom = "random_bits"
 )
 
 // Expr is a typed scalar expression. It is immutable once built.

@@ -33,6 +33,16 @@ type Join struct {
 	// LeftRows is the optimizer's estimate of Left's rows, or 0.
 	LeftRows int64
 	ID       int // above zero and unique in the query if a KeyFilter names this join
+	// Lateral says that Right may read Left's columns, and gives its rows anew for each Left row. It is gone after unnesting.
+	Lateral bool
+	// Bounds are inequalities that Cond implies. They only spare the join from trying every pair with equal Keys.
+	Bounds []JoinBound
+}
+
+// JoinBound is Left <= Right, or Left >= Right if Above: expressions of one type that cannot fail, each over one side.
+type JoinBound struct {
+	Left, Right *Expr
+	Above       bool
 }
 
 // JoinKey is an equality between expressions of one type, each over one side.
@@ -63,6 +73,9 @@ func (n *Join) Exprs() []**Expr {
 	var out []**Expr
 	for i := range n.Keys {
 		out = append(out, &n.Keys[i].Left, &n.Keys[i].Right)
+	}
+	for i := range n.Bounds {
+		out = append(out, &n.Bounds[i].Left, &n.Bounds[i].Right)
 	}
 	if n.Cond != nil {
 		out = append(out, &n.Cond)

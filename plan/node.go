@@ -137,7 +137,8 @@ type Agg struct {
 	Func     string
 	Args     []*Expr
 	Distinct bool
-	Filter   *Expr // nil for all rows
+	Filter   *Expr     // nil for all rows
+	OrderBy  []SortKey // the order in which it takes its rows, if that was given
 	Pos      fault.Pos
 }
 

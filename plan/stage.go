@@ -12,7 +12,8 @@ type Staged struct {
 func (s *Staged) Columns() []Column { return s.Stages[len(s.Stages)-1].Root.Columns() }
 
 // Stage is the nodes that run without an exchange between them. Within it, the Right of every Join and the Input of every
-// Sort and Final Aggregate is a StageInput, a Partial Aggregate is found only at the Root, and there is no CTERef.
+// Sort, Window and Final Aggregate is a StageInput, a Partial Aggregate is found only at the Root, and there is no CTERef,
+// Recursive or Working.
 type Stage struct {
 	ID       int // its index in Stages
 	Root     Node
@@ -22,6 +23,16 @@ type Stage struct {
 	Ordered bool
 	// Rows is the optimizer's estimate of the output, or 0.
 	Rows int64
+	// Loop is set if the stage is the step of a recursion.
+	Loop *Loop
+}
+
+// Loop ends a round of a recursion. If its stage gave any rows, they are added to those of the stage All and take the place
+// of those of Latest, and the stages after Latest run again. All three have columns of the same types.
+type Loop struct {
+	All, Latest int
+	// Enough, if above zero, ends the recursion once All has so many rows.
+	Enough int64
 }
 
 // Exchange says how a stage's rows reach their consumers when there are several partitions.

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"math"
+	"unique"
 
 	"github.com/gqe/gqe/internal/wide"
 )
@@ -10,7 +11,7 @@ import (
 // Kind is a logical type without its parameters.
 type Kind uint8
 
-// The kinds of value. Those from Bool to Interval are held as integers.
+// The kinds of value. Those from Bool to Interval are held as integers, and those from String to Map as bytes.
 const (
 	Null Kind = iota // an untyped NULL
 	Bool             // 0 or 1
@@ -26,10 +27,21 @@ const (
 	Decimal   // the value times 10^Scale
 	Date      // days since 1970-01-01
 	Timestamp // microseconds since 1970-01-01, in no time zone
-	Interval  // see IntervalValue
+	// TimestampTZ is an instant: microseconds since 1970-01-01 in UTC.
+	TimestampTZ
+	Time     // microseconds since midnight, up to a whole day
+	UUID     // its 128 bits with the top one flipped, so that the integers sort as the text does
+	Interval // see IntervalValue
 	Float32
 	Float64
 	String
+	JSON // valid JSON text
+	Blob
+	// List, Struct and Map are packed so that their bytes are equal, and sort, as the values do. So only functions, and
+	// the way in and out, need know what is inside.
+	List
+	Struct
+	Map
 	Opaque // a stored column that gqe cannot read; only a query that uses it fails
 )
 
@@ -39,25 +51,32 @@ const MaxPrecision = 38
 // Type is a logical type. Types compare with ==.
 type Type struct {
 	Kind             Kind
-	Precision, Scale uint8 // of a Decimal
+	Precision, Scale uint8               // of a Decimal
+	members          unique.Handle[link] // of a List, Struct or Map
 }
 
 // Of is the type of a kind that has no parameters.
 func Of(k Kind) Type { return Type{Kind: k} }
 
 // DecimalOf is DECIMAL(precision, scale).
-func DecimalOf(precision, scale int) Type { return Type{Decimal, uint8(precision), uint8(scale)} }
+func DecimalOf(precision, scale int) Type {
+	return Type{Kind: Decimal, Precision: uint8(precision), Scale: uint8(scale)}
+}
 
 var kindNames = [...]string{
 	Null: "NULL", Bool: "BOOLEAN", Int8: "TINYINT", Int16: "SMALLINT", Int32: "INTEGER", Int64: "BIGINT", Int128: "HUGEINT",
 	Uint8: "UTINYINT", Uint16: "USMALLINT", Uint32: "UINTEGER", Uint64: "UBIGINT", Date: "DATE", Timestamp: "TIMESTAMP",
 	Interval: "INTERVAL", Float32: "FLOAT", Float64: "DOUBLE", String: "VARCHAR", Opaque: "UNSUPPORTED",
+	TimestampTZ: "TIMESTAMP WITH TIME ZONE", Time: "TIME", UUID: "UUID", JSON: "JSON", Blob: "BLOB", List: "LIST", Struct: "STRUCT", Map: "MAP",
 }
 
 // String is the type's name in SQL.
 func (t Type) String() string {
-	if t.Kind == Decimal {
+	switch {
+	case t.Kind == Decimal:
 		return fmt.Sprintf("DECIMAL(%d,%d)", t.Precision, t.Scale)
+	case t.members != noMembers:
+		return t.nestedName()
 	}
 	return kindNames[t.Kind]
 }
@@ -77,6 +96,9 @@ func (t Type) IsNumber() bool { return t.IsExact() || t.IsFloat() }
 // HeldAsInteger reports whether t's values are integers inside the engine.
 func (t Type) HeldAsInteger() bool { return t.Kind <= Interval }
 
+// HeldAsBytes reports whether t's values are strings of bytes inside the engine.
+func (t Type) HeldAsBytes() bool { return t.Kind >= String && t.Kind <= Map }
+
 // Range bounds the integers that stand for t's values. It is the zero Range if t is not held as an integer.
 func (t Type) Range() wide.Range {
 	switch t.Kind {
@@ -88,9 +110,11 @@ func (t Type) Range() wide.Range {
 		return wide.Between(math.MinInt16, math.MaxInt16)
 	case Int32, Date:
 		return wide.Range32
-	case Int64, Timestamp:
+	case Time:
+		return wide.Between(0, 86_400_000_000)
+	case Int64, Timestamp, TimestampTZ:
 		return wide.Range64
-	case Int128, Interval:
+	case Int128, UUID, Interval:
 		return wide.Range128
 	case Uint8:
 		return wide.Between(0, math.MaxUint8)

@@ -13,7 +13,7 @@ type Value struct {
 	Null  bool
 	Int   wide.Int // every type that is held as an integer
 	Float float64  // a FLOAT is a float64 that float32 holds exactly
-	Str   string
+	Str   string   // every type that is held as bytes
 }
 
 // IntValue is v as a Value.
@@ -36,7 +36,9 @@ func (v Value) Literal(t Type) string {
 		return "NULL"
 	case t.Kind == Bool:
 		return strconv.FormatBool(v.Int.Lo != 0)
-	case t.Kind == String:
+	case t.HeldAsBytes() && t.Kind > JSON:
+		return t.String() + " " + strconv.Quote(v.Str)
+	case t.HeldAsBytes():
 		return "'" + strings.ReplaceAll(v.Str, "'", "''") + "'"
 	case t.IsFloat():
 		return strconv.FormatFloat(v.Float, 'g', -1, 64)

@@ -1,5 +1,7 @@
 package plan
 
+import "slices"
+
 // Walk visits n and then its descendants. It enters no subquery, CTE or other stage.
 func Walk(n Node, visit func(Node)) {
 	visit(n)
@@ -95,20 +97,27 @@ func (n *UnionAll) Exprs() []**Expr { return nil }
 func (n *Aggregate) Exprs() []**Expr {
 	out := pointers(n.Keys)
 	for i := range n.Aggs {
-		a := &n.Aggs[i]
-		out = append(out, pointers(a.Args)...)
-		if a.Filter != nil {
-			out = append(out, &a.Filter)
-		}
+		out = append(out, n.Aggs[i].exprs()...)
 	}
 	return out
 }
 
+func (a *Agg) exprs() []**Expr {
+	return slices.Concat(pointers(a.Args), present(&a.Filter), sortExprs(a.OrderBy))
+}
+
+// present leaves out the expressions that are nil.
+func present(exprs ...**Expr) []**Expr {
+	return slices.DeleteFunc(exprs, func(e **Expr) bool { return *e == nil })
+}
+
 // Exprs implements Node.
-func (n *Sort) Exprs() []**Expr {
-	out := make([]**Expr, len(n.Keys))
-	for i := range n.Keys {
-		out[i] = &n.Keys[i].Expr
+func (n *Sort) Exprs() []**Expr { return sortExprs(n.Keys) }
+
+func sortExprs(keys []SortKey) []**Expr {
+	out := make([]**Expr, len(keys))
+	for i := range keys {
+		out[i] = &keys[i].Expr
 	}
 	return out
 }

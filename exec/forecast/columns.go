@@ -21,7 +21,7 @@ const computedStringBytes = 20
 // ofType describes a column of which only the type is known. Devices narrow numbers to their range, so few need 16 bytes.
 func ofType(t plan.Type) column {
 	switch {
-	case t.Kind == plan.String:
+	case t.HeldAsBytes():
 		return column{width: computedStringBytes}
 	case t.HeldAsInteger():
 		return column{width: float64(min(memory.Narrowest(t.Range()).Width(), 8)), values: t.Range()}
@@ -50,7 +50,7 @@ func (r *rehearsal) computed(e *plan.Expr) column {
 		}
 		return true
 	})
-	if e.Type.Kind == plan.String {
+	if e.Type.HeldAsBytes() {
 		c.width = max(c.width, widest)
 	} else if e.Type.HeldAsInteger() {
 		c.width = min(c.width, max(sum, 1))
@@ -118,7 +118,7 @@ func (r *rehearsal) describeScan(n *plan.Scan, s *source, resident bool) {
 		switch {
 		case e.Coded && (resident || r.uploaded(s)):
 			c.width = e.Kept
-		case n.Cols[i].Type.Kind == plan.String && (resident || !e.Worded && s.rows*e.Streamed < anchorable*float64(r.room())):
+		case n.Cols[i].Type.HeldAsBytes() && (resident || !e.Worded && s.rows*e.Streamed < anchorable*float64(r.room())):
 			c.width = float64(memory.Refs.Width())
 		}
 		r.columns[n.Cols[i].ID] = c
