@@ -147,7 +147,7 @@ func (b *binder) binary(e *syntax.Binary, s scope) *plan.Expr {
 	if strings.HasPrefix(e.Op, "!~~") {
 		return negatedIf(true, call(e.Op[1:], e.Pos(), left, right))
 	}
-	return call(e.Op, e.Pos(), left, right)
+	return call(b.env.Settings.operator(e.Op), e.Pos(), left, right)
 }
 
 // sameRow compares two rows of values. As in DuckDB, a NULL in one equals a NULL in the other.

@@ -29,8 +29,9 @@ func position(e syntax.Expr, columns int, c clause) int {
 	return n - 1
 }
 
-func sortKey(e *plan.Expr, term syntax.OrderTerm) plan.SortKey {
-	return plan.SortKey{Expr: functions.OrderKey(e), Desc: term.Direction == "DESC", NullsFirst: term.Nulls == "FIRST"}
+func (b *binder) sortKey(e *plan.Expr, term syntax.OrderTerm) plan.SortKey {
+	desc, nullsFirst := b.env.Settings.direction(term)
+	return plan.SortKey{Expr: functions.OrderKey(e), Desc: desc, NullsFirst: nullsFirst}
 }
 
 // orderSelect finds each term among a block's outputs, and adds those that are missing. A bare name means an alias
@@ -65,9 +66,9 @@ func (b *binder) orderResult(r relation, terms []syntax.OrderTerm, outer scope) 
 			i = r.spelt(term.Expr)
 		}
 		if i < 0 {
-			return sortKey(b.expr(term.Expr, s), term)
+			return b.sortKey(b.expr(term.Expr, s), term)
 		}
-		return sortKey(columns[i], term)
+		return b.sortKey(columns[i], term)
 	})
 }
 

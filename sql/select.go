@@ -65,7 +65,7 @@ func (b *binder) selectBlock(sel *syntax.Select, order []syntax.OrderTerm, outer
 	columns := refs(node)
 	keys := make([]plan.SortKey, len(order))
 	for i, term := range order {
-		keys[i] = sortKey(columns[sortBy[i]], term)
+		keys[i] = b.sortKey(columns[sortBy[i]], term)
 	}
 	return relation{node, spellings}, keys, hidden
 }

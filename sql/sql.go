@@ -25,7 +25,8 @@ type Resolver interface {
 
 // Env is what a statement is bound against.
 type Env struct {
-	Tables Resolver
+	Tables   Resolver
+	Settings Settings
 	// Evaluate computes the constants that a plan holds as values: LIMIT, VALUES and the arguments of table functions.
 	Evaluate plan.Evaluator
 	// Arguments has a literal for each of the statement's Parameters.

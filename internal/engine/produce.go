@@ -25,7 +25,7 @@ func (e *Engine) explainSubstrait(ctx context.Context, w io.Writer, text string,
 		if err != nil {
 			return err
 		}
-		query, err := sql.Bind(ctx, statement, sql.Env{Tables: resolverOf(ctx), Evaluate: e.evaluate})
+		query, err := sql.Bind(ctx, statement, e.env(ctx, nil))
 		if err != nil {
 			return err
 		}

@@ -130,7 +130,7 @@ func parseOne(text string) (only sql.Statement, err error) {
 
 func (e *Engine) plan(ctx context.Context, statement sql.Statement) (_ *plan.Staged, err error) {
 	defer fault.Recover(&err)
-	query, err := sql.Bind(ctx, statement, sql.Env{Tables: resolverOf(ctx), Evaluate: e.evaluate})
+	query, err := sql.Bind(ctx, statement, e.env(ctx, nil))
 	if err != nil {
 		return nil, err
 	}
@@ -138,6 +138,11 @@ func (e *Engine) plan(ctx context.Context, statement sql.Statement) (_ *plan.Sta
 		return e.viaSubstrait(ctx, query)
 	}
 	return e.optimize(ctx, query)
+}
+
+// env is what a statement is bound against.
+func (e *Engine) env(ctx context.Context, arguments []*plan.Expr) sql.Env {
+	return sql.Env{Tables: resolverOf(ctx), Settings: sql.Settings{Now: time.Now()}, Evaluate: e.evaluate, Arguments: arguments}
 }
 
 func (e *Engine) optimize(ctx context.Context, query *plan.Query) (*plan.Staged, error) {

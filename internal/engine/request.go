@@ -69,10 +69,8 @@ func (e *Engine) Describe(ctx context.Context, r Request) (result, parameters *a
 
 // guess binds a statement without its values, and changes types to those that the parameters' places suggest.
 func (e *Engine) guess(ctx context.Context, statement sql.Statement, types []plan.Type) (*plan.Query, error) {
-	env := sql.Env{
-		Tables: resolverOf(ctx), Evaluate: e.evaluate, Expect: func(i int, t plan.Type) { types[i] = t },
-		Arguments: slices.Repeat([]*plan.Expr{plan.NullOf(plan.Of(plan.Null))}, len(types)),
-	}
+	env := e.env(ctx, slices.Repeat([]*plan.Expr{plan.NullOf(plan.Of(plan.Null))}, len(types)))
+	env.Expect = func(i int, t plan.Type) { types[i] = t }
 	if _, err := sql.Bind(ctx, statement, env); err != nil {
 		return nil, err
 	}
@@ -106,7 +104,7 @@ func (e *Engine) bind(ctx context.Context, r Request) (*plan.Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sql.Bind(ctx, statement, sql.Env{Tables: resolverOf(ctx), Evaluate: e.evaluate, Arguments: arguments})
+	return sql.Bind(ctx, statement, e.env(ctx, arguments))
 }
 
 // literals reads the value of each parameter from a row.

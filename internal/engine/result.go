@@ -146,6 +146,9 @@ func textBytes(b *memory.Batch, offset, rows int64) (bytes int64) {
 // Plan is the plan that runs.
 func (r *Result) Plan() *plan.Staged { return r.plan }
 
+// ReturnsRows is false for a statement such as CREATE, INSERT or SET, whose Schema has no fields.
+func (r *Result) ReturnsRows() bool { return r.schema.NumFields() > 0 }
+
 // Types lists the SQL types of the columns.
 func (r *Result) Types() []plan.Type { return typesOf(r.plan.Columns()) }
 
