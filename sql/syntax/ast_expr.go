@@ -31,12 +31,6 @@ type Column struct {
 	Path []Name
 }
 
-// Star is * or t.*.
-type Star struct {
-	at
-	Path []Name // the qualifiers
-}
-
 // Unary is NOT, or a prefix operator such as -.
 type Unary struct {
 	at
@@ -127,22 +121,4 @@ type Call struct {
 type List struct {
 	at
 	Items []Expr
-}
-
-// SubqueryKind says how a subquery's rows become a value.
-type SubqueryKind uint8
-
-// The kinds of subquery.
-const (
-	Scalar SubqueryKind = iota
-	Exists
-	InQuery // Arg IN (Query), where Arg may be a Row
-)
-
-// Subquery is a query inside an expression.
-type Subquery struct {
-	at
-	Kind  SubqueryKind
-	Arg   Expr
-	Query *Query
 }

@@ -83,11 +83,6 @@ func (e *Literal) format(w *writer) {
 
 func (e *Column) format(w *writer) { w.put(series[Name]{".", e.Path}) }
 
-func (e *Star) format(w *writer) {
-	w.putIf(e.Path != nil, series[Name]{".", e.Path}, ".")
-	w.put("*")
-}
-
 func (e *Unary) format(w *writer) {
 	if e.Op == "NOT" {
 		w.put("(NOT ", e.Arg, ")")
@@ -162,15 +157,4 @@ func (e *Call) format(w *writer) {
 	w.putIf(e.Distinct, "DISTINCT ")
 	w.put(commas(e.Args), ")")
 	w.putIf(e.Filter != nil, " FILTER (WHERE ", e.Filter, ")")
-}
-
-func (e *Subquery) format(w *writer) {
-	switch e.Kind {
-	case Scalar:
-		w.put("(", e.Query, ")")
-	case Exists:
-		w.put("EXISTS(", e.Query, ")")
-	case InQuery:
-		w.put("(", e.Arg, " = ANY(", e.Query, "))")
-	}
 }

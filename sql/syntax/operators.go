@@ -196,17 +196,3 @@ func (p *parser) in(left Expr, op token) Expr {
 	}
 	return &In{op.at, left, items}
 }
-
-// quantified reads ANY or ALL after a comparison. The two forms that mean IN and NOT IN have a node.
-func (p *parser) quantified(left Expr, op token) Expr {
-	word := p.advance()
-	all := word.key == "all"
-	if all && op.key != "!=" || !all && op.key != "=" {
-		refuse(word, op.text+" "+strings.ToUpper(word.key))
-	}
-	q := soleQuery(p.bracketedExprs())
-	if q == nil {
-		refuse(word, strings.ToUpper(word.key)+" over a list")
-	}
-	return negateIf(all, &Subquery{op.at, InQuery, left, q})
-}

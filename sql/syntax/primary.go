@@ -98,14 +98,6 @@ func (p *parser) column() Expr {
 	return c
 }
 
-func (p *parser) star(start at, path []Name) Expr {
-	p.expect("*")
-	if p.isAny("exclude", "replace", "rename", "like", "ilike", "glob", "similar") {
-		refuse(p.tok, "* "+strings.ToUpper(p.tok.key))
-	}
-	return &Star{start, path}
-}
-
 func (p *parser) caseExpr() Expr {
 	c := &Case{at: p.expect("case").at}
 	if !p.is("when") {
