@@ -48,9 +48,19 @@ func (o *optimizer) clone(n plan.Node, outer substitution) plan.Node {
 	maps.Copy(scope, outer)
 	for _, in := range c.Inputs() {
 		old := (*in).Columns()
-		*in = o.clone(*in, outer)
+		if isLateral(n) {
+			*in = o.clone(*in, scope)
+		} else {
+			*in = o.clone(*in, outer)
+		}
 		for i, col := range (*in).Columns() {
 			scope[old[i].ID] = plan.Ref(col)
+		}
+	}
+	if w, ok := c.(*plan.Window); ok {
+		for i, call := range w.Calls {
+			w.Calls[i].Col = o.query.NewColumn(call.Col.Name, call.Col.Type)
+			scope[call.Col.ID] = plan.Ref(w.Calls[i].Col)
 		}
 	}
 	o.substituteIn(c, scope)
@@ -65,6 +75,13 @@ func (o *optimizer) clone(n plan.Node, outer substitution) plan.Node {
 		c.Cols = o.fresh(c.Cols)
 	case *plan.Project:
 		c.Cols = o.fresh(c.Cols)
+	case *plan.Working:
+		c.Cols = o.fresh(c.Cols)
+	case *plan.Recursive:
+		c.Cols = o.fresh(c.Cols)
+		o.copyRoundCTEs(c.Step, c.ID, map[*plan.CTE]*plan.CTE{})
+	case *plan.Repeat:
+		c.Copy = o.query.NewColumn(c.Copy.Name, c.Copy.Type)
 	case *plan.Series:
 		c.Col = o.query.NewColumn(c.Col.Name, c.Col.Type)
 	case *plan.Join:
@@ -96,6 +113,21 @@ func shallowCopy(n plan.Node) plan.Node {
 		return new(*n)
 	case *plan.Limit:
 		return new(*n)
+	case *plan.Repeat:
+		return new(*n)
+	case *plan.Recursive:
+		return new(*n)
+	case *plan.Working:
+		return new(*n)
+	case *plan.Window:
+		c := &plan.Window{
+			Input: n.Input, Partition: slices.Clone(n.Partition), Order: slices.Clone(n.Order), Ties: slices.Clone(n.Ties),
+			Calls: slices.Clone(n.Calls),
+		}
+		for i := range c.Calls {
+			c.Calls[i].Agg = copyOfAgg(c.Calls[i].Agg)
+		}
+		return c
 	case *plan.Project:
 		return &plan.Project{Input: n.Input, Cols: slices.Clone(n.Cols), Values: slices.Clone(n.Values)}
 	case *plan.UnionAll:
@@ -104,17 +136,19 @@ func shallowCopy(n plan.Node) plan.Node {
 		return &plan.Sort{Input: n.Input, Keys: slices.Clone(n.Keys), Top: n.Top}
 	case *plan.Join:
 		c := *n
-		c.Keys = slices.Clone(n.Keys)
+		c.Keys, c.Bounds = slices.Clone(n.Keys), slices.Clone(n.Bounds)
 		return &c
 	case *plan.Aggregate:
 		c := *n
-		c.KeyCols, c.Keys, c.Aggs = slices.Clone(n.KeyCols), slices.Clone(n.Keys), slices.Clone(n.Aggs)
-		for i := range c.Aggs {
-			c.Aggs[i].Args = slices.Clone(c.Aggs[i].Args)
-		}
+		c.KeyCols, c.Keys, c.Aggs = slices.Clone(n.KeyCols), slices.Clone(n.Keys), mapped(n.Aggs, copyOfAgg)
 		return &c
 	}
 	panic(fmt.Sprintf("cannot copy a %T", n))
+}
+
+func copyOfAgg(g plan.Agg) plan.Agg {
+	g.Args, g.OrderBy = slices.Clone(g.Args), slices.Clone(g.OrderBy)
+	return g
 }
 
 // share turns n into a CTE, and gives a reader of it that has n's columns.

@@ -54,6 +54,9 @@ func (o *optimizer) columnFor(e *plan.Expr) plan.Column {
 
 // inputColumns lists the columns that n's expressions may read, besides those of enclosing queries.
 func inputColumns(n plan.Node) []plan.Column {
+	if w, ok := n.(*plan.Window); ok {
+		return w.Columns()
+	}
 	var cols []plan.Column
 	for _, in := range n.Inputs() {
 		cols = append(cols, (*in).Columns()...)
@@ -84,6 +87,9 @@ func outerColumns(n plan.Node) []plan.Column {
 	for _, in := range n.Inputs() {
 		cols = union(cols, outerColumns(*in)...)
 	}
+	if isLateral(n) {
+		return without(cols, n.(*plan.Join).Left.Columns())
+	}
 	return cols
 }
 
@@ -93,8 +99,12 @@ func ownOuterColumns(n plan.Node) []plan.Column {
 	if len(read) == 0 {
 		return nil
 	}
-	inner := inputColumns(n)
-	return slices.DeleteFunc(read, func(c plan.Column) bool { return has(inner, c.ID) })
+	return without(read, inputColumns(n))
+}
+
+// without removes others from cols, in place.
+func without(cols, others []plan.Column) []plan.Column {
+	return slices.DeleteFunc(cols, func(c plan.Column) bool { return has(others, c.ID) })
 }
 
 func correlated(n plan.Node) bool { return len(outerColumns(n)) > 0 }

@@ -9,13 +9,14 @@ import (
 // cut splits the plan into stages, at the places where rows may have to change partition.
 func cut(o *optimizer) {
 	o.staged = &plan.Staged{Names: o.query.Names}
-	c := cutter{o, map[*plan.CTE]*plan.Stage{}}
+	c := cutter{o, map[*plan.CTE]*plan.Stage{}, map[int]rounds{}}
 	c.stage(o.query.Root, plan.GatherExchange, nil, true)
 }
 
 type cutter struct {
 	*optimizer
 	shared map[*plan.CTE]*plan.Stage
+	open   map[int]rounds // the recursions whose Step is being cut, by ID
 }
 
 // stage makes a stage of root, after those that it needs. observed says that its consumer can tell the order of its rows.
@@ -25,6 +26,21 @@ func (c cutter) stage(root plan.Node, exchange plan.Exchange, keys []plan.Column
 	s := &plan.Stage{ID: len(c.staged.Stages), Root: root, Exchange: exchange, Keys: keys, Ordered: observed && hasOrder(root), Rows: rows}
 	c.staged.Stages = append(c.staged.Stages, s)
 	return s
+}
+
+func (c cutter) stageOf(cte *plan.CTE) *plan.Stage {
+	if c.shared[cte] == nil {
+		c.shared[cte] = c.stage(cte.Root, plan.GatherExchange, nil, true)
+	}
+	return c.shared[cte]
+}
+
+// routedBy is the exchange that brings together the rows with equal keys.
+func routedBy(keys []plan.ColumnID) plan.Exchange {
+	if len(keys) == 0 {
+		return plan.GatherExchange
+	}
+	return plan.HashExchange
 }
 
 func read(s *plan.Stage) *plan.StageInput {
@@ -37,10 +53,15 @@ func read(s *plan.Stage) *plan.StageInput {
 func (c cutter) cut(node plan.Node) plan.Node {
 	switch n := node.(type) {
 	case *plan.CTERef:
-		if c.shared[n.CTE] == nil {
-			c.shared[n.CTE] = c.stage(n.CTE.Root, plan.GatherExchange, nil, true)
-		}
-		return &plan.StageInput{Stage: c.shared[n.CTE], From: n.From, Cols: n.Cols}
+		return &plan.StageInput{Stage: c.stageOf(n.CTE), From: n.From, Cols: n.Cols}
+	case *plan.Recursive:
+		return c.cutRecursion(n)
+	case *plan.Working:
+		return c.open[n.ID].read(n)
+	case *plan.Window:
+		keys := idsOf(columnsRead(n.Partition...))
+		n.Input = read(c.stage(n.Input, routedBy(keys), keys, true))
+		return n
 	case *plan.Join:
 		exchange := plan.HashExchange
 		if len(n.Keys) == 0 {
@@ -82,11 +103,8 @@ func (c cutter) splitAggregate(a *plan.Aggregate) plan.Node {
 		partial.Aggs[i].Col, g.Args = part, []*plan.Expr{plan.Ref(part)}
 		final.Aggs = append(final.Aggs, g)
 	}
-	exchange := plan.HashExchange
-	if len(a.Keys) == 0 {
-		exchange = plan.GatherExchange
-	}
-	final.Input = read(c.stage(partial, exchange, idsOf(partial.KeyCols), false))
+	keys := idsOf(partial.KeyCols)
+	final.Input = read(c.stage(partial, routedBy(keys), keys, false))
 	return final
 }
 
@@ -99,7 +117,9 @@ func hasOrder(node plan.Node) bool {
 		return n.Stage.Ordered
 	case *plan.Join:
 		return !followsRight(n.Kind) && n.Kind != plan.FullJoin && hasOrder(n.Left)
-	case *plan.Filter, *plan.Project, *plan.Limit:
+	case *plan.Window:
+		return len(n.Partition) == 0
+	case *plan.Filter, *plan.Project, *plan.Limit, *plan.Repeat:
 		return hasOrder(*n.Inputs()[0])
 	}
 	return true

@@ -32,6 +32,10 @@ const (
 	maxRows       = 1e18
 	assumedNulls  = 0.05 // of a column that may have some
 	assumedRepeat = 10   // rows for each value, if the distinct count is unknown
+	assumedCopies = 4    // that a Repeat makes of a row
+	assumedRounds = 10   // of a recursion
+	// assumedWorking is the rows of one round. It is low so that they are a build side: that is built anew in each round.
+	assumedWorking = 20
 )
 
 func (e *estimate) count() int64 { return int64(math.Round(max(1, e.rows))) }
@@ -69,6 +73,11 @@ func over(rows float64, cols []plan.Column, describe func(i int) spread) *estima
 		}
 		return s, ok
 	}}
+}
+
+// unknown estimates a node about whose values nothing is known.
+func unknown(n plan.Node, rows float64) *estimate {
+	return over(rows, n.Columns(), func(int) spread { return defined(n, rows, rows) })
 }
 
 // remembered is e, describing each column only once.
@@ -141,8 +150,7 @@ func (o *optimizer) estimateAnew(node plan.Node) *estimate {
 	case *plan.Scan:
 		return o.estimateScan(n)
 	case *plan.Values:
-		rows := float64(len(n.Rows))
-		return over(rows, n.Cols, func(int) spread { return defined(n, rows, rows) })
+		return unknown(n, float64(len(n.Rows)))
 	case *plan.Series:
 		rows, r := float64(n.Count), seriesRange(n)
 		s := defined(n, rows, rows)
@@ -165,6 +173,18 @@ func (o *optimizer) estimateAnew(node plan.Node) *estimate {
 			rows = min(rows, float64(n.Count))
 		}
 		return in.sampled(ratio(rows, in.rows))
+	case *plan.Window:
+		return o.estimateWindow(n)
+	case *plan.Repeat:
+		in, times := o.estimate(n.Input), float64(assumedCopies)
+		if isLiteral(n.Times) {
+			times = max(0, n.Times.Value.Int.Float64())
+		}
+		return (&estimate{min(in.rows*times, maxRows), in.column}).with(n.Copy.ID, defined(n, times, times))
+	case *plan.Recursive:
+		return unknown(n, min(assumedRounds*(o.estimate(n.Seed).rows+o.estimate(n.Step).rows), maxRows))
+	case *plan.Working:
+		return unknown(n, assumedWorking)
 	case *plan.UnionAll:
 		return o.estimateUnion(n)
 	case *plan.Aggregate:

@@ -32,6 +32,19 @@ func (o *optimizer) estimateAggregate(n *plan.Aggregate) *estimate {
 	})
 }
 
+func (o *optimizer) estimateWindow(n *plan.Window) *estimate {
+	in := o.estimate(n.Input)
+	cols := n.Columns()
+	return beside(in.rows, in, over(in.rows, cols[len(cols)-len(n.Calls):], func(i int) spread {
+		if f := n.Calls[i].Func; f == plan.AggCount || f == plan.AggDenseRank {
+			s := defined(n, in.rows, in.rows/combinations(mapped(n.Partition, in.spreadOf)))
+			s.lo, s.hi, s.ranged = 1, s.distinct, true
+			return s
+		}
+		return defined(n, in.rows, in.rows/assumedRepeat)
+	}))
+}
+
 // fewestRowsWith is the size of the smallest input of node's joins that holds all of cols, or columns equal to them.
 func (o *optimizer) fewestRowsWith(node plan.Node, cols []plan.Column) float64 {
 	fewest := o.estimate(node).rows

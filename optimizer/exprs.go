@@ -85,6 +85,13 @@ func hasSubquery(e *plan.Expr) bool {
 	return contains(e, func(e *plan.Expr) bool { return e.Kind == plan.ExprSubquery })
 }
 
+// volatile reports whether e gives another value each time. It must be computed once, for the rows that it was written for.
+func volatile(e *plan.Expr) bool {
+	return contains(e, func(e *plan.Expr) bool { return e.Is(plan.OpRandom) })
+}
+
+func nodeIsVolatile(n plan.Node) bool { return slices.ContainsFunc(exprsOf(n), volatile) }
+
 // swapped gives the comparison that means the same with its arguments exchanged.
 var swapped = map[string]string{
 	plan.OpEq: plan.OpEq, plan.OpNe: plan.OpNe, plan.OpLt: plan.OpGt, plan.OpLe: plan.OpGe, plan.OpGt: plan.OpLt, plan.OpGe: plan.OpLe,
@@ -96,7 +103,15 @@ func isEquality(e *plan.Expr) bool { return e.Is(plan.OpEq) || e.Is(plan.OpSame)
 
 // asKey reads e as an equality between an expression over left and one over right.
 func asKey(e *plan.Expr, left, right []plan.Column) (plan.JoinKey, bool) {
-	if isEquality(e) && e.Args[0].Type == e.Args[1].Type {
+	if !isEquality(e) {
+		return plan.JoinKey{}, false
+	}
+	return asSides(e, left, right)
+}
+
+// asSides sorts the two arguments of e into one over left and one over right.
+func asSides(e *plan.Expr, left, right []plan.Column) (plan.JoinKey, bool) {
+	if e.Args[0].Type == e.Args[1].Type && !volatile(e) {
 		for i, a := range e.Args {
 			b := e.Args[1-i]
 			if readsOnly(a, left) && readsOnly(b, right) && contains(a, isColumn) && contains(b, isColumn) {

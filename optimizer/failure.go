@@ -118,21 +118,22 @@ func castFactor(cast *plan.Expr) wide.Int {
 	return wide.Int{}
 }
 
-// canFail reports whether e may fail for some row. Such an expression must not be moved to where more rows reach it.
+// canFail reports whether e may fail for some row. Such an expression must not be moved to where more rows reach it. Nor
+// may a volatile one, which therefore counts too.
 func (o *optimizer) canFail(e *plan.Expr) bool {
-	return contains(e, func(e *plan.Expr) bool {
-		switch e.Kind {
-		case plan.ExprColumn, plan.ExprLiteral:
-			return false
-		case plan.ExprSubquery:
-			return e.Subquery.Kind == plan.SubqueryScalar
+	switch {
+	case isColumn(e), isLiteral(e):
+		return false
+	case e.Is(plan.OpTry), e.Is(plan.OpRandom):
+		return volatile(e)
+	case e.Kind == plan.ExprSubquery:
+		return e.Subquery.Kind == plan.SubqueryScalar || o.anyCanFail(e.Args)
+	case functions.CanFail(e):
+		if _, proved := o.rangeOf(e); !proved {
+			return true
 		}
-		if !functions.CanFail(e) {
-			return false
-		}
-		_, proved := o.rangeOf(e)
-		return !proved
-	})
+	}
+	return o.anyCanFail(e.Args)
 }
 
 func (o *optimizer) anyCanFail(exprs []*plan.Expr) bool { return slices.ContainsFunc(exprs, o.canFail) }

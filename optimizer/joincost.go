@@ -82,7 +82,7 @@ func (s *search) joinCost(probe, build *candidate, l link, flipped bool) (cost f
 		}
 	}
 	if len(l.keys) == 0 {
-		return cost + probe.est.rows*max(1, build.est.rows)*costPair, work
+		return cost + s.keylessCost(probe, build, l.rest), work
 	}
 	passing := 1.0
 	keepsUnmatched, _ := keepsUnmatched(l.kind)
@@ -106,6 +106,30 @@ func (s *search) joinCost(probe, build *candidate, l link, flipped bool) (cost f
 		}
 	}
 	return cost + probe.est.rows*lookup(build.est.rows)*min(1, costFilter+passing), work
+}
+
+// keylessCost is the cost of finding the pairs that meet conds: by trying all, or by searching a sorted build side.
+func (s *search) keylessCost(probe, build *candidate, conds []*plan.Expr) float64 {
+	cost := probe.est.rows * max(1, build.est.rows) * costPair
+	var bounds []plan.JoinBound
+	for _, c := range conds {
+		if !isInequality(c) {
+			continue
+		}
+		for i, a := range c.Args {
+			if x, y := s.read(a), s.read(c.Args[1-i]); x != 0 && y != 0 && x.within(probe.set) && y.within(build.set) {
+				bounds = append(bounds, boundOf(c, a))
+			}
+		}
+	}
+	if len(bounds) == 0 {
+		return cost
+	}
+	search := (probe.est.rows + build.est.rows) * math.Log2(2+build.est.rows) * costPair
+	if band(bounds) < 0 {
+		search *= 2
+	}
+	return min(cost, search)
 }
 
 // reaches reports whether a key filter on column would get to a scan inside relation i.

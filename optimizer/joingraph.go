@@ -89,7 +89,7 @@ func (g *joinGraph) everything() relationSet { return 1<<len(g.relations) - 1 }
 func overJoin(node plan.Node) bool {
 	switch n := node.(type) {
 	case *plan.Filter, *plan.Project:
-		return overJoin(*n.Inputs()[0])
+		return overJoin(*n.Inputs()[0]) && !nodeIsVolatile(n)
 	case *plan.Join:
 		return n.Kind != plan.FullJoin
 	}

@@ -105,6 +105,14 @@ func (t tracer) scans(node plan.Node, column plan.ColumnID) (found []scanColumn)
 	case *plan.Filter, *plan.Sort:
 		// A sort that keeps only its top rows is under a Limit, which is never entered.
 		return t.scans(*n.Inputs()[0], column)
+	case *plan.Repeat:
+		if column != n.Copy.ID {
+			return t.scans(n.Input, column)
+		}
+	case *plan.Window:
+		if has(partitionColumns(n), column) {
+			return t.scans(n.Input, column)
+		}
 	case *plan.Project:
 		return through(n.Input, n.Cols, n.Values)
 	case *plan.Aggregate:

@@ -2,9 +2,19 @@ package optimizer
 
 import "github.com/gqe/gqe/plan"
 
-// extractKeys turns the equalities between a join's sides into its Keys.
+// extractKeys turns the equalities between a join's sides into its Keys, and makes columns of all that exchanges route by.
 func extractKeys(o *optimizer) {
 	o.rewriteNodes(func(n plan.Node) plan.Node {
+		if w, ok := n.(*plan.Window); ok && !all(w.Partition, isColumn) {
+			cols, input := w.Columns(), extend(w.Input)
+			for i, k := range w.Partition {
+				if !isColumn(k) {
+					w.Partition[i] = plan.Ref(o.compute(input, k))
+				}
+			}
+			w.Input = input
+			return restrict(w, cols)
+		}
 		j, ok := n.(*plan.Join)
 		if !ok || j.Cond == nil {
 			return n

@@ -19,7 +19,7 @@ func joinLongLists(o *optimizer) {
 		return subquery(plan.SubqueryIn, boolType, list, e.Args[0])
 	}
 	o.rewriteNodes(func(n plan.Node) plan.Node {
-		if _, isJoin := n.(*plan.Join); !isJoin {
+		if !is[*plan.Join](n) && !is[*plan.Window](n) {
 			for _, e := range n.Exprs() {
 				*e = (*e).Rewrite(asSubquery)
 			}

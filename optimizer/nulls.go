@@ -95,6 +95,13 @@ func (o *optimizer) columnNeverNull(n plan.Node, i int, e *plan.Expr) bool {
 		return rejectsNulls(n.Cond, []plan.Column{{ID: e.Column}}) || o.columnNeverNull(n.Input, i, e)
 	case *plan.Sort, *plan.Limit:
 		return o.columnNeverNull(*n.Inputs()[0], i, e)
+	case *plan.Repeat:
+		return e.Column == n.Copy.ID || o.columnNeverNull(n.Input, i, e)
+	case *plan.Window:
+		if call := i - len(n.Input.Columns()); call >= 0 {
+			return n.Calls[call].Func == plan.AggCount || n.Calls[call].Func == plan.AggDenseRank
+		}
+		return o.columnNeverNull(n.Input, i, e)
 	case *plan.Project:
 		return o.neverNull(n.Input, n.Values[i])
 	case *plan.UnionAll:

@@ -37,10 +37,12 @@ var passes = []pass{
 	{name: "group-early", run: groupEarly},
 	{name: "order-joins", run: orderJoins},
 	{name: "drop-groupings", run: dropGroupings},
+	{name: "hoist-from-recursions", run: hoistFromRecursions},
 	{name: "extract-keys", run: extractKeys, required: true},
+	{name: "bound-joins", run: boundJoins},
 	{name: "prune", run: prune, required: true},
 	{name: "send-key-filters", run: sendKeyFilters},
-	{name: "top-n", run: topN},
+	{name: "top-n", run: topN, required: true},
 	{name: "cut", run: cut, required: true},
 }
 

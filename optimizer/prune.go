@@ -55,8 +55,8 @@ func (p pruner) prune(node plan.Node) plan.Node {
 	switch n := node.(type) {
 	case *plan.Join:
 		n.Right, n.Left = p.narrow(n.Right), p.prune(n.Left)
-	case *plan.Sort:
-		n.Input = p.narrow(n.Input)
+	case *plan.Sort, *plan.Window:
+		*n.Inputs()[0] = p.narrow(*n.Inputs()[0])
 	case *plan.Project:
 		n.Input = p.prune(n.Input)
 		absorbInput(n)
@@ -72,7 +72,8 @@ func (p pruner) prune(node plan.Node) plan.Node {
 // absorbInput makes one projection of two, if either only picks and renames columns.
 func absorbInput(n *plan.Project) {
 	below, ok := n.Input.(*plan.Project)
-	if !ok || !all(n.Values, isColumn) && !all(below.Values, isColumn) || slices.ContainsFunc(n.Values, hasSubquery) {
+	if !ok || !all(n.Values, isColumn) && !all(below.Values, isColumn) || slices.ContainsFunc(n.Values, hasSubquery) ||
+		nodeIsVolatile(below) {
 		return
 	}
 	if len(union(nil, n.Cols...)) < len(n.Cols) {
@@ -129,6 +130,24 @@ func (p pruner) dropColumns(node plan.Node) plan.Node {
 			n.Arms[i] = restrict(arm, cols)
 		}
 		n.Cols = kept(p, n.Cols, n.Cols)
+	case *plan.Working:
+		n.From, n.Cols = kept(p, n.From, n.Cols), kept(p, n.Cols, n.Cols)
+	case *plan.Recursive:
+		p.need(n.Seed.Columns())
+		p.need(n.Step.Columns())
+	case *plan.Window:
+		for i, c := range slices.Backward(n.Calls) {
+			if !p.needed[c.Col.ID] {
+				n.Calls = slices.Delete(n.Calls, i, i+1)
+				continue
+			}
+			for _, e := range c.Exprs() {
+				(*e).Walk(p.read)
+			}
+		}
+		if len(n.Calls) == 0 {
+			return p.dropColumns(n.Input)
+		}
 	case *plan.Aggregate:
 		n.Aggs = kept(p, n.Aggs, n.Columns()[len(n.Keys):])
 		if len(n.Keys)+len(n.Aggs) == 0 {

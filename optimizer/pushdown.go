@@ -17,6 +17,10 @@ func (o *optimizer) push(node plan.Node, conds []*plan.Expr) plan.Node {
 	if slices.ContainsFunc(conds, isLiteral) {
 		return &plan.Values{Cols: union(nil, node.Columns()...)}
 	}
+	if i := slices.IndexFunc(conds, volatile); i >= 0 {
+		stay, move := partition(conds[i:], o.canFail)
+		return filtered(o.push(node, slices.Concat(conds[:i], move)), stay)
+	}
 	switch n := node.(type) {
 	case *plan.Filter:
 		return o.push(n.Input, slices.Concat(plan.Conjuncts(n.Cond), conds))
@@ -41,13 +45,27 @@ func (o *optimizer) push(node plan.Node, conds []*plan.Expr) plan.Node {
 			})
 		}
 		conds = nil
-	case *plan.Limit:
-		n.Input = o.push(n.Input, nil)
+	case *plan.Window:
+		keys := partitionColumns(n)
+		conds = o.pushThrough(&n.Input, conds, keys, refs(keys))
+	case *plan.Repeat:
+		// A row that gets no copies must not fail.
+		cols := n.Input.Columns()
+		below, above := partition(conds, func(c *plan.Expr) bool { return readsOnly(c, cols) && !o.canFail(c) })
+		n.Input, conds = o.push(n.Input, below), above
+	case *plan.Limit, *plan.Recursive:
+		rewriteInputs(n, func(in plan.Node) plan.Node { return o.push(in, nil) })
 	case *plan.Scan:
 		cheap, dear := partition(conds, func(c *plan.Expr) bool { return !contains(c, searchesText) && !o.canFail(c) })
 		conds = append(cheap, dear...)
 	}
 	return filtered(node, conds)
+}
+
+// partitionColumns lists the columns that have one value in each of w's partitions. A float may have both zeros.
+func partitionColumns(w *plan.Window) []plan.Column {
+	keys, _ := partition(w.Partition, func(k *plan.Expr) bool { return isColumn(k) && !k.Type.IsFloat() })
+	return columnsRead(keys...)
 }
 
 // searchesText reports whether e is a function of a string, which costs far more than a comparison.
@@ -65,7 +83,11 @@ func (o *optimizer) pushThrough(input *plan.Node, conds []*plan.Expr, cols []pla
 	for _, c := range conds {
 		restated := o.substitute(c, meaning)
 		grew := tooLarge(restated) && !all(columnsRead(c), func(c plan.Column) bool { return meaning[c.ID] == nil || isColumn(meaning[c.ID]) })
-		if !readsOnly(c, cols) || grew || len(stay) > 0 && o.canFail(restated) {
+		// TRY must not swallow the failure of a value that it only reads.
+		hides := contains(c, func(e *plan.Expr) bool {
+			return e.Is(plan.OpTry) && o.anyCanFail(mapped(refs(columnsRead(e)), func(r *plan.Expr) *plan.Expr { return o.substitute(r, meaning) }))
+		})
+		if !readsOnly(c, cols) || grew || hides || volatile(restated) || len(stay) > 0 && o.canFail(restated) {
 			stay = append(stay, c)
 		} else {
 			below = append(below, plan.Conjuncts(o.simplified(restated))...)

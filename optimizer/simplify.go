@@ -38,7 +38,9 @@ func (o *optimizer) simplified(e *plan.Expr) *plan.Expr {
 
 // folded is e's value, or nil if it has none yet. A constant that fails is left for the rows, if any, that reach it.
 func (o *optimizer) folded(e *plan.Expr) *plan.Expr {
-	varies := func(e *plan.Expr) bool { return isColumn(e) || e.Kind == plan.ExprSubquery || e.Is(plan.OpFail) }
+	varies := func(e *plan.Expr) bool {
+		return isColumn(e) || e.Kind == plan.ExprSubquery || e.Is(plan.OpFail) || e.Is(plan.OpRandom)
+	}
 	if o.Evaluate == nil || contains(e, varies) || o.ctx.Err() != nil {
 		return nil
 	}

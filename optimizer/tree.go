@@ -40,7 +40,7 @@ func (o *optimizer) rewriteRoots(f func(plan.Node) plan.Node) {
 
 // rewriteInputs replaces n's inputs. f may add or reorder columns, which is undone where position matters.
 func rewriteInputs(n plan.Node, f func(plan.Node) plan.Node) plan.Node {
-	_, byPosition := n.(*plan.UnionAll)
+	byPosition := is[*plan.UnionAll](n) || is[*plan.Recursive](n)
 	for _, in := range n.Inputs() {
 		if byPosition {
 			keepingColumns(in, f)
@@ -51,13 +51,21 @@ func rewriteInputs(n plan.Node, f func(plan.Node) plan.Node) plan.Node {
 	return n
 }
 
+func is[T plan.Node](n plan.Node) bool {
+	_, ok := n.(T)
+	return ok
+}
+
 func keepingColumns(n *plan.Node, f func(plan.Node) plan.Node) {
 	cols := slices.Clone((*n).Columns())
 	*n = restrict(f(*n), cols)
 }
 
 // rewriteNodes maps every node from the leaves up, those in subqueries too. f must keep a node's columns.
-func (o *optimizer) rewriteNodes(f func(plan.Node) plan.Node) {
+func (o *optimizer) rewriteNodes(f func(plan.Node) plan.Node) { o.rewriteRoots(o.rewriter(f)) }
+
+// rewriter applies f to every node of a plan, as rewriteNodes does.
+func (o *optimizer) rewriter(f func(plan.Node) plan.Node) func(plan.Node) plan.Node {
 	seen := map[*plan.Subquery]bool{}
 	var rewrite func(plan.Node) plan.Node
 	rewrite = func(n plan.Node) plan.Node {
@@ -72,7 +80,7 @@ func (o *optimizer) rewriteNodes(f func(plan.Node) plan.Node) {
 		}
 		return f(n)
 	}
-	o.rewriteRoots(rewrite)
+	return rewrite
 }
 
 // walkDeep visits n, its descendants, and the plans of their subqueries.

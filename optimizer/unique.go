@@ -13,8 +13,8 @@ func exactlyOneRow(n plan.Node) bool {
 		return len(n.Keys) == 0
 	case *plan.Values:
 		return len(n.Rows) == 1
-	case *plan.Project:
-		return exactlyOneRow(n.Input)
+	case *plan.Project, *plan.Window:
+		return exactlyOneRow(*n.Inputs()[0])
 	}
 	return false
 }
@@ -42,14 +42,16 @@ func (o *optimizer) uniqueWithin(joins int, n plan.Node, cols []plan.Column) boo
 		return all(n.KeyCols, func(c plan.Column) bool { return has(cols, c.ID) })
 	case *plan.Limit:
 		return n.Count == 0 || n.Count == 1 || o.uniqueWithin(joins, n.Input, cols)
-	case *plan.Sort:
-		return o.uniqueWithin(joins, n.Input, cols)
+	case *plan.Sort, *plan.Window:
+		return o.uniqueWithin(joins, *n.Inputs()[0], cols)
+	case *plan.Repeat:
+		return has(cols, n.Copy.ID) && o.uniqueWithin(joins, n.Input, cols)
 	case *plan.Filter:
 		// A column that must equal a value from outside the input has one value.
 		inner := n.Input.Columns()
 		for _, c := range plan.Conjuncts(n.Cond) {
 			for i, a := range c.Args {
-				if c.Is(plan.OpEq) && isColumn(a) && !readsAny(c.Args[1-i], inner) {
+				if c.Is(plan.OpEq) && isColumn(a) && !readsAny(c.Args[1-i], inner) && !volatile(c) {
 					cols = append(columnsRead(a), cols...)
 				}
 			}
@@ -64,7 +66,7 @@ func (o *optimizer) uniqueWithin(joins int, n plan.Node, cols []plan.Column) boo
 		}
 		return o.uniqueWithin(joins, n.Input, below)
 	case *plan.Join:
-		return joins > 0 && o.uniqueJoin(joins-1, n, cols)
+		return joins > 0 && !n.Lateral && o.uniqueJoin(joins-1, n, cols)
 	}
 	return false
 }

@@ -20,6 +20,10 @@ const maxCopied = 100_000
 
 // unnest rewrites a node that is not correlated, and keeps its columns.
 func (o *optimizer) unnest(node plan.Node) plan.Node {
+	if isLateral(node) {
+		cols := node.Columns()
+		return restrict(o.unnestLateral(node.(*plan.Join)), cols)
+	}
 	rewriteInputs(node, o.unnest)
 	if len(o.subqueriesOf(node)) == 0 {
 		return node
@@ -184,10 +188,8 @@ func (q *outerQuery) match(kind plan.JoinKind, e *plan.Expr) *plan.Join {
 // existence strips the nodes that cannot change whether there are any rows.
 func existence(node plan.Node) plan.Node {
 	switch n := node.(type) {
-	case *plan.Project:
-		return existence(n.Input)
-	case *plan.Sort:
-		return existence(n.Input)
+	case *plan.Project, *plan.Sort, *plan.Window:
+		return existence(*n.Inputs()[0])
 	case *plan.Limit:
 		if keepsFirstRow(n) {
 			return existence(n.Input)

@@ -29,14 +29,14 @@ func (d *domain) push(node plan.Node, sparse bool) (_ plan.Node, carriers []plan
 	case *plan.Join:
 		return d.pushJoin(n)
 	case *plan.UnionAll:
-		for i, arm := range n.Arms {
-			cols := slices.Clone(arm.Columns())
-			arm, carriers = d.push(arm, false)
-			n.Arms[i] = restrict(arm, append(cols, carriers...))
-		}
-		carriers = d.fresh(carriers)
-		n.Cols = slices.Concat(n.Cols, carriers)
-		return n, carriers
+		return n, d.pushArms(n, &n.Cols)
+	case *plan.Recursive:
+		d.correlateRounds(n)
+		return n, d.pushArms(n, &n.Cols)
+	case *plan.Window:
+		var keys []plan.SortKey
+		n.Input, keys = d.unsort(n.Input)
+		n.Ties = slices.Concat(n.Ties, keys)
 	}
 	input := node.Inputs()[0]
 	*input, carriers = d.push(*input, false)
@@ -44,6 +44,8 @@ func (d *domain) push(node plan.Node, sparse bool) (_ plan.Node, carriers []plan
 	switch n := node.(type) {
 	case *plan.Project:
 		passOn(n, carriers...)
+	case *plan.Window:
+		n.Partition = appendNew(refs(carriers), n.Partition...)
 	case *plan.Aggregate:
 		scalar := len(n.Keys) == 0
 		carriers = mapped(carriers, func(c plan.Column) plan.Column { return d.groupBy(n, plan.Ref(c)) })
@@ -52,6 +54,34 @@ func (d *domain) push(node plan.Node, sparse bool) (_ plan.Node, carriers []plan
 		}
 	}
 	return node, carriers
+}
+
+// pushArms pushes into each input of a node that takes their columns by position, and adds the carriers to its own.
+func (d *domain) pushArms(n plan.Node, own *[]plan.Column) (carriers []plan.Column) {
+	for _, arm := range n.Inputs() {
+		cols := slices.Clone((*arm).Columns())
+		*arm, carriers = d.push(*arm, false)
+		*arm = restrict(*arm, append(cols, carriers...))
+	}
+	carriers = d.fresh(carriers)
+	*own = slices.Concat(*own, carriers)
+	return carriers
+}
+
+// correlateRounds makes r's Step read only the rows that belong to the outer value, by the carriers that r is about to get.
+func (d *domain) correlateRounds(r *plan.Recursive) {
+	r.Step = d.rewriter(func(n plan.Node) plan.Node {
+		w, ok := n.(*plan.Working)
+		if !ok || w.ID != r.ID {
+			return n
+		}
+		cols, carriers := w.Cols, d.fresh(d.outer)
+		w.Cols = slices.Concat(cols, carriers)
+		for i := range carriers {
+			w.From = append(slices.Clip(w.From), len(r.Cols)+i)
+		}
+		return restrict(filtered(w, allSame(d.outer, carriers)), cols)
+	})(r.Step)
 }
 
 // bind makes n's expressions read carriers in place of the outer columns.
@@ -76,6 +106,12 @@ func (d *domain) addEmptyGroups(a *plan.Aggregate, carriers []plan.Column) (plan
 }
 
 func (d *domain) pushJoin(j *plan.Join) (_ plan.Node, carriers []plan.Column) {
+	if j.Lateral {
+		j.Left, carriers = d.push(j.Left, false)
+		d.bind(j, carriers)
+		plan.Walk(j.Right, func(n plan.Node) { d.bind(n, carriers) })
+		return j, carriers
+	}
 	if followsRight(j.Kind) || j.Kind == plan.InnerJoin && !correlated(j.Left) {
 		flip(j)
 	}

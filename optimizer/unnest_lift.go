@@ -63,7 +63,7 @@ func (o *optimizer) liftConditions(input plan.Node, conds []*plan.Expr, cond *pl
 
 func (o *optimizer) liftJoin(j *plan.Join) (plan.Node, []*plan.Expr, bool) {
 	left, conds, ok := o.lift(j.Left, false)
-	if !ok {
+	if !ok || j.Lateral {
 		return nil, nil, false
 	}
 	if j.Kind != plan.InnerJoin {
@@ -82,11 +82,10 @@ func (o *optimizer) liftJoin(j *plan.Join) (plan.Node, []*plan.Expr, bool) {
 func (o *optimizer) groupByConditions(a *plan.Aggregate, conds []*plan.Expr) bool {
 	inner := a.Input.Columns()
 	for i, c := range conds {
-		if !readsAny(c, inner) {
+		if !readsAny(c, inner) && !volatile(c) {
 			continue
 		}
-		outer := slices.DeleteFunc(columnsRead(c), func(c plan.Column) bool { return has(inner, c.ID) })
-		key, ok := asKey(c, outer, inner)
+		key, ok := asKey(c, without(columnsRead(c), inner), inner)
 		if !ok {
 			return false
 		}

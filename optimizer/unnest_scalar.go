@@ -51,7 +51,7 @@ func (q *outerQuery) scalar(e *plan.Expr) *plan.Expr {
 
 // peel folds the top of a plan into value, and gives what is left. That is right if what is left has exactly one row.
 func (o *optimizer) peel(node plan.Node, value *plan.Expr) (plan.Node, *plan.Expr) {
-	if slices.ContainsFunc(exprsOf(node), hasSubquery) || tooLarge(value) {
+	if slices.ContainsFunc(exprsOf(node), hasSubquery) || nodeIsVolatile(node) || tooLarge(value) {
 		return node, value
 	}
 	switch n := node.(type) {

@@ -80,7 +80,11 @@ func (v *verifier) reads(root plan.Node, from []plan.ColumnID, cols []plan.Colum
 
 func (v *verifier) node(node plan.Node, outer []plan.Column) {
 	for _, in := range node.Inputs() {
-		v.node(*in, outer)
+		if isLateral(node) && in == &node.(*plan.Join).Right {
+			v.node(*in, slices.Concat(node.(*plan.Join).Left.Columns(), outer))
+		} else {
+			v.node(*in, outer)
+		}
 	}
 	scope := append(inputColumns(node), outer...)
 	for _, e := range node.Exprs() {
@@ -107,10 +111,26 @@ func (v *verifier) node(node plan.Node, outer []plan.Column) {
 	case *plan.Aggregate:
 		v.values(n.KeyCols, n.Keys)
 		v.define(n.Columns()[len(n.KeyCols):]...)
-	case *plan.UnionAll:
+	case *plan.UnionAll, *plan.Recursive:
+		v.define(n.Columns()...)
+		for _, arm := range n.Inputs() {
+			types := typesOf((*arm).Columns())
+			v.check(slices.Equal(types, typesOf(n.Columns())), "an arm of a union or recursion gives %v", types)
+		}
+	case *plan.Working:
 		v.define(n.Cols...)
-		for _, arm := range n.Arms {
-			v.check(slices.Equal(typesOf(arm.Columns()), typesOf(n.Cols)), "an arm of a union gives %v", typesOf(arm.Columns()))
+		v.check(len(n.From) == len(n.Cols), "%d columns of a recursion are read as %d", len(n.From), len(n.Cols))
+	case *plan.Repeat:
+		v.define(n.Copy)
+		v.check(n.Times.Type == countType && n.Copy.Type == countType, "a repetition does not count in BIGINT")
+	case *plan.Window:
+		earlier := slices.Concat(n.Input.Columns(), outer)
+		for _, c := range n.Calls {
+			for _, e := range c.Exprs() {
+				v.expr(*e, earlier)
+			}
+			v.define(c.Col)
+			earlier = append(earlier, c.Col)
 		}
 	case *plan.Join:
 		v.join(n)
@@ -129,6 +149,11 @@ func (v *verifier) join(j *plan.Join) {
 		v.check(k.Left.Type == k.Right.Type, "a join key compares %s with %s", k.Left.Type, k.Right.Type)
 		v.expr(k.Left, j.Left.Columns())
 		v.expr(k.Right, j.Right.Columns())
+	}
+	for _, b := range j.Bounds {
+		v.check(b.Left.Type == b.Right.Type, "a join's bound compares %s with %s", b.Left.Type, b.Right.Type)
+		v.expr(b.Left, j.Left.Columns())
+		v.expr(b.Right, j.Right.Columns())
 	}
 }
 
@@ -175,17 +200,19 @@ func (v *verifier) stages(s *plan.Staged) {
 // inStage checks the rules that plan.Stage lays down.
 func (v *verifier) inStage(node plan.Node) {
 	id := v.stage.ID
-	isInput := func(n plan.Node) bool {
-		_, ok := n.(*plan.StageInput)
-		return ok
-	}
+	isInput := is[*plan.StageInput]
 	switch n := node.(type) {
-	case *plan.CTERef:
-		v.check(false, "stage %d reads a CTE", id)
+	case *plan.CTERef, *plan.Recursive, *plan.Working:
+		v.check(false, "stage %d has a %T", id, n)
+	case *plan.Window:
+		v.check(isInput(n.Input) && all(n.Partition, isColumn), "stage %d computes the input or the partition of a window", id)
+		for _, c := range n.Calls {
+			v.check(!c.Distinct && !c.IgnoreNulls && len(c.OrderBy) == 0, "the window function %s was not rewritten", c.Func)
+		}
 	case *plan.StageInput:
 		v.check(n.Stage.ID < id, "stage %d reads stage %d", id, n.Stage.ID)
 	case *plan.Join:
-		v.check(isInput(n.Right), "stage %d computes a build side", id)
+		v.check(isInput(n.Right) && !n.Lateral, "stage %d computes a build side", id)
 	case *plan.Sort:
 		v.check(isInput(n.Input), "stage %d computes the input of a sort", id)
 	case *plan.Aggregate:
@@ -193,7 +220,7 @@ func (v *verifier) inStage(node plan.Node) {
 			"stage %d has an aggregate out of place", id)
 		for _, g := range n.Aggs {
 			simple := slices.Contains([]string{plan.AggCount, plan.AggSum, plan.AggMin, plan.AggMax}, g.Func)
-			v.check(simple && !g.Distinct && g.Filter == nil, "the aggregate %s was not decomposed", g.Func)
+			v.check(simple && !g.Distinct && g.Filter == nil && len(g.OrderBy) == 0, "the aggregate %s was not decomposed", g.Func)
 		}
 	case *plan.Scan:
 		for _, f := range n.KeyFilters {
