@@ -27,18 +27,18 @@ func bindCall(name string, args []*plan.Expr, pos fault.Pos) (*plan.Expr, error)
 	if err != nil {
 		return nil, fault.Place(err, pos)
 	}
-	call := plan.Call(f.names[0], plan.Of(o.result), slices.Clone(args)...)
+	call := plan.Call(f.names[0], typeFor(o.result), slices.Clone(args)...)
 	for i, a := range args {
 		switch p := o.param(i); {
 		case p == plan.Decimal && a.Type.Kind == plan.Null:
 			return plan.NullOf(a.Type), nil // there is no precision to give the result
 		case p == plan.Decimal:
 			call.Args[i] = coerce(a, asDecimal(a.Type))
-		case p != anyKind:
-			call.Args[i] = coerce(a, plan.Of(p))
+		case p != anyKind && p != a.Type.Kind:
+			call.Args[i] = coerce(a, typeFor(p))
 		}
 	}
-	if len(args) > 0 && (o.result == plan.Decimal || o.result == anyKind) {
+	if len(args) > 0 && (o.result == plan.Decimal || o.result == anyKind || o.result == call.Args[0].Type.Kind) {
 		call.Type = call.Args[0].Type
 	}
 	if o.bind != nil {

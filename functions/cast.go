@@ -30,6 +30,11 @@ func checkCast(from, to plan.Type) error {
 	return nil
 }
 
+// isBasic reports whether t's casts are in this file and the next, rather than declared by its own.
+func isBasic(t plan.Type) bool {
+	return t.Kind <= plan.Timestamp || t.Kind >= plan.Interval && t.Kind <= plan.String
+}
+
 // castExpansion reports whether a cast exists. The expansion is nil for those that lowering handles.
 func castExpansion(from, to plan.Type) (expansion, bool) {
 	switch {
@@ -40,6 +45,13 @@ func castExpansion(from, to plan.Type) (expansion, bool) {
 	case from.IsFloat() && to.IsFloat():
 		return nil, true
 	case from.Kind == plan.Opaque || to.Kind == plan.Opaque || to.Kind == plan.Null:
+		return nil, false
+	}
+	if expand := declaredCast(from, to); expand != nil {
+		return expand, true
+	}
+	switch {
+	case !isBasic(from) || !isBasic(to):
 		return nil, false
 	case to.Kind == plan.String:
 		return castToText, true

@@ -1,6 +1,8 @@
 package functions
 
 import (
+	"cmp"
+
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/plan"
@@ -18,8 +20,10 @@ func adapts(e *plan.Expr, t plan.Type) bool {
 func widens(from plan.Type, to plan.Kind) bool {
 	target := plan.Of(to)
 	switch {
-	case from.Kind == plan.Null:
+	case from.Kind == plan.Null || implicit[kindPair{from.Kind, to}]:
 		return true
+	case isListOf(to):
+		return from.Kind == plan.List && (from.Element().Kind == to&^listBit || widens(from.Element(), to&^listBit))
 	case from.IsInteger() && target.IsInteger():
 		return from.Range().Within(target.Range())
 	case from.IsExact():
@@ -30,29 +34,16 @@ func widens(from plan.Type, to plan.Kind) bool {
 
 // castCost is DuckDB's price for passing e as a parameter of the given kind.
 func castCost(e *plan.Expr, to plan.Kind) (cost int, ok bool) {
-	if to == anyKind || to == e.Type.Kind {
+	target := typeFor(to)
+	if to == anyKind || to == e.Type.Kind || target == e.Type {
 		return 0, true
 	}
-	switch to {
-	case plan.Int64:
-		cost = 101
-	case plan.Int32:
-		cost = 102
-	case plan.Int128:
-		cost = 103
-	case plan.Float64:
-		cost = 104
-	case plan.Decimal:
-		cost = 105
-	case plan.Timestamp:
-		cost = 120
-	case plan.String:
-		cost = 149
-	default:
-		cost = 110
+	cost = cmp.Or(targetCosts[target.Kind], otherTargetCost)
+	if isListOf(to) {
+		cost += cmp.Or(targetCosts[to&^listBit], otherTargetCost)
 	}
 	switch {
-	case to == plan.Decimal || !adapts(e, plan.Of(to)):
+	case to == plan.Decimal || target.IsNested() || !adapts(e, target):
 		return cost, widens(e.Type, to)
 	case e.Type.Kind == plan.String:
 		return 20, true
@@ -87,6 +78,8 @@ func CommonType(a, b plan.Type) (plan.Type, bool) {
 	switch {
 	case a == b || b.Kind == plan.Null:
 		return a, true
+	case shared[kindPair{a.Kind, b.Kind}] != plan.Null:
+		return plan.Of(shared[kindPair{a.Kind, b.Kind}]), true
 	case a.IsExact() && b.IsExact() && (a.Kind == plan.Decimal || b.Kind == plan.Decimal):
 		whole, scale := coveringDigits(a, b)
 		if a.Kind == b.Kind {

@@ -24,6 +24,14 @@ type Signature struct {
 	Repeats bool
 }
 
+// outerKinds leaves out what lists are lists of.
+func outerKinds(kinds ...plan.Kind) (outer []plan.Kind) {
+	for _, k := range kinds {
+		outer = append(outer, typeFor(k).Kind)
+	}
+	return outer
+}
+
 // Declarations lists every function once, in the order of the names that plans use.
 func Declarations() []Declaration {
 	var all []Declaration
@@ -34,7 +42,7 @@ func Declarations() []Declaration {
 		}
 		d := Declaration{Name: name, Doc: f.doc, Aggregate: f.decompose != nil}
 		for _, o := range f.overloads {
-			d.Signatures = append(d.Signatures, Signature{slices.Clone(o.params), o.result, o.repeats})
+			d.Signatures = append(d.Signatures, Signature{outerKinds(o.params...), outerKinds(o.result)[0], o.repeats})
 		}
 		all = append(all, d)
 	}

@@ -10,6 +10,27 @@ import (
 // anyKind, as a parameter, takes an argument as it is. As a result, it says that the overload's bind decides.
 const anyKind = plan.Kind(255)
 
+// listBit marks a parameter or result that is a list of the kind in the other bits.
+const listBit = 0x80
+
+// listOf, as a parameter or result, is a list of a kind that has no parameters. List itself is any list.
+func listOf(element plan.Kind) plan.Kind { return element | listBit }
+
+func isListOf(k plan.Kind) bool { return k != anyKind && k&listBit != 0 }
+
+// typeFor is the type that a parameter or result stands for. For List, Struct and Map it is the one that a NULL takes.
+func typeFor(k plan.Kind) plan.Type {
+	switch null := plan.Of(plan.Null); {
+	case isListOf(k):
+		return plan.ListOf(plan.Of(k &^ listBit))
+	case k == plan.List:
+		return plan.ListOf(null)
+	case k == plan.Map:
+		return plan.MapOf(null, null)
+	}
+	return plan.Of(k)
+}
+
 // A function is a name's overloads. Arguments pick one by DuckDB's costs for implicit casts.
 type function struct {
 	topic     string
@@ -49,8 +70,22 @@ func (t topic) declare(names, doc string, overloads ...overload) *function {
 			panic("functions: " + name + " is declared twice")
 		}
 		declared[name] = f
+		f.also(awaited[name]...)
+		delete(awaited, name)
 	}
 	return f
+}
+
+// awaited holds what extend was given for the names that are not yet declared.
+var awaited = map[string][]overload{}
+
+// extend adds overloads to a function that another file declares, whether earlier or later.
+func extend(name string, overloads ...overload) {
+	if f := declared[name]; f != nil {
+		f.also(overloads...)
+	} else {
+		awaited[name] = append(awaited[name], overloads...)
+	}
 }
 
 // also adds overloads.
@@ -134,6 +169,9 @@ func (o overload) signature() string {
 }
 
 func kindName(k plan.Kind) string {
+	if isListOf(k) {
+		return typeFor(k).String()
+	}
 	switch k {
 	case anyKind:
 		return "ANY"

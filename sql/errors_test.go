@@ -81,12 +81,7 @@ var refusals = [][2]string{
 	{"from range(§date '2020-01-01', date '2020-02-01', interval 1 day)", "series of dates"},
 	{"from §'a.csv'", ".csv file"},
 	{"from §read_csv('a')", "read_csv"},
-	{"select §t from t", "as a value"},
-	{"select §a.x from t", "field"},
-	{"select §[1]", "a list"},
-	{"select §(1, 2) < (1, 3)", "a row of values"},
-	{"select §current_date", "CURRENT_DATE"},
-	{"select '1'::§uuid", "UUID"},
+	{"select '1'::§varint", "VARINT"},
 	{"select §170141183460469231731687303715884105728", "beyond HUGEINT"},
 }
 

@@ -1,7 +1,9 @@
 package sql
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gqe/gqe/functions"
@@ -69,15 +71,14 @@ func (b *binder) form(e syntax.Expr, s scope) *plan.Expr {
 		return b.function(e, s)
 	case *syntax.Subquery:
 		return b.subquery(e, s)
-	case *syntax.Row:
-		refuse(pos, "a row of values is not supported, except with =, <> and IN")
-	case *syntax.List:
-		refuse(pos, "a list is not supported")
 	case *syntax.Star:
 		if e.Path != nil {
 			refuse(pos, "%s inside an expression is not supported; name the columns", syntax.Format(e))
 		}
 		fail(pos, "* is allowed only as a whole item of SELECT, and in count(*)")
+	}
+	if bound := b.nestedForm(e, s); bound != nil {
+		return bound
 	}
 	panic(fmt.Sprintf("sql: nothing binds a %T", e))
 }
@@ -108,6 +109,10 @@ func (b *binder) function(e *syntax.Call, s scope) *plan.Expr {
 	}
 	if functions.IsAggregate(e.Name) {
 		return b.aggregate(e, s)
+	}
+	if bound := b.nestedCall(e, s); bound != nil {
+		checkPlain(e)
+		return bound
 	}
 	args := b.exprs(e.Args, s)
 	bound, err := functions.Bind(e.Name, args, e.Pos())
@@ -140,22 +145,29 @@ func checkPlain(e *syntax.Call) {
 }
 
 func (b *binder) binary(e *syntax.Binary, s scope) *plan.Expr {
-	if row, ok := e.Left.(*syntax.Row); ok && (e.Op == "=" || e.Op == "!=") {
+	if row, ok := e.Left.(*syntax.Row); ok && (e.Op == "=" || e.Op == "!=") && areRows(e.Right) {
 		return negatedIf(e.Op == "!=", b.sameRow(b.exprs(row.Items, s), e.Right, s))
 	}
 	left, right := b.expr(e.Left, s), b.expr(e.Right, s)
 	if strings.HasPrefix(e.Op, "!~~") {
 		return negatedIf(true, call(e.Op[1:], e.Pos(), left, right))
 	}
-	return call(b.env.Settings.operator(e.Op), e.Pos(), left, right)
+	return call(cmp.Or(jsonOperators[e.Op], b.env.Settings.operator(e.Op)), e.Pos(), left, right)
+}
+
+var jsonOperators = map[string]string{"->": "json_extract", "->>": "json_extract_string"}
+
+// areRows reports whether each expression is one or more values in brackets.
+func areRows(list ...syntax.Expr) bool {
+	return !slices.ContainsFunc(list, func(e syntax.Expr) bool {
+		row, ok := e.(*syntax.Row)
+		return !ok || len(row.Items) == 0
+	})
 }
 
 // sameRow compares two rows of values. As in DuckDB, a NULL in one equals a NULL in the other.
 func (b *binder) sameRow(left []*plan.Expr, other syntax.Expr, s scope) *plan.Expr {
-	right, ok := other.(*syntax.Row)
-	if !ok {
-		refuse(other.Pos(), "comparing a row of values with anything but another is not supported")
-	}
+	right := other.(*syntax.Row)
 	if len(right.Items) != len(left) {
 		fail(right.Pos(), "this row has %s, but is compared with one of %d", counted(len(right.Items), "value"), len(left))
 	}
@@ -167,13 +179,14 @@ func (b *binder) sameRow(left []*plan.Expr, other syntax.Expr, s scope) *plan.Ex
 }
 
 func (b *binder) inList(e *syntax.In, s scope) *plan.Expr {
-	args := b.operands(e.Arg, s)
 	if len(e.List) == 0 {
+		b.expr(e.Arg, s)
 		return plan.BoolLit(false)
 	}
-	if _, isRow := e.Arg.(*syntax.Row); !isRow {
-		return call(plan.OpIn, e.Pos(), append(args, b.exprs(e.List, s)...)...)
+	if !areRows(e.Arg) || !areRows(e.List...) {
+		return call(plan.OpIn, e.Pos(), b.exprs(slices.Concat([]syntax.Expr{e.Arg}, e.List), s)...)
 	}
+	args := b.operands(e.Arg, s)
 	terms := mapped(e.List, func(row syntax.Expr) *plan.Expr { return b.sameRow(args, row, s) })
 	if len(terms) == 1 {
 		return terms[0]

@@ -100,6 +100,9 @@ func (b *binder) name(c *syntax.Column, from scope) (*plan.Expr, string) {
 		}
 		return e, spelt
 	}
+	if e := b.otherName(c, from); e != nil {
+		return e, c.Path[len(c.Path)-1].Text
+	}
 	panic(failure{unknownName(c, from)})
 }
 

@@ -13,23 +13,29 @@ import (
 var typeKinds = func() map[string]plan.Kind {
 	kinds := map[string]plan.Kind{}
 	for kind, names := range map[plan.Kind]string{
-		plan.Bool:      "boolean bool logical",
-		plan.Int8:      "tinyint int1",
-		plan.Int16:     "smallint int2 int16 short",
-		plan.Int32:     "integer int int4 int32 signed integral",
-		plan.Int64:     "bigint int8 int64 long oid",
-		plan.Int128:    "hugeint int128",
-		plan.Uint8:     "utinyint uint8",
-		plan.Uint16:    "usmallint uint16",
-		plan.Uint32:    "uinteger uint32",
-		plan.Uint64:    "ubigint uint64",
-		plan.Decimal:   "decimal dec numeric",
-		plan.Float32:   "float float4 real",
-		plan.Float64:   "double float8",
-		plan.String:    "varchar char bpchar nvarchar string text",
-		plan.Date:      "date",
-		plan.Timestamp: "timestamp datetime timestamp_us",
-		plan.Interval:  "interval",
+		plan.Bool:        "boolean bool logical",
+		plan.Int8:        "tinyint int1",
+		plan.Int16:       "smallint int2 int16 short",
+		plan.Int32:       "integer int int4 int32 signed integral",
+		plan.Int64:       "bigint int8 int64 long oid",
+		plan.Int128:      "hugeint int128",
+		plan.Uint8:       "utinyint uint8",
+		plan.Uint16:      "usmallint uint16",
+		plan.Uint32:      "uinteger uint32",
+		plan.Uint64:      "ubigint uint64",
+		plan.Decimal:     "decimal dec numeric",
+		plan.Float32:     "float float4 real",
+		plan.Float64:     "double float8",
+		plan.String:      "varchar char bpchar nvarchar string text",
+		plan.Date:        "date",
+		plan.Timestamp:   "timestamp datetime timestamp_us",
+		plan.Interval:    "interval",
+		plan.TimestampTZ: "timestamptz",
+		plan.Time:        "time",
+		plan.UUID:        "uuid guid",
+		plan.JSON:        "json",
+		plan.Blob:        "blob bytea binary varbinary",
+		plan.Null:        "null",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			kinds[name] = kind
@@ -39,11 +45,39 @@ var typeKinds = func() map[string]plan.Kind {
 }()
 
 // otherTypes are those of DuckDB that gqe lacks.
-var otherTypes = strings.Fields(`time timetz time_ns timestamptz timestamp_s timestamp_ms timestamp_ns uhugeint uint128 bignum
-	varint blob bytea binary varbinary bit bitstring uuid guid json variant geometry list`)
+var otherTypes = strings.Fields(`timetz time_ns timestamp_s timestamp_ms timestamp_ns uhugeint uint128 bignum
+	varint bit bitstring variant geometry list`)
+
+func nestedType(t syntax.Type) plan.Type {
+	members := mapped(t.Members, func(m syntax.Member) plan.Member { return plan.Member{Name: m.Name.Text, Type: typeNamed(m.Type)} })
+	switch t.Name {
+	case "":
+		if t.Params != nil {
+			refuse(t.Pos(), "an array of fixed size is not supported; leave out the size to make it a list")
+		}
+		return plan.ListOf(members[0].Type)
+	case "MAP":
+		if len(members) != 2 {
+			fail(t.Pos(), "a MAP takes two types: that of its keys and that of its values")
+		}
+		return plan.MapOf(members[0].Type, members[1].Type)
+	}
+	seen := map[string]bool{}
+	for _, m := range t.Members {
+		key := syntax.Fold(m.Name.Text)
+		if seen[key] {
+			fail(m.Name.Pos(), "a struct has two members called %q; rename one", m.Name.Text)
+		}
+		seen[key] = key != ""
+	}
+	return plan.StructOf(members...)
+}
 
 func typeNamed(t syntax.Type) plan.Type {
-	key, pos := syntax.Fold(t.Name), t.Pos()
+	if t.Members != nil {
+		return nestedType(t)
+	}
+	key, pos := strings.Replace(syntax.Fold(t.Name), " with time zone", "tz", 1), t.Pos()
 	kind, known := typeKinds[key]
 	switch {
 	case slices.Contains(otherTypes, key):
@@ -64,7 +98,7 @@ func typeNamed(t syntax.Type) plan.Type {
 		if bits > 24 {
 			kind = plan.Float64
 		}
-	case kind == plan.Timestamp:
+	case kind == plan.Timestamp || kind == plan.TimestampTZ:
 		if t.Params[0] < 4 || t.Params[0] > 6 {
 			refuse(pos, "a TIMESTAMP in another unit than microseconds is not supported")
 		}

@@ -11,10 +11,6 @@ import (
 
 // This file words the errors about names that refer to nothing.
 
-// bareFunctions are the functions that SQL calls without brackets.
-var bareFunctions = strings.Fields(`current_date current_time current_timestamp localtime localtimestamp current_user
-	current_role current_catalog current_schema session_user`)
-
 func unknownName(c *syntax.Column, from scope) error {
 	last := len(c.Path) - 1
 	name, qualifiers := c.Path[last].Text, c.Path[:last]
@@ -27,13 +23,7 @@ func unknownName(c *syntax.Column, from scope) error {
 			}
 		}
 		if last > 0 {
-			if s.find(c.Path[:1]) != nil && len(columns) == 0 {
-				return fault.At(fault.Unsupported, c.Pos(), "%q is a column, and reading a field of one is not supported", c.Path[0].Text)
-			}
 			continue
-		}
-		if _, isTable := s.under(c.Path); isTable {
-			return fault.At(fault.Unsupported, c.Pos(), "using the table %q as a value is not supported; name one of its columns", name)
 		}
 		if findAlias(s.items[s.aliases:], name) >= 0 {
 			return fault.At(fault.Query, c.Pos(), "the alias %q is used before it is defined", name)
@@ -43,8 +33,6 @@ func unknownName(c *syntax.Column, from scope) error {
 		}
 	}
 	switch {
-	case last == 0 && slices.Contains(bareFunctions, syntax.Fold(name)):
-		return fault.At(fault.Unsupported, c.Pos(), "%s is not supported", strings.ToUpper(name))
 	case last > 0 && len(tables) == 0:
 		return unknownQualifier(qualifiers, from)
 	case len(tables) == 0 && from.clause == inResultOrder:

@@ -99,6 +99,14 @@ type Type struct {
 	at
 	Name   string
 	Params []int
+	// Members are the parts of a STRUCT, TUPLE or MAP. A list has no Name, one member, and its size in Params if given.
+	Members []Member
+}
+
+// Member is a part of a nested type. Only those of a STRUCT have names.
+type Member struct {
+	Name Name
+	Type Type
 }
 
 // Interval is INTERVAL Count unit.
@@ -117,8 +125,14 @@ type Call struct {
 	Filter   Expr // nil if absent
 }
 
+// CallAt is a plain call that stands where a node does.
+func CallAt(n Node, name string, args ...Expr) *Call {
+	return &Call{at: at(n.Pos()), Name: name, Args: args}
+}
+
 // List is a list of values in square brackets.
 type List struct {
 	at
 	Items []Expr
+	Array bool // it was written after ARRAY
 }

@@ -15,7 +15,7 @@ func (p *parser) function() Expr {
 	case "exists":
 		p.advance()
 		return &Subquery{at: start.at, Kind: Exists, Query: p.bracketedQuery()}
-	case "try_cast", "columns", "unnest", "overlay":
+	case "columns", "unnest", "overlay":
 		refuse(start, strings.ToUpper(start.key))
 	case "cast":
 		form = func() Expr {
@@ -81,10 +81,7 @@ func (p *parser) call() *Call {
 }
 
 func (p *parser) argument() Expr {
-	if next := p.peek(1).key; next == ":=" || next == "=>" {
-		refuse(p.tok, "a named argument")
-	}
-	return p.expr()
+	return p.namedOrNot()
 }
 
 // extractArgs reads: part FROM value.

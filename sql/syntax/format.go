@@ -107,7 +107,13 @@ func (e *In) format(w *writer) { w.put("(", e.Arg, " IN (", commas(e.List), "))"
 
 func (e *Row) format(w *writer) { w.put(`"row"(`, commas(e.Items), ")") }
 
-func (e *List) format(w *writer) { w.put("list_value(", commas(e.Items), ")") }
+func (e *List) format(w *writer) {
+	if e.Array {
+		w.put("(ARRAY[", commas(e.Items), "])")
+	} else {
+		w.put("list_value(", commas(e.Items), ")")
+	}
+}
 
 func (e *Case) format(w *writer) {
 	w.put("CASE ")
@@ -127,8 +133,22 @@ func (t Type) format(w *writer) {
 	for i, n := range t.Params {
 		params[i] = strconv.Itoa(n)
 	}
-	w.put(t.Name)
-	w.putIf(len(params) > 0, "(", commas(params), ")")
+	switch {
+	case t.Name == "":
+		w.put(t.Members[0], "[", commas(params), "]")
+	case t.Members != nil:
+		w.put(t.Name, "(", commas(t.Members), ")")
+	case Fold(t.Name) == "json" || t.Name == "NULL":
+		w.put(Name{Text: t.Name})
+	default:
+		w.put(t.Name)
+		w.putIf(len(params) > 0, "(", commas(params), ")")
+	}
+}
+
+func (m Member) format(w *writer) {
+	w.putIf(m.Name.Text != "", m.Name, " ")
+	w.put(m.Type)
 }
 
 func (e *Interval) format(w *writer) { e.Call().format(w) }

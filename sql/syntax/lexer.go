@@ -28,7 +28,7 @@ type token struct {
 }
 
 // symbols has each symbol before those that are its prefixes.
-var symbols = strings.Fields(`!~~* !~~ ~~* ~~~ ->> <-> <=> :: := => <= >= <> != == || // ** << >> -> ~~ !~ ^@ && @> <@
+var symbols = strings.Fields(`!~~* !~~ ~~* !~* ~~~ ->> <-> <=> :: := => <= >= <> != == || // ** << >> -> ~~ !~ ~* ^@ && @> <@
 	( ) , ; . + - * / % ^ < > = & | ~ ! @ # ? $ : [ ] { }`)
 
 // lexer hands out the tokens of a text one at a time.

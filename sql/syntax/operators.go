@@ -17,6 +17,7 @@ const (
 	addPower
 	multiplyPower
 	exponentPower
+	zonePower // AT TIME ZONE
 	signPower
 	suffixPower
 )
@@ -29,11 +30,12 @@ var infixPowers = func() map[string]power {
 		isPower:       "is isnull notnull",
 		comparePower:  "= == != <> < <= > >=",
 		matchPower:    "between in like ilike similar glob ~~ !~~ ~~* !~~*",
-		otherPower:    "|| & | << >> ^@ ~ !~ ~~~ -> ->> <-> <=> && @> <@",
+		otherPower:    "|| & | << >> ^@ ~ !~ ~* !~* ~~~ -> ->> <-> <=> && @> <@",
 		addPower:      "+ -",
 		multiplyPower: "* / // %",
 		exponentPower: "^ **",
-		suffixPower:   ":: [ . ! collate at",
+		suffixPower:   ":: [ . ! collate",
+		zonePower:     "at",
 	} {
 		for key := range strings.FieldsSeq(keys) {
 			powers[key] = pow
@@ -42,15 +44,7 @@ var infixPowers = func() map[string]power {
 	return powers
 }()
 
-// refusedOperators names the infix and suffix operators that have no node.
-var refusedOperators = map[string]string{
-	"similar": "SIMILAR TO", "glob": "GLOB", "~~~": "GLOB", "~": "matching a regular expression",
-	"!~": "matching a regular expression", "->": "a lambda or JSON path", "->>": "a JSON path", "<->": "a list operator",
-	"<=>": "a list operator", "&&": "a list operator", "@>": "a list operator", "<@": "a list operator", "[": "a subscript",
-	".": "a field or method of a value", "!": "the factorial operator", "collate": "COLLATE", "at": "AT TIME ZONE",
-}
-
-var canonicalOperators = map[string]string{"==": "=", "<>": "!=", "like": "~~", "ilike": "~~*"}
+var canonicalOperators = map[string]string{"==": "=", "<>": "!=", "like": "~~", "ilike": "~~*", "glob": "~~~"}
 
 func (p *parser) expr() Expr { return p.exprAbove(noPower) }
 
@@ -108,9 +102,7 @@ func (p *parser) prefixed() Expr {
 
 func (p *parser) infix(left Expr, pow power) Expr {
 	not := p.accept("not")
-	if what := refusedOperators[p.tok.key]; what != "" {
-		refuse(p.tok, what)
-	}
+	p.refuseAt("COLLATE", "collate")
 	op := p.advance()
 	if canonical := canonicalOperators[op.key]; canonical != "" {
 		op.key = canonical
@@ -120,6 +112,28 @@ func (p *parser) infix(left Expr, pow power) Expr {
 		return p.logic(left, op, pow)
 	case "::":
 		return &Cast{op.at, left, p.typeName()}
+	case "[":
+		return p.subscript(left, op)
+	case ".":
+		return p.dotted(left, op)
+	case "!":
+		return CallAt(op, "factorial", left)
+	case "at":
+		p.expect("time")
+		p.expect("zone")
+		return CallAt(op, "timezone", p.exprAbove(pow), left)
+	case "~", "!~", "~*", "!~*", "similar":
+		return negateIf(not, p.regexpMatch(left, op, pow))
+	case "~~~":
+		return negateIf(not, &Binary{op.at, op.key, left, p.exprAbove(pow)})
+	case "->":
+		// In DuckDB all that follows is the path. Here it ends at any other operator, where that would be an error.
+		path := p.exprAbove(pow)
+		for p.is("||") {
+			p.grow(1)
+			path = p.infix(path, pow)
+		}
+		return &Binary{op.at, op.key, left, path}
 	case "is":
 		return p.isTest(left, op)
 	case "isnull", "notnull", "null":
@@ -184,8 +198,8 @@ func (p *parser) isTest(left Expr, op token) Expr {
 
 // in reads what follows IN.
 func (p *parser) in(left Expr, op token) Expr {
-	if p.is("[") || p.tok.isName() || p.tok.kind == stringToken {
-		refuse(p.tok, "IN over a list or a string")
+	if !p.is("(") {
+		return CallAt(op, "contains", p.exprAbove(matchPower), left)
 	}
 	if p.accept("(", ")") {
 		return &In{op.at, left, nil}

@@ -100,9 +100,7 @@ func TestRefusals(t *testing.T) {
 		{"from a §asof join b using (k)", "ASOF"},
 		{"from a, §lateral (select 1)", "LATERAL"},
 		{"select a > §all (select 1)", "> ALL"},
-		{"select §try_cast(a as int)", "TRY_CAST"},
 		{"select sum(a §order by b)", "ORDER BY in an aggregate"},
-		{"select a§[1]", "subscript"},
 	})
 }
 

@@ -2,17 +2,12 @@ package syntax
 
 import "strings"
 
-// refusedOperands names what these tokens start, when they stand in place of a value.
-var refusedOperands = map[string]string{
-	"#": "a column reference by position", "{": "a struct", "array": "a list",
-	"lambda": "a lambda",
-}
-
 // primary reads an expression that has no operator at its top.
 func (p *parser) primary() Expr {
 	t := p.tok
-	if what := refusedOperands[t.key]; what != "" {
-		refuse(t, what)
+	p.refuseAt("a column reference by position", "#")
+	if e := p.nestedForm(); e != nil {
+		return e
 	}
 	switch {
 	case t.kind == numberToken:
@@ -29,18 +24,10 @@ func (p *parser) primary() Expr {
 		return p.star(t.at, nil)
 	case p.is("("):
 		items := p.bracketedExprs()
-		if len(items) == 1 {
+		if len(items) == 1 && !strings.HasSuffix(strings.TrimSpace(p.lexer.text[t.at:p.lastEnd-1]), ",") {
 			return items[0]
 		}
 		return &Row{t.at, items}
-	case p.accept("["):
-		l := &List{at: t.at}
-		if !p.is("]") {
-			l.Items = list(p, p.expr)
-		}
-		p.refuseAt("a list comprehension", "for")
-		p.expect("]")
-		return l
 	case p.is("case"):
 		return p.caseExpr()
 	case p.is("interval") && p.startsInterval():
@@ -91,7 +78,7 @@ func (p *parser) column() Expr {
 			return p.star(c.at, c.Path)
 		}
 		if p.startsCall() {
-			refuse(p.tok, "a function call after a dot")
+			return &Method{p.tok.at, c, p.call()}
 		}
 		c.Path = append(c.Path, p.label())
 	}

@@ -21,10 +21,44 @@ func (p *parser) startsTypedLiteral() bool {
 }
 
 func (p *parser) typeName() Type {
+	defer p.height.Leave(p.enter())
+	t := p.elementType()
+	for p.isAny("[", "array") {
+		p.grow(1)
+		t = Type{at: t.at, Members: []Member{{Type: t}}}
+		if p.accept("array"); p.accept("[") {
+			if !p.is("]") {
+				t.Params = []int{p.typeParam()}
+			}
+			p.expect("]")
+		}
+	}
+	return t
+}
+
+// nestedType reads STRUCT(a T), TUPLE(T) or MAP(K, V).
+func (p *parser) nestedType() Type {
+	word := p.advance()
+	t := Type{at: word.at, Name: map[string]string{"struct": "STRUCT", "row": "STRUCT", "tuple": "TUPLE", "map": "MAP"}[word.key]}
+	t.Members = bracketed(p, func() (m Member) {
+		if t.Name == "STRUCT" {
+			m.Name = p.label()
+		}
+		m.Type = p.typeName()
+		return m
+	})
+	return t
+}
+
+// elementType reads a type up to any square brackets.
+func (p *parser) elementType() Type {
 	if !p.tok.isName() && !p.is("union") {
 		p.expected("a type")
 	}
-	if p.isAny("struct", "row", "map", "union", "enum") {
+	if p.isAny("struct", "row", "tuple", "map") {
+		return p.nestedType()
+	}
+	if p.isAny("union", "enum") {
 		refuse(p.tok, "the type "+p.tok.text)
 	}
 	word := p.advance()
@@ -42,11 +76,9 @@ func (p *parser) typeName() Type {
 		t.Params = bracketed(p, p.typeParam)
 	}
 	if t.Name == "TIMESTAMP" || t.Name == "TIME" {
-		p.refuseAt("a type with a time zone", "with", "time", "zone")
-		p.accept("without", "time", "zone")
-	}
-	if p.isAny("[", "array") {
-		refuse(p.tok, "a list type")
+		if !p.accept("without", "time", "zone") && p.accept("with", "time", "zone") {
+			t.Name += " WITH TIME ZONE"
+		}
 	}
 	return t
 }
