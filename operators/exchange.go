@@ -59,6 +59,8 @@ func demandOf(n plan.Node) (*plan.StageInput, demand) {
 		}
 	case *plan.Sort:
 		input, d = n.Input, demand{name: sortReservation, copies: 1, perRow: 40 + 8*int64(len(n.Keys))}
+	case *plan.Window:
+		input, keys, d = n.Input, n.Partition, demand{name: windowReservation, copies: 2, perRow: windowRowBytes(n)}
 	case *plan.Aggregate:
 		if n.Phase == plan.Final {
 			input, keys = n.Input, n.Keys

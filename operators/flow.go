@@ -34,11 +34,12 @@ type flow struct {
 	err     error           // the first failure while lowering, which the sink reports
 }
 
-// memoKey is an expression under a guard, or else a column.
+// memoKey is an expression under a guard, or else a column or a cell.
 type memoKey struct {
 	expr   *plan.Expr
 	guard  pipeline.Value
 	column plan.ColumnID
+	cell   *cell
 }
 
 // with starts a flow over so many rows, and frees what it made once use returns.

@@ -59,7 +59,7 @@ func (r *Runner) onlyOnFirst(n plan.Node) bool {
 		return true
 	case *plan.StageInput:
 		return r.exchanges[n.Stage.ID].onFirst
-	case *plan.Filter, *plan.Project, *plan.Sort, *plan.Aggregate:
+	case *plan.Filter, *plan.Project, *plan.Sort, *plan.Aggregate, *plan.Window, *plan.Repeat:
 		return r.onlyOnFirst(*n.Inputs()[0])
 	}
 	return false
@@ -76,7 +76,7 @@ func (r *Runner) distribute(s *plan.Stage, x *exchange, output func(insert func(
 	switch reader := x.reader.(type) {
 	case *plan.Join:
 		return r.distributeBuild(reader, x, output)
-	case *plan.Aggregate:
+	case *plan.Aggregate, *plan.Window:
 		switch {
 		case x.onFirst:
 			return r.keep(x, s.Rows, output)

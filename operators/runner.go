@@ -194,6 +194,10 @@ func (r *Runner) produce(n plan.Node, next sink) error {
 		return r.aggregate(n, next)
 	case *plan.Sort:
 		return r.sort(n, next)
+	case *plan.Window:
+		return r.window(n, next)
+	case *plan.Repeat:
+		return r.repeat(n, next)
 	case *plan.Limit:
 		return r.limit(n, next)
 	}

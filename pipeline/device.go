@@ -28,6 +28,9 @@ type Device interface {
 	// result is only that many leading rows.
 	Sort(ctx context.Context, keys []SortKey, top int64) (*memory.Column, error)
 
+	// Running gives the column that r.Result describes. There is at least one row.
+	Running(ctx context.Context, r Running) (*memory.Column, error)
+
 	// Pack copies the strings of a Refs or text column into a new text column, which is Tight. It keeps Valid.
 	Pack(ctx context.Context, c *memory.Column) (*memory.Column, error)
 

@@ -50,6 +50,12 @@ const (
 	Sum          // of an Int, Wide or Float
 	Min          // of an Int, Wide, Float or Str, ordered as by Lt
 	Max
+
+	// These are for Running only.
+	First  // of any class
+	BitAnd // of an Int or Wide
+	BitOr
+	BitXor
 )
 
 // Accumulator reduces Value over the rows for which Guard is true. Count has no Value.

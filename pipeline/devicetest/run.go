@@ -27,6 +27,7 @@ func Run(t *testing.T, device pipeline.Device, host *memory.Pool, o Options) {
 	}{
 		{"collect", testCollect}, {"group", testGroup}, {"sort", testSort}, {"pack", testPack},
 		{"scatter", testScatter}, {"bucket", testBucket}, {"move", testMove}, {"keyset", testGrowingKeySet},
+		{"running", testRunning},
 	}
 	for stream, kind := range kinds {
 		for seed := o.FirstSeed; seed < o.FirstSeed+o.Seeds; seed++ {

@@ -1,0 +1,63 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+)
+
+// Running gives each row the reduction of its segment's values up to and with its own. NULLs are skipped, and the result is
+// NULL until there has been a value. Reduce is not Count, and an integer Sum must fit 128 bits however the rows are combined.
+type Running struct {
+	Reduce Reduce
+	Values *memory.Column
+	// Segments, if set, is integers that fit an Int. A row is in its neighbour's segment if it has the same one.
+	Segments *memory.Column
+	// Backward starts from each segment's last row.
+	Backward bool
+}
+
+// Bounds is the Range of an integer result. It is false if a Sum may not fit.
+func (r Running) Bounds() (wide.Range, bool) {
+	have := r.Values.Range
+	switch r.Reduce {
+	case Sum:
+		return have.Mul(wide.Between(1, r.Values.Len))
+	case BitAnd, BitOr, BitXor:
+		var ones wide.Int
+		for ones.Less(have.Hi) || have.Lo.Less(wide.From(-1).Sub(ones)) {
+			ones = ones.Add(ones).Add(wide.From(1))
+		}
+		if have.Lo.Hi < 0 {
+			return wide.Range{Lo: wide.From(-1).Sub(ones), Hi: ones}, true
+		}
+		return wide.Range{Hi: ones}, true
+	}
+	return have, true
+}
+
+// Result allocates the result, with its rows unset: I64 or I128, F64 or Refs. It has Valid if Values has.
+func (r Running) Result(from memory.Reservation) (*memory.Column, error) {
+	in := r.Values
+	shape := memory.Column{Storage: memory.F64, Len: in.Len, Dict: in.Dict}
+	switch {
+	case in.Storage.IsInteger():
+		shape.Range, _ = r.Bounds()
+		shape.Storage = max(memory.Narrowest(shape.Range), memory.I64)
+	case in.Storage == memory.Refs:
+		shape.Storage, shape.Pins = memory.Refs, slices.Clone(in.Pins)
+	case in.Storage.IsText():
+		shape.Storage, shape.Pins = memory.Refs, []*memory.Buffer{in.Text}
+	}
+	out := shape.Retain()
+	var err error
+	if out.Data, err = from.Alloc(in.Len * out.Storage.Width()); err == nil && in.Valid != nil {
+		out.Valid, err = from.Alloc(in.Len)
+	}
+	if err != nil {
+		out.Release()
+		return nil, err
+	}
+	return out, nil
+}
