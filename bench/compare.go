@@ -26,7 +26,7 @@ func compare(ctx context.Context, e *engine.Engine, duck *duckDB, queries []work
 	}
 	var err, duckErr error
 	c.gqe, err = bench.Run(ctx, e, queries, bench.Options{Runs: runs, Finished: func(_ int, q bench.QueryReport) {
-		seconds, err := duck.time(ctx, texts[q.Name])
+		seconds, err := duck.Time(ctx, texts[q.Name])
 		c.duck[q.Name], duckErr = append(c.duck[q.Name], seconds), errors.Join(duckErr, err)
 	}})
 	if err != nil {

@@ -113,7 +113,7 @@ func run(ctx context.Context, o options, out, log io.Writer) (err error) {
 		if err != nil {
 			return err
 		}
-		if err := c.write(out, o, seed, duck.version); err != nil {
+		if err := c.write(out, o, seed, duck.Version); err != nil {
 			return err
 		}
 		if err := c.gqe.Err(); err != nil {

@@ -13,6 +13,10 @@ func (t *Table) Compare(got *Table, sortedBy []string) error {
 	if err := got.conform(t.kinds, sortedBy); err != nil {
 		return err
 	}
+	return t.compareRows(got)
+}
+
+func (t *Table) compareRows(got *Table) error {
 	for i, row := range t.rows[:min(len(t.rows), len(got.rows))] {
 		for column, want := range row {
 			if err := got.check(i, column, want); err != nil {
@@ -25,6 +29,13 @@ func (t *Table) Compare(got *Table, sortedBy []string) error {
 
 // conform checks the kinds of t's columns, and settles its ties.
 func (t *Table) conform(kinds []kind, sortedBy []string) error {
+	if err := t.conformKinds(kinds); err != nil {
+		return err
+	}
+	return t.SettleTies(sortedBy)
+}
+
+func (t *Table) conformKinds(kinds []kind) error {
 	if len(t.kinds) != len(kinds) {
 		return fmt.Errorf("got %d columns, want %d", len(t.kinds), len(kinds))
 	}
@@ -42,7 +53,7 @@ func (t *Table) conform(kinds []kind, sortedBy []string) error {
 			return fmt.Errorf("column %s: got type %s, want %s", t.names[column], got, want)
 		}
 	}
-	return t.SettleTies(sortedBy)
+	return nil
 }
 
 func (t *Table) checkRows(want int) error {
