@@ -2,16 +2,11 @@ package functions
 
 import (
 	"math"
-	"strings"
 
-	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 )
 
 const aggregates topic = "Aggregates"
-
-// addAggregate makes one of count, sum, min and max, and gives a reference to its result.
-type addAggregate = func(fn string, t plan.Type, args ...*plan.Expr) *plan.Expr
 
 func init() {
 	one, flag := takes(anyKind), takes(plan.Bool)
@@ -33,43 +28,6 @@ func init() {
 	aggregates.declare("bool_or", "Whether any value is true.", flag.gives(plan.Bool)).decompose = basic("max")
 	aggregates.declare("count_if, countif", "The number of true values. NULL if there are no values.",
 		flag.gives(plan.Int128)).decompose = total
-}
-
-// IsAggregate reports whether name, in either case, is an aggregate function.
-func IsAggregate(name string) bool {
-	f := declared[strings.ToLower(name)]
-	return f != nil && f.decompose != nil
-}
-
-// BindAggregate is Bind for an aggregate: it gives the name that plans use, the cast arguments and the result's type.
-// count(*) is count with no arguments.
-func BindAggregate(name string, args []*plan.Expr, pos fault.Pos) (string, []*plan.Expr, plan.Type, error) {
-	if len(args) == 1 && args[0].Type.Kind == plan.Opaque {
-		return "", nil, plan.Type{}, fault.At(fault.Unsupported, pos, "%s cannot take a column of a type that gqe does not read", name)
-	}
-	call, err := bindCall(name, args, pos)
-	if err == nil && !IsAggregate(name) {
-		err = fault.At(fault.Query, pos, "%s is not an aggregate function", name)
-	}
-	if err != nil {
-		return "", nil, plan.Type{}, err
-	}
-	return call.Name, call.Args, call.Type, nil
-}
-
-// DecomposeAggregate computes a from count, sum, min and max. It makes each of those by calling add, which applies a's
-// Distinct and Filter and gives a reference to the result. A sum's argument is exact or a DOUBLE, and that of min or max
-// is never an INTERVAL.
-func DecomposeAggregate(a plan.Agg, add func(fn string, t plan.Type, args ...*plan.Expr) *plan.Expr) *plan.Expr {
-	var results []*plan.Expr
-	e := declared[a.Func].decompose(a, func(fn string, t plan.Type, args ...*plan.Expr) *plan.Expr {
-		for _, arg := range args {
-			place(arg, a.Args, a.Pos)
-		}
-		results = append(results, add(fn, t, args...))
-		return results[len(results)-1]
-	})
-	return place(e, results, a.Pos)
 }
 
 func basic(fn string) func(plan.Agg, addAggregate) *plan.Expr {

@@ -12,8 +12,8 @@ import (
 // gives the result the type that DuckDB would. The arguments of "case" are as plan.OpCase has them, those of "in" as
 // plan.OpIn has them, and "like" and "ilike" take an escape character as an optional third.
 func Bind(name string, args []*plan.Expr, pos fault.Pos) (*plan.Expr, error) {
-	if IsAggregate(name) {
-		return nil, fault.At(fault.Query, pos, "the aggregate function %s is not allowed here", name)
+	if err := checkScalar(name, pos); err != nil {
+		return nil, err
 	}
 	return bindCall(name, args, pos)
 }

@@ -14,6 +14,7 @@ const AnyKind = anyKind
 type Declaration struct {
 	Name, Doc  string
 	Aggregate  bool
+	Window     bool
 	Signatures []Signature
 }
 
@@ -40,7 +41,7 @@ func Declarations() []Declaration {
 		if f.names[0] != name {
 			continue
 		}
-		d := Declaration{Name: name, Doc: f.doc, Aggregate: f.decompose != nil}
+		d := Declaration{Name: name, Doc: f.doc, Aggregate: IsAggregate(name), Window: IsWindow(name)}
 		for _, o := range f.overloads {
 			d.Signatures = append(d.Signatures, Signature{outerKinds(o.params...), outerKinds(o.result)[0], o.repeats})
 		}

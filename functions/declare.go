@@ -37,8 +37,7 @@ type function struct {
 	names     []string // the first is the one that plans use
 	doc       string
 	overloads []overload
-	// decompose is set for an aggregate. It computes the function from the aggregates that back ends know.
-	decompose func(a plan.Agg, add addAggregate) *plan.Expr
+	combining
 }
 
 // An overload is one signature. Decimal, as a parameter, is any decimal.

@@ -18,6 +18,9 @@ func decomposeAggregates(o *optimizer) {
 }
 
 func (o *optimizer) decompose(a *plan.Aggregate) plan.Node {
+	for i, g := range a.Aggs {
+		a.Aggs[i] = functions.Simplest(g)
+	}
 	top := &plan.Aggregate{Input: a.Input, KeyCols: a.KeyCols, Keys: a.Keys}
 	var two *twoLevels
 	if slices.ContainsFunc(a.Aggs, isDistinct) {

@@ -25,6 +25,7 @@ type pass struct {
 }
 
 var passes = []pass{
+	{name: "decompose-windows", run: decomposeWindows, required: true},
 	{name: "prune", run: prune, required: true},
 	{name: "simplify", run: simplify},
 	{name: "decompose-aggregates", run: decomposeAggregates, required: true},

@@ -104,6 +104,9 @@ func negatedIf(not bool, e *plan.Expr) *plan.Expr {
 }
 
 func (b *binder) function(e *syntax.Call, s scope) *plan.Expr {
+	if e.Over != nil {
+		return b.window(e, s)
+	}
 	if name := syntax.Fold(e.Name); name == "grouping" || name == "grouping_id" {
 		return b.groupingBits(e, s)
 	}
@@ -139,8 +142,8 @@ func (b *binder) folded(e *plan.Expr) *plan.Expr {
 
 // checkPlain rejects what only an aggregate's call may have.
 func checkPlain(e *syntax.Call) {
-	if e.Distinct || e.Filter != nil {
-		fail(e.Pos(), "%s is not an aggregate, so it takes no DISTINCT or FILTER", e.Name)
+	if e.Distinct || e.Filter != nil || e.OrderBy != nil {
+		fail(e.Pos(), "%s is not an aggregate, so it takes no DISTINCT, ORDER BY or FILTER", e.Name)
 	}
 }
 

@@ -25,6 +25,8 @@ type grouping struct {
 	which plan.Column
 	// loose is the first input column that lifting left behind, which is an error if the block turns out to group.
 	loose *plan.Expr
+
+	windows windowing
 }
 
 type groupKey struct{ below, above *plan.Expr }
@@ -109,9 +111,9 @@ func (g *grouping) anyValue(e *plan.Expr, pos fault.Pos) *plan.Expr {
 func (g *grouping) addAggregate(a plan.Agg) *plan.Expr {
 	name, args, t, err := functions.BindAggregate(a.Func, a.Args, a.Pos)
 	check(err)
-	a.Func, a.Args = name, args
+	a.Func, a.Args, a.Col.Type = name, args, t
 	for _, o := range g.node.Aggs {
-		if o.Func == a.Func && o.Distinct == a.Distinct && o.Filter.Equal(a.Filter) && slices.EqualFunc(o.Args, a.Args, (*plan.Expr).Equal) {
+		if o.Computes(a) {
 			return plan.Ref(o.Col).At(a.Pos)
 		}
 	}
@@ -192,10 +194,5 @@ func (b *binder) aggregate(call *syntax.Call, s scope) *plan.Expr {
 var aggregateAdvice = map[clause]string{inWhere: "; use HAVING", inAggregate: "; compute it in a subquery"}
 
 func (b *binder) aggregateCall(call *syntax.Call, s scope) plan.Agg {
-	s = s.in(inAggregate)
-	a := plan.Agg{Func: call.Name, Args: b.exprs(call.Args, s), Distinct: call.Distinct, Pos: call.Pos()}
-	if call.Filter != nil {
-		a.Filter = b.condition(call.Filter, s)
-	}
-	return a
+	return b.combiningCall(call, func(e syntax.Expr) *plan.Expr { return b.expr(e, s.in(inAggregate)) })
 }

@@ -49,6 +49,7 @@ func (b *binder) selectBlock(sel *syntax.Select, order []syntax.OrderTerm, outer
 		having = s.groups.lift(b.condition(sel.Having, s.in(inHaving)), sel.Having.Pos())
 	}
 	sortBy := b.orderSelect(order, out, s.in(inOrderBy))
+	qualify := b.qualify(sel, having, s)
 
 	// Only now is it known whether the block groups: an aggregate may be anywhere, even in a subquery.
 	if sel.Grouped || having != nil || len(s.groups.node.Aggs) > 0 {
@@ -57,7 +58,7 @@ func (b *binder) selectBlock(sel *syntax.Select, order []syntax.OrderTerm, outer
 	if having != nil {
 		node = &plan.Filter{Input: node, Cond: having}
 	}
-	node = b.project(node, out.values, out.names)
+	node = b.project(s.groups.windows.finish(node, qualify), out.values, out.names)
 	hidden = len(out.values) - len(s.items)
 	if sel.Distinct {
 		node = b.distinct(node, hidden, sel.Pos())

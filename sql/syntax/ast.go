@@ -70,6 +70,8 @@ type Select struct {
 	GroupBy       []Expr
 	Sets          [][]int // the grouping sets, as indexes into GroupBy; nil if there is just the one
 	Grouped       bool    // there is a GROUP BY, though it may be the empty ()
+	Qualify       Expr    // nil if absent
+	windows       namedWindows
 }
 
 // Item is one entry of a select list.

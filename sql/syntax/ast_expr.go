@@ -119,10 +119,13 @@ type Interval struct {
 // Call calls a scalar, aggregate or table function. Forms with keywords, such as EXTRACT, become ordinary calls.
 type Call struct {
 	at
-	Name     string // in lower case; count(*) is "count_star"
-	Args     []Expr
-	Distinct bool
-	Filter   Expr // nil if absent
+	Name        string // in lower case; count(*) is "count_star"
+	Args        []Expr
+	Distinct    bool
+	Filter      Expr // nil if absent, as Over is
+	OrderBy     []OrderTerm
+	Over        *Window
+	IgnoreNulls bool
 }
 
 // CallAt is a plain call that stands where a node does.

@@ -56,7 +56,7 @@ func (p *parser) call() *Call {
 	c := &Call{at: name.at, Name: Fold(name.text)}
 	p.expect("(")
 	c.Distinct = p.acceptAny("distinct", "all") == "DISTINCT"
-	if c.Distinct || !p.is(")") && !p.is("*", ")") {
+	if c.Distinct || !p.isAny(")", "order") && !p.is("*", ")") {
 		c.Args = list(p, p.argument)
 	} else if star := p.tok; p.accept("*") && c.Name != "count" {
 		c.Args = []Expr{&Star{at: star.at}}
@@ -64,19 +64,7 @@ func (p *parser) call() *Call {
 	if c.Name == "count" && c.Args == nil {
 		c.Name = "count_star"
 	}
-	p.refuseAt("ORDER BY in an aggregate", "order")
-	p.refuseAt("IGNORE NULLS", "ignore", "nulls")
-	p.refuseAt("RESPECT NULLS", "respect", "nulls")
-	p.expect(")")
-	p.refuseAt("WITHIN GROUP", "within", "group")
-	if p.accept("filter", "(") {
-		p.accept("where")
-		c.Filter = p.expr()
-		p.expect(")")
-	}
-	if p.is("over") && (p.peek(1).key == "(" || p.peek(1).isName()) {
-		refuse(p.tok, "a window function")
-	}
+	p.callEnd(c)
 	return c
 }
 

@@ -175,6 +175,6 @@ func (e *Call) format(w *writer) {
 		w.put(Name{Text: e.Name}, "(")
 	}
 	w.putIf(e.Distinct, "DISTINCT ")
-	w.put(commas(e.Args), ")")
-	w.putIf(e.Filter != nil, " FILTER (WHERE ", e.Filter, ")")
+	w.put(commas(e.Args))
+	e.formatEnd(w)
 }

@@ -39,6 +39,7 @@ func (s *Select) format(w *writer) {
 		w.putIf(i == len(s.Sets)-1, ")")
 	}
 	w.putIf(s.Having != nil, " HAVING ", s.Having)
+	w.putIf(s.Qualify != nil, " QUALIFY ", s.Qualify)
 }
 
 func (it Item) format(w *writer) {

@@ -60,7 +60,8 @@ type parser struct {
 	lastEnd int     // where the token before it ended
 	height  Height
 
-	parameters []string // of the statement so far
+	parameters []string  // of the statement so far
+	windowUses []*Window // those that wait for their WINDOW clause
 }
 
 func (p *parser) statement() *Statement {

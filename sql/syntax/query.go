@@ -41,12 +41,14 @@ func (p *parser) cte() *CTE {
 // finishQuery reads what follows the first arm of q.
 func (p *parser) finishQuery(q *Query, first Body) *Query {
 	q.Body = p.unions(first)
+	windows := len(p.windowUses)
 	if p.accept("order") {
 		p.expect("by")
 		p.refuseAt("ORDER BY ALL", "all")
 		q.OrderBy = list(p, p.orderTerm)
 	}
 	p.limits(q)
+	p.completeWindows(q.Body, windows)
 	p.refuseAt("row locking", "for")
 	// In (SELECT a FROM t) ORDER BY b, the brackets do not hide b.
 	if inner, ok := q.Body.(*Query); ok && inner.With == nil && inner.OrderBy == nil && inner.Limit == nil && inner.Offset == nil {
@@ -110,6 +112,7 @@ func (p *parser) values() *Values {
 }
 
 func (p *parser) selectBlock() *Select {
+	windows := len(p.windowUses)
 	s := &Select{at: p.tok.at, Items: everything(p.tok)}
 	if p.accept("from") {
 		s.From = p.from()
@@ -134,8 +137,7 @@ func (p *parser) selectBlock() *Select {
 	if p.accept("having") {
 		s.Having = p.expr()
 	}
-	p.refuseAt("WINDOW", "window")
-	p.refuseAt("QUALIFY", "qualify")
+	p.windowClauses(s, windows)
 	p.refuseAt("sampling", "using", "sample")
 	return s
 }
