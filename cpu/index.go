@@ -216,14 +216,3 @@ func (x *index) findHashed(out, keys []int64) {
 		out[i] = int64(int32(slot)) - 1
 	}
 }
-
-// after is the next row with the same key, or -1.
-func (x *index) after(row int64) int64 {
-	switch {
-	case x.next != nil:
-		return int64(x.next[row]) - 1
-	case x.layout == pipeline.AllRows && row+1 < x.rows:
-		return row + 1
-	}
-	return -1
-}

@@ -12,6 +12,8 @@ type probe struct {
 	index *index
 	// cursor is each row's next candidate, or -1.
 	cursor []int64
+	// ends is the row after each one's last candidate, in an AllRows index.
+	ends []int64
 	// pairs has a row for each candidate being tested, with its build row and whether it matches.
 	pairs      *level
 	candidates []int64
@@ -69,7 +71,20 @@ func selectFound(out []int32, rows []int64) int {
 func (p *probe) lookUp(s *pipeline.Step) {
 	keys := p.value(s.Args[0]).Ints
 	p.cursor = make([]int64, p.size)
-	p.add(func(n int) { p.index.find(p.cursor[:n], keys) })
+	if s.Index.Layout == pipeline.AllRows {
+		p.ends = make([]int64, p.size)
+		fill(p.ends, s.Index.Rows)
+	}
+	if s.Index.Spans {
+		p.add(func(n int) {
+			for i, key := range keys[:n] {
+				lo, hi := pipeline.SpanOf(key)
+				p.cursor[i], p.ends[i] = lo|-int64(one(lo >= hi)), hi
+			}
+		})
+	} else {
+		p.add(func(n int) { p.index.find(p.cursor[:n], keys) })
+	}
 	if s.Guard != pipeline.True {
 		guard := p.value(s.Guard).Bools
 		p.add(func(n int) {
@@ -81,16 +96,26 @@ func (p *probe) lookUp(s *pipeline.Step) {
 	}
 }
 
+// after is probe row i's next candidate, or -1.
+func (p *probe) after(i int, row int64) int64 {
+	switch {
+	case p.index.next != nil:
+		return int64(p.index.next[row]) - 1
+	case p.ends != nil && row+1 < p.ends[i]:
+		return row + 1
+	}
+	return -1
+}
+
 // expand lists pairs of a probe row and a candidate, in order from a probe row on, until the lists are full. With orNone
 // a row that has no candidate is paired with -1. It returns how many pairs there are, and the row to go on from.
 func (p *probe) expand(from, n int, positions []int32, rows []int64, orNone bool) (pairs, resume int) {
-	x := p.index
 	for i := from; i < n; i++ {
 		row := p.cursor[i]
-		if x.layout == pipeline.AllRows && row >= 0 {
-			count := int(min(x.rows-row, int64(len(rows)-pairs)))
+		if p.ends != nil && row >= 0 {
+			count := int(min(p.ends[i]-row, int64(len(rows)-pairs)))
 			row, pairs = pairWithRange(positions[pairs:][:count], rows[pairs:], int32(i), row), pairs+count
-			if row == x.rows {
+			if row == p.ends[i] {
 				continue
 			}
 		}
@@ -101,7 +126,7 @@ func (p *probe) expand(from, n int, positions []int32, rows []int64, orNone bool
 			}
 			positions[pairs], rows[pairs] = int32(i), row
 			if pairs++; !none {
-				row = x.after(row)
+				row = p.after(i, row)
 			}
 		}
 	}
@@ -166,7 +191,7 @@ func (p *probe) anyMatch(found []int64, open []int32) {
 		for _, i := range open {
 			row := cursor[i]
 			for end := pairs + depth; row >= 0 && pairs < end; pairs++ {
-				positions[pairs], candidates[pairs], row = i, row, p.index.after(row)
+				positions[pairs], candidates[pairs], row = i, row, p.after(int(i), row)
 			}
 			cursor[i] = row
 		}

@@ -59,9 +59,14 @@ func Run(ctx context.Context, s *plan.Staged, c Config, emit func(*memory.Batch)
 	stats.Stages = make([]explain.StageStats, len(s.Stages))
 
 	var current *explain.StageStats
+	var runner *operators.Runner
 	env := operators.Env{
 		Rank: table.Rank{Device: c.Device, Tiers: c.Tiers}, BatchRows: c.BatchRows, HashMask: math.MaxUint64, Squeeze: c.Squeeze,
-		Note: func(format string, args ...any) { current.Notes = append(current.Notes, fmt.Sprintf(format, args...)) },
+		Note: func(format string, args ...any) {
+			if !runner.Repeating() {
+				current.Notes = append(current.Notes, fmt.Sprintf(format, args...))
+			}
+		},
 	}
 	if c.Communicator != nil {
 		env.Communicator = &meter{Communicator: c.Communicator, stats: &stats}
@@ -69,7 +74,7 @@ func Run(ctx context.Context, s *plan.Staged, c Config, emit func(*memory.Batch)
 	if c.CollideHashes {
 		env.HashMask = 7
 	}
-	runner := operators.NewRunner(ctx, env, s.Stages)
+	runner = operators.NewRunner(ctx, env, s.Stages)
 	defer runner.Close()
 
 	var seq int64
@@ -78,14 +83,18 @@ func Run(ctx context.Context, s *plan.Staged, c Config, emit func(*memory.Batch)
 		current.Rows, stats.Rows = current.Rows+batch.Rows, stats.Rows+batch.Rows
 		return emit(batch)
 	}
-	for i := 0; i < len(s.Stages) && err == nil; i++ {
-		started := time.Now()
+	for i := 0; i < len(s.Stages) && err == nil; {
+		started, stage := time.Now(), s.Stages[i]
 		if current = &stats.Stages[i]; i < len(s.Stages)-1 {
-			current.Rows, current.Bytes, err = runner.Stage(s.Stages[i])
+			var rows, bytes int64
+			if rows, bytes, err = runner.Stage(stage); err == nil {
+				i, err = runner.Next(stage)
+			}
+			current.Rows, current.Bytes = current.Rows+rows, current.Bytes+bytes
 		} else {
-			err = runner.Result(s.Stages[i], func(batch *memory.Batch) error { return deliver(ctx, env.Rank, batch, result) })
+			i, err = i+1, runner.Result(stage, func(batch *memory.Batch) error { return deliver(ctx, env.Rank, batch, result) })
 		}
-		current.Seconds = time.Since(started).Seconds()
+		current.Seconds += time.Since(started).Seconds()
 	}
 	stats.Splits, stats.Joins = runner.Splits, runner.Joins
 	if stats.Batches = runner.Batches; c.CollideHashes {

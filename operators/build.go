@@ -36,6 +36,8 @@ type build struct {
 	leeway  int64          // the bytes up to which its index and sets may be larger than they must, for speed
 	index   *pipeline.Index
 	probed  bool
+	// reach, if the rows are sorted for the join's Bounds, is what a probe searches: a column for each bound, and then any key.
+	reach *memory.Batch
 	// shared says that every rank has these rows, and probes them with its own.
 	shared bool
 	// matched, if set, adds steps for the probe rows that have a match.
@@ -75,7 +77,9 @@ func (r *Runner) buildOf(j *plan.Join) (*build, error) {
 func (b *build) load(batch *memory.Batch) error {
 	b.batch = batch
 	err := b.computeKey()
-	if err == nil && !b.bySet() && rowsOf(batch)*8 > b.leeway {
+	if err == nil && b.sorts() {
+		err = b.sort()
+	} else if err == nil && !b.bySet() && rowsOf(batch)*8 > b.leeway {
 		err = b.makeIndex()
 	}
 	if err != nil {
@@ -132,6 +136,7 @@ func (b *build) release() {
 	}
 	b.count(held)
 	b.index.Release()
+	b.reach.Release()
 	b.key.Release()
 	b.batch.Release()
 	b.parts.release()
@@ -202,6 +207,9 @@ func (b *build) residual() []*plan.Expr {
 func (r *Runner) leeway() int64 { return r.Device.Pool().Room() / 256 }
 
 func (b *build) planIndex() (*pipeline.Index, error) {
+	if b.reach != nil {
+		return &pipeline.Index{Layout: pipeline.AllRows, Rows: b.reach.Rows, Spans: true}, nil
+	}
 	x, err := pipeline.PlanIndex(b.key, rowsOf(b.batch))
 	if err == nil {
 		x.Loosen(b.leeway)
@@ -239,7 +247,11 @@ func (b *build) indexed() (*pipeline.Index, error) {
 		}
 	}
 	if b.probed = true; b.runner.builds[b.join] == b {
-		b.runner.env.Note("%s join: %s index", b.join.Kind, b.index.Layout)
+		layout := b.index.Layout.String()
+		if b.index.Spans {
+			layout = "sorted"
+		}
+		b.runner.env.Note("%s join: %s index", b.join.Kind, layout)
 	}
 	if b.batch == nil {
 		return b.index, nil

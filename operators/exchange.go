@@ -20,6 +20,8 @@ type exchange struct {
 	stage  *plan.Stage // that it runs in
 	// onFirst says that no other rank has rows. undivided says that they must be held at once, as on every other rank.
 	onFirst, undivided bool
+	// looped says that a recursion reads the rows in every round.
+	looped bool
 }
 
 // planExchanges notes who reads each stage, and when.
@@ -43,6 +45,7 @@ func planExchanges(stages []*plan.Stage) []exchange {
 			}
 		})
 	}
+	markLooped(stages, all)
 	return all
 }
 
@@ -54,6 +57,9 @@ func demandOf(n plan.Node) (*plan.StageInput, demand) {
 	switch n := n.(type) {
 	case *plan.Join:
 		input, d = n.Right, demand{name: buildReservation, copies: 1, perRow: buildRowBytes(n)}
+		if len(n.Bounds) > 0 {
+			d.copies, d.perRow = 2, d.perRow+40+17*int64(len(n.Bounds))
+		}
 		for _, k := range n.Keys {
 			keys = append(keys, k.Right)
 		}
@@ -101,7 +107,7 @@ func (r *Runner) receive(input plan.Node) (x exchange, err error) {
 func (r *Runner) stageInput(n *plan.StageInput, next sink) error {
 	x := &r.exchanges[n.Stage.ID]
 	rows := x.rows.all()
-	if x.readers--; x.readers > 0 {
+	if x.readers--; x.readers > 0 || x.looped {
 		rows = rows.Share(0)
 	}
 	from, positions := n.Stage.Root.Columns(), make([]int, len(n.From))

@@ -15,8 +15,10 @@ func (r *Runner) join(n *plan.Join, next sink) error {
 	b.stats = &JoinStats{Stage: r.stage.ID, Kind: n.Kind, Need: b.need, Allowance: b.granted}
 	defer func() {
 		r.dropBuild(n)
-		r.Joins = append(r.Joins, *b.stats)
-		r.env.Note("%s", b.stats)
+		if !r.Repeating() {
+			r.Joins = append(r.Joins, *b.stats)
+			r.env.Note("%s", b.stats)
+		}
 	}()
 	if b.parts != nil {
 		return r.splitJoin(b, next)
@@ -102,6 +104,9 @@ func (b *build) probe(f *flow, mode pipeline.JoinMode) (pipeline.Value, error) {
 		return 0, err
 	}
 	key, conds, cols := b.probeKey(f), b.residual(), b.join.Right.Columns()
+	if b.reach != nil {
+		key = b.span(f, key)
+	}
 	var matches func(pipeline.Value) pipeline.Value
 	if mode != pipeline.EachMatch && len(conds) > 0 {
 		cond := plan.And(conds...)

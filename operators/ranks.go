@@ -64,6 +64,18 @@ func (p *peers) release() {
 	}
 }
 
+// forget drops what the ranks arranged for a node.
+func (p *peers) forget(n plan.Node) {
+	for _, m := range []map[plan.Node]placedRows{p.placed, p.extra} {
+		m[n].rows.Release()
+		delete(m, n)
+	}
+	if j, ok := n.(*plan.Join); ok && p.scattered[j] != nil {
+		p.scattered[j].release()
+		delete(p.scattered, j)
+	}
+}
+
 // figures is some numbers from each rank.
 type figures [][]int64
 

@@ -2,6 +2,7 @@ package operators
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
@@ -42,6 +43,9 @@ type Runner struct {
 	joins     map[int]*plan.Join   // those that a KeyFilter may name
 	filtered  map[*plan.Join][]int // the keys that KeyFilters name
 	builds    map[*plan.Join]*build
+	stages    []*plan.Stage
+	planned   []exchange           // as they were before any stage ran
+	loops     map[*plan.Loop]*loop // those that have ended a round
 }
 
 // NewRunner prepares to run stages. The caller must Close it.
@@ -49,7 +53,9 @@ func NewRunner(ctx context.Context, env Env, stages []*plan.Stage) *Runner {
 	r := &Runner{
 		Rank: env.Rank, ctx: ctx, env: env, peers: newPeers(env.Communicator), exchanges: planExchanges(stages),
 		joins: map[int]*plan.Join{}, filtered: map[*plan.Join][]int{}, builds: map[*plan.Join]*build{},
+		stages: stages, loops: map[*plan.Loop]*loop{},
 	}
+	r.planned = slices.Clone(r.exchanges)
 	var filters []plan.KeyFilter
 	for _, s := range stages {
 		plan.Walk(s.Root, func(n plan.Node) {

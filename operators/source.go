@@ -60,8 +60,9 @@ func (r *Runner) lend(rows *table.Rows, use func(*memory.Batch) error) error {
 		defer b.Release()
 		return use(b)
 	}
-	for most := r.BlockBytes(); rows.Pieces() > 1 && rows.Bytes() < most/4*int64(rows.Pieces()); {
+	for most, left := r.BlockBytes(), rows.Bytes(); rows.Pieces() > 1 && left < most/4*int64(rows.Pieces()); {
 		leading := rows.Cut(func(_, bytes int64) bool { return bytes <= most })
+		left -= leading.Bytes()
 		b, err := leading.Whole(r.ctx, "joined pieces")
 		if err == nil {
 			err = borrow(b)

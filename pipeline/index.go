@@ -35,6 +35,8 @@ type Index struct {
 	Keys   wide.Range
 	// Ascends says that each row's key is above the one before. A Ranked index then needs no Slots: a key's rank is its row.
 	Ascends bool
+	// Spans makes an AllRows index give only the rows that the key names, as Builder.Span writes them.
+	Spans bool
 	// Capacity is the number of slots in a Hashed index, more than Rows.
 	Capacity int64
 	// Bits is a Ranked index's bitmap, laid out as an exact KeySet's. The caller of Device.Index may set it to a reference to
@@ -156,3 +158,11 @@ func (s *KeySet) Release() {
 		s.Bits.Release()
 	}
 }
+
+// Span is the key of the rows from lo to before hi, both of which are from 0 to the index's Rows.
+func (b *Builder) Span(lo, hi Value) Value {
+	return b.Arithmetic(Add, b.Arithmetic(Mul, lo, b.Int(1<<32), Blame{}), hi, Blame{})
+}
+
+// SpanOf undoes Builder.Span.
+func SpanOf(key int64) (lo, hi int64) { return key >> 32, key & math.MaxUint32 }

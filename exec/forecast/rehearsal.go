@@ -59,7 +59,7 @@ func (r *rehearsal) produce(node plan.Node, next sink) {
 		r.scan(n, next)
 	case *plan.StageInput:
 		r.stageInput(n, next)
-	case *plan.Filter, *plan.Limit:
+	case *plan.Filter, *plan.Limit, *plan.Repeat:
 		r.produce(*n.Inputs()[0], next)
 	case *plan.Project:
 		r.produce(n.Input, func(f flow) {
@@ -81,6 +81,8 @@ func (r *rehearsal) produce(node plan.Node, next sink) {
 		r.join(n, next)
 	case *plan.Sort:
 		r.sort(n, next)
+	case *plan.Window:
+		r.sort(&plan.Sort{Input: n.Input}, next)
 	case *plan.Aggregate:
 		if n.Phase == plan.Partial {
 			r.partial(n, next)

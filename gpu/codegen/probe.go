@@ -30,6 +30,9 @@ func (g *generator) firstRow(s *pipeline.Step) string {
 	x, key := s.Index, s.Args[0]
 	switch x.Layout {
 	case pipeline.AllRows:
+		if x.Spans {
+			return fmt.Sprintf("((i32)((i64)%s >> 32) < (i32)%[1]s ? (i32)((i64)%[1]s >> 32) : -1)", name(key))
+		}
 		return "(" + g.arg(uint64(x.Rows)) + " ? 0 : -1)"
 	case pipeline.Identity:
 		return "gqe::identity_row(" + g.offset(key, x.Keys) + ")"
@@ -52,10 +55,13 @@ func (g *generator) firstRow(s *pipeline.Step) string {
 }
 
 // nextRow is the build row with the same key as row, or -1.
-func (g *generator) nextRow(x *pipeline.Index, row string) string {
+func (g *generator) nextRow(s *pipeline.Step, row string) string {
+	x := s.Index
 	switch {
 	case x.Unique:
 		return "-1"
+	case x.Spans:
+		return fmt.Sprintf("%s + 1 < (i32)%s ? %[1]s + 1 : -1", row, name(s.Args[0]))
 	case x.Layout == pipeline.AllRows:
 		return fmt.Sprintf("%s + 1 < (i32)%s ? %[1]s + 1 : -1", row, g.arg(uint64(x.Rows)))
 	}
@@ -93,7 +99,7 @@ func (g *generator) probe(open int) int {
 	}
 
 	if !join.Expands() {
-		g.line("i32 %s = -1;\nfor (i32 %s = %s; %[2]s >= 0; %[2]s = %[4]s) {", match, row, first, g.nextRow(join.Index, row))
+		g.line("i32 %s = -1;\nfor (i32 %s = %s; %[2]s >= 0; %[2]s = %[4]s) {", match, row, first, g.nextRow(candidate, row))
 		g.line("if (%s) { %s = %s; break; }", condition(), match, row)
 		if !join.Index.Unique {
 			g.line("if (watch.stopped(p.control, 1)) break;")
@@ -106,7 +112,7 @@ func (g *generator) probe(open int) int {
 	}
 	g.line("bool owed%d = %t;", end, join.Mode == pipeline.EachMatchOrNone)
 	g.line("for (i32 next%d = %s; (next%[1]d >= 0 || owed%[1]d) && !watch.stopped(p.control, 1);) {", end, first)
-	g.line("const i32 %s = next%d, %s = %[1]s;\nif (%[1]s >= 0) {\nnext%[2]d = %[4]s;", row, end, match, g.nextRow(join.Index, row))
+	g.line("const i32 %s = next%d, %s = %[1]s;\nif (%[1]s >= 0) {\nnext%[2]d = %[4]s;", row, end, match, g.nextRow(candidate, row))
 	g.line("if (!%s) continue;\n}\nowed%d = false;", condition(), end)
 	return end
 }

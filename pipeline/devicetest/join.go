@@ -122,6 +122,10 @@ func (g *generator) probeSide() (key pipeline.Value, keys *memory.Column, rows i
 func (g *generator) join() {
 	key, keys, rows := g.probeSide()
 	x, longest := g.index(keys, rows)
+	if x.Spans = keys == nil && g.oneIn(2); x.Spans {
+		end := func() pipeline.Value { return g.Read(g.integersIn(wide.Between(0, rows), g.sourceRows), g.Row()) }
+		key = g.Span(end(), end())
+	}
 	mode := anyOf(g.world, pipeline.EachMatch, pipeline.EachMatchOrNone, pipeline.AnyMatch)
 	if g.fanOut*longest*g.sourceRows > mostJoinedRows {
 		if mode = pipeline.AnyMatch; g.fanOut*longest*g.sourceRows > 5*mostJoinedRows {

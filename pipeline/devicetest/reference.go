@@ -64,11 +64,15 @@ func (r *reference) probe(open int) (join int, rows []int64) {
 	}
 	s, closing := &r.p.Steps[open], &r.p.Steps[join]
 	key := r.values[s.Args[0]].i.Int64()
+	candidates := r.rowsByKey[s.Index][key]
 	if s.Index.Layout == pipeline.AllRows {
-		key = 0
+		candidates = r.rowsByKey[s.Index][0]
+	}
+	if lo, hi := pipeline.SpanOf(key); s.Index.Spans {
+		candidates = candidates[lo:max(lo, hi)]
 	}
 	if r.values[s.Guard].isTrue() {
-		for _, row := range r.rowsByKey[s.Index][key] {
+		for _, row := range candidates {
 			r.values[open] = intValue(row)
 			for at := open + 1; at < join; at++ {
 				r.values[at] = r.compute(&r.p.Steps[at])

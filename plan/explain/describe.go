@@ -51,6 +51,10 @@ func describe(s *plan.Staged, actual []StageStats) []stage {
 	out := make([]stage, len(s.Stages))
 	for i, st := range s.Stages {
 		out[i] = stage{ID: st.ID, Exchange: st.Exchange.String(), Ordered: st.Ordered, EstimatedRows: st.Rows, Root: d.node(st.Root)}
+		if l := st.Loop; l != nil {
+			detail := fmt.Sprintf("into stage %d, and in place of stage %d, until there are no rows", l.All, l.Latest)
+			out[i].Root = &operator{Operator: "recurse", Detail: detail, Inputs: []*operator{out[i].Root}}
+		}
 		for _, k := range st.Keys {
 			out[i].Keys = append(out[i].Keys, d.name(k, ""))
 		}
@@ -90,6 +94,10 @@ func (d describer) node(node plan.Node) *operator {
 		op.Operator, op.Detail = [...]string{"", "partial ", "final "}[n.Phase]+"aggregate", d.aggregate(n)
 	case *plan.Sort:
 		op.Operator, op.Detail = "sort", d.sort(n)
+	case *plan.Window:
+		op.Operator, op.Detail = "window", d.window(n)
+	case *plan.Repeat:
+		op.Operator, op.Detail = "repeat", d.expr(n.Times)+" times as "+d.column(n.Copy)
 	case *plan.Limit:
 		op.Operator, op.Detail = "limit", "all"
 		if n.Count >= 0 {
@@ -130,6 +138,9 @@ func (d describer) join(n *plan.Join) string {
 			return d.expr(plan.Call(op, plan.Of(plan.Bool), k.Left, k.Right))
 		}))
 	}
+	if len(n.Bounds) > 0 {
+		parts = append(parts, "sorted by "+d.expr(n.Bounds[0].Right))
+	}
 	if n.Cond != nil {
 		parts = append(parts, "where "+d.expr(n.Cond))
 	}
@@ -145,18 +156,7 @@ func (d describer) aggregate(n *plan.Aggregate) string {
 		if n.Phase == plan.Final {
 			return d.column(a.Col)
 		}
-		args := d.list(a.Args)
-		if len(a.Args) == 0 {
-			args = "*"
-		}
-		if a.Distinct {
-			args = "distinct " + args
-		}
-		text := a.Func + "(" + args + ")"
-		if a.Filter != nil {
-			text += " filter (" + d.expr(a.Filter) + ")"
-		}
-		return text + " as " + d.column(a.Col)
+		return d.call(a) + " as " + d.column(a.Col)
 	})}
 	if len(n.Keys) > 0 {
 		parts = append(parts, "by "+joined(len(n.Keys), ", ", func(i int) string { return d.defined(n.KeyCols[i], n.Keys[i]) }))
@@ -167,19 +167,38 @@ func (d describer) aggregate(n *plan.Aggregate) string {
 	return strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " ")
 }
 
+func (d describer) call(a plan.Agg) string {
+	args := d.list(a.Args)
+	if len(a.Args) == 0 {
+		args = "*"
+	}
+	if a.Distinct {
+		args = "distinct " + args
+	}
+	text := a.Func + "(" + args + ")"
+	if a.Filter != nil {
+		text += " filter (" + d.expr(a.Filter) + ")"
+	}
+	return text
+}
+
 func (d describer) sort(n *plan.Sort) string {
-	text := joined(len(n.Keys), ", ", func(i int) string {
-		key := d.expr(n.Keys[i].Expr)
-		if n.Keys[i].Desc {
-			key += " desc"
-		}
-		if n.Keys[i].NullsFirst {
-			key += " nulls first"
-		}
-		return key
-	})
+	text := d.order(n.Keys)
 	if n.Top > 0 {
 		text += fmt.Sprintf(" (top %d)", n.Top)
 	}
 	return text
+}
+
+func (d describer) order(keys []plan.SortKey) string {
+	return joined(len(keys), ", ", func(i int) string {
+		key := d.expr(keys[i].Expr)
+		if keys[i].Desc {
+			key += " desc"
+		}
+		if keys[i].NullsFirst {
+			key += " nulls first"
+		}
+		return key
+	})
 }

@@ -101,6 +101,8 @@ type Node struct {
 	//	*Node_Aggregate
 	//	*Node_Sort
 	//	*Node_Stage
+	//	*Node_Window
+	//	*Node_Repeat
 	Kind          isNode_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -216,6 +218,24 @@ func (x *Node) GetStage() *Stage {
 	return nil
 }
 
+func (x *Node) GetWindow() *Window {
+	if x != nil {
+		if x, ok := x.Kind.(*Node_Window); ok {
+			return x.Window
+		}
+	}
+	return nil
+}
+
+func (x *Node) GetRepeat() *Repeat {
+	if x != nil {
+		if x, ok := x.Kind.(*Node_Repeat); ok {
+			return x.Repeat
+		}
+	}
+	return nil
+}
+
 type isNode_Kind interface {
 	isNode_Kind()
 }
@@ -240,6 +260,14 @@ type Node_Stage struct {
 	Stage *Stage `protobuf:"bytes,9,opt,name=stage,proto3,oneof"`
 }
 
+type Node_Window struct {
+	Window *Window `protobuf:"bytes,10,opt,name=window,proto3,oneof"`
+}
+
+type Node_Repeat struct {
+	Repeat *Repeat `protobuf:"bytes,11,opt,name=repeat,proto3,oneof"`
+}
+
 func (*Node_Scan) isNode_Kind() {}
 
 func (*Node_Join) isNode_Kind() {}
@@ -249,6 +277,10 @@ func (*Node_Aggregate) isNode_Kind() {}
 func (*Node_Sort) isNode_Kind() {}
 
 func (*Node_Stage) isNode_Kind() {}
+
+func (*Node_Window) isNode_Kind() {}
+
+func (*Node_Repeat) isNode_Kind() {}
 
 // Of a read of a stored table, whose base schema is only the columns that are read.
 type Scan struct {
@@ -416,7 +448,9 @@ type Join struct {
 	// The estimated rows of the left input.
 	LeftRows int64 `protobuf:"varint,2,opt,name=left_rows,json=leftRows,proto3" json:"left_rows,omitempty"`
 	// What key filters call it.
-	Id            int32 `protobuf:"varint,3,opt,name=id,proto3" json:"id,omitempty"`
+	Id int32 `protobuf:"varint,3,opt,name=id,proto3" json:"id,omitempty"`
+	// How many terms after the keys are inequalities that the rest imply.
+	Bounds        int32 `protobuf:"varint,4,opt,name=bounds,proto3" json:"bounds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -468,6 +502,13 @@ func (x *Join) GetLeftRows() int64 {
 func (x *Join) GetId() int32 {
 	if x != nil {
 		return x.Id
+	}
+	return 0
+}
+
+func (x *Join) GetBounds() int32 {
+	if x != nil {
+		return x.Bounds
 	}
 	return 0
 }
@@ -593,6 +634,7 @@ type Stage struct {
 	Rows int64 `protobuf:"varint,3,opt,name=rows,proto3" json:"rows,omitempty"`
 	// In the last stage, the names of the result's columns.
 	Names         [][]byte `protobuf:"bytes,4,rep,name=names,proto3" json:"names,omitempty"`
+	Loop          *Loop    `protobuf:"bytes,5,opt,name=loop,proto3" json:"loop,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -655,6 +697,337 @@ func (x *Stage) GetNames() [][]byte {
 	return nil
 }
 
+func (x *Stage) GetLoop() *Loop {
+	if x != nil {
+		return x.Loop
+	}
+	return nil
+}
+
+// Of the step of a recursion. Its rows are added to one stage's and replace another's, and the stages after that run again.
+type Loop struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	All    int32                  `protobuf:"varint,1,opt,name=all,proto3" json:"all,omitempty"`
+	Latest int32                  `protobuf:"varint,2,opt,name=latest,proto3" json:"latest,omitempty"`
+	// If above zero, so many rows in all end it.
+	Enough        int64 `protobuf:"varint,3,opt,name=enough,proto3" json:"enough,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Loop) Reset() {
+	*x = Loop{}
+	mi := &file_gqe_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Loop) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Loop) ProtoMessage() {}
+
+func (x *Loop) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Loop.ProtoReflect.Descriptor instead.
+func (*Loop) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Loop) GetAll() int32 {
+	if x != nil {
+		return x.All
+	}
+	return 0
+}
+
+func (x *Loop) GetLatest() int32 {
+	if x != nil {
+		return x.Latest
+	}
+	return 0
+}
+
+func (x *Loop) GetEnough() int64 {
+	if x != nil {
+		return x.Enough
+	}
+	return 0
+}
+
+// Of a projection that stands for a window. Its expressions are a NULL of each call's type, the partition keys, the sort keys, and
+// for each call its arguments and those of its filter, start, end and earlier twin that it has. They may read the calls' columns.
+type Window struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Partition int32                  `protobuf:"varint,1,opt,name=partition,proto3" json:"partition,omitempty"`
+	Order     []*Window_Direction    `protobuf:"bytes,2,rep,name=order,proto3" json:"order,omitempty"`
+	// How many of the last sort keys only order peers.
+	Ties          int32          `protobuf:"varint,3,opt,name=ties,proto3" json:"ties,omitempty"`
+	Calls         []*Window_Call `protobuf:"bytes,4,rep,name=calls,proto3" json:"calls,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Window) Reset() {
+	*x = Window{}
+	mi := &file_gqe_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Window) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Window) ProtoMessage() {}
+
+func (x *Window) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Window.ProtoReflect.Descriptor instead.
+func (*Window) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Window) GetPartition() int32 {
+	if x != nil {
+		return x.Partition
+	}
+	return 0
+}
+
+func (x *Window) GetOrder() []*Window_Direction {
+	if x != nil {
+		return x.Order
+	}
+	return nil
+}
+
+func (x *Window) GetTies() int32 {
+	if x != nil {
+		return x.Ties
+	}
+	return 0
+}
+
+func (x *Window) GetCalls() []*Window_Call {
+	if x != nil {
+		return x.Calls
+	}
+	return nil
+}
+
+// Of a projection that gives each row as often as its one expression says, and numbers the copies.
+type Repeat struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Repeat) Reset() {
+	*x = Repeat{}
+	mi := &file_gqe_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Repeat) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Repeat) ProtoMessage() {}
+
+func (x *Repeat) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Repeat.ProtoReflect.Descriptor instead.
+func (*Repeat) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{10}
+}
+
+type Window_Direction struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Descending    bool                   `protobuf:"varint,1,opt,name=descending,proto3" json:"descending,omitempty"`
+	NullsFirst    bool                   `protobuf:"varint,2,opt,name=nulls_first,json=nullsFirst,proto3" json:"nulls_first,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Window_Direction) Reset() {
+	*x = Window_Direction{}
+	mi := &file_gqe_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Window_Direction) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Window_Direction) ProtoMessage() {}
+
+func (x *Window_Direction) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Window_Direction.ProtoReflect.Descriptor instead.
+func (*Window_Direction) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{9, 0}
+}
+
+func (x *Window_Direction) GetDescending() bool {
+	if x != nil {
+		return x.Descending
+	}
+	return false
+}
+
+func (x *Window_Direction) GetNullsFirst() bool {
+	if x != nil {
+		return x.NullsFirst
+	}
+	return false
+}
+
+type Window_Call struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Function  string                 `protobuf:"bytes,1,opt,name=function,proto3" json:"function,omitempty"`
+	Position  int32                  `protobuf:"varint,2,opt,name=position,proto3" json:"position,omitempty"`
+	Arguments int32                  `protobuf:"varint,3,opt,name=arguments,proto3" json:"arguments,omitempty"`
+	// Whether it has each of the four other expressions.
+	Has []bool `protobuf:"varint,4,rep,packed,name=has,proto3" json:"has,omitempty"`
+	// The frame, as package plan numbers these.
+	Unit          uint32 `protobuf:"varint,5,opt,name=unit,proto3" json:"unit,omitempty"`
+	Start         uint32 `protobuf:"varint,6,opt,name=start,proto3" json:"start,omitempty"`
+	End           uint32 `protobuf:"varint,7,opt,name=end,proto3" json:"end,omitempty"`
+	Exclude       uint32 `protobuf:"varint,8,opt,name=exclude,proto3" json:"exclude,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Window_Call) Reset() {
+	*x = Window_Call{}
+	mi := &file_gqe_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Window_Call) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Window_Call) ProtoMessage() {}
+
+func (x *Window_Call) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Window_Call.ProtoReflect.Descriptor instead.
+func (*Window_Call) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{9, 1}
+}
+
+func (x *Window_Call) GetFunction() string {
+	if x != nil {
+		return x.Function
+	}
+	return ""
+}
+
+func (x *Window_Call) GetPosition() int32 {
+	if x != nil {
+		return x.Position
+	}
+	return 0
+}
+
+func (x *Window_Call) GetArguments() int32 {
+	if x != nil {
+		return x.Arguments
+	}
+	return 0
+}
+
+func (x *Window_Call) GetHas() []bool {
+	if x != nil {
+		return x.Has
+	}
+	return nil
+}
+
+func (x *Window_Call) GetUnit() uint32 {
+	if x != nil {
+		return x.Unit
+	}
+	return 0
+}
+
+func (x *Window_Call) GetStart() uint32 {
+	if x != nil {
+		return x.Start
+	}
+	return 0
+}
+
+func (x *Window_Call) GetEnd() uint32 {
+	if x != nil {
+		return x.End
+	}
+	return 0
+}
+
+func (x *Window_Call) GetExclude() uint32 {
+	if x != nil {
+		return x.Exclude
+	}
+	return 0
+}
+
 var File_gqe_proto protoreflect.FileDescriptor
 
 const file_gqe_proto_rawDesc = "" +
@@ -663,7 +1036,7 @@ const file_gqe_proto_rawDesc = "" +
 	"\x06Series\x12\x14\n" +
 	"\x05start\x18\x01 \x01(\x03R\x05start\x12\x12\n" +
 	"\x04step\x18\x02 \x01(\x03R\x04step\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\x03R\x05count\"\xbd\x02\n" +
+	"\x05count\x18\x03 \x01(\x03R\x05count\"\x8b\x03\n" +
 	"\x04Node\x12\x1d\n" +
 	"\n" +
 	"column_ids\x18\x01 \x03(\x05R\tcolumnIds\x12!\n" +
@@ -675,7 +1048,10 @@ const file_gqe_proto_rawDesc = "" +
 	"\taggregate\x18\a \x01(\v2\x0e.gqe.AggregateH\x00R\taggregate\x12\x1f\n" +
 	"\x04sort\x18\b \x01(\v2\t.gqe.SortH\x00R\x04sort\x12\"\n" +
 	"\x05stage\x18\t \x01(\v2\n" +
-	".gqe.StageH\x00R\x05stageB\x06\n" +
+	".gqe.StageH\x00R\x05stage\x12%\n" +
+	"\x06window\x18\n" +
+	" \x01(\v2\v.gqe.WindowH\x00R\x06window\x12%\n" +
+	"\x06repeat\x18\v \x01(\v2\v.gqe.RepeatH\x00R\x06repeatB\x06\n" +
 	"\x04kind\"\xb3\x01\n" +
 	"\x04Scan\x12\x16\n" +
 	"\x06fields\x18\x01 \x03(\x05R\x06fields\x12/\n" +
@@ -689,23 +1065,50 @@ const file_gqe_proto_rawDesc = "" +
 	"\x04join\x18\x01 \x01(\x05R\x04join\x12\x10\n" +
 	"\x03key\x18\x02 \x01(\x05R\x03key\x12\x1b\n" +
 	"\tcolumn_id\x18\x03 \x01(\x05R\bcolumnId\x12\x18\n" +
-	"\apassing\x18\x04 \x01(\x01R\apassing\"G\n" +
+	"\apassing\x18\x04 \x01(\x01R\apassing\"_\n" +
 	"\x04Join\x12\x12\n" +
 	"\x04keys\x18\x01 \x01(\x05R\x04keys\x12\x1b\n" +
 	"\tleft_rows\x18\x02 \x01(\x03R\bleftRows\x12\x0e\n" +
-	"\x02id\x18\x03 \x01(\x05R\x02id\"X\n" +
+	"\x02id\x18\x03 \x01(\x05R\x02id\x12\x16\n" +
+	"\x06bounds\x18\x04 \x01(\x05R\x06bounds\"X\n" +
 	"\tAggregate\x12\x14\n" +
 	"\x05phase\x18\x01 \x01(\rR\x05phase\x12\x16\n" +
 	"\x06groups\x18\x02 \x01(\x03R\x06groups\x12\x1d\n" +
 	"\n" +
 	"input_rows\x18\x03 \x01(\x03R\tinputRows\"\x18\n" +
 	"\x04Sort\x12\x10\n" +
-	"\x03top\x18\x01 \x01(\x03R\x03top\"g\n" +
+	"\x03top\x18\x01 \x01(\x03R\x03top\"\x86\x01\n" +
 	"\x05Stage\x12\x1a\n" +
 	"\bexchange\x18\x01 \x01(\rR\bexchange\x12\x18\n" +
 	"\aordered\x18\x02 \x01(\bR\aordered\x12\x12\n" +
 	"\x04rows\x18\x03 \x01(\x03R\x04rows\x12\x14\n" +
-	"\x05names\x18\x04 \x03(\fR\x05namesB2Z0github.com/gqe/gqe/substrait/extensionb\x06proto3"
+	"\x05names\x18\x04 \x03(\fR\x05names\x12\x1d\n" +
+	"\x04loop\x18\x05 \x01(\v2\t.gqe.LoopR\x04loop\"H\n" +
+	"\x04Loop\x12\x10\n" +
+	"\x03all\x18\x01 \x01(\x05R\x03all\x12\x16\n" +
+	"\x06latest\x18\x02 \x01(\x05R\x06latest\x12\x16\n" +
+	"\x06enough\x18\x03 \x01(\x03R\x06enough\"\xa4\x03\n" +
+	"\x06Window\x12\x1c\n" +
+	"\tpartition\x18\x01 \x01(\x05R\tpartition\x12+\n" +
+	"\x05order\x18\x02 \x03(\v2\x15.gqe.Window.DirectionR\x05order\x12\x12\n" +
+	"\x04ties\x18\x03 \x01(\x05R\x04ties\x12&\n" +
+	"\x05calls\x18\x04 \x03(\v2\x10.gqe.Window.CallR\x05calls\x1aL\n" +
+	"\tDirection\x12\x1e\n" +
+	"\n" +
+	"descending\x18\x01 \x01(\bR\n" +
+	"descending\x12\x1f\n" +
+	"\vnulls_first\x18\x02 \x01(\bR\n" +
+	"nullsFirst\x1a\xc4\x01\n" +
+	"\x04Call\x12\x1a\n" +
+	"\bfunction\x18\x01 \x01(\tR\bfunction\x12\x1a\n" +
+	"\bposition\x18\x02 \x01(\x05R\bposition\x12\x1c\n" +
+	"\targuments\x18\x03 \x01(\x05R\targuments\x12\x10\n" +
+	"\x03has\x18\x04 \x03(\bR\x03has\x12\x12\n" +
+	"\x04unit\x18\x05 \x01(\rR\x04unit\x12\x14\n" +
+	"\x05start\x18\x06 \x01(\rR\x05start\x12\x10\n" +
+	"\x03end\x18\a \x01(\rR\x03end\x12\x18\n" +
+	"\aexclude\x18\b \x01(\rR\aexclude\"\b\n" +
+	"\x06RepeatB2Z0github.com/gqe/gqe/substrait/extensionb\x06proto3"
 
 var (
 	file_gqe_proto_rawDescOnce sync.Once
@@ -719,29 +1122,39 @@ func file_gqe_proto_rawDescGZIP() []byte {
 	return file_gqe_proto_rawDescData
 }
 
-var file_gqe_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_gqe_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_gqe_proto_goTypes = []any{
-	(*Series)(nil),    // 0: gqe.Series
-	(*Node)(nil),      // 1: gqe.Node
-	(*Scan)(nil),      // 2: gqe.Scan
-	(*KeyFilter)(nil), // 3: gqe.KeyFilter
-	(*Join)(nil),      // 4: gqe.Join
-	(*Aggregate)(nil), // 5: gqe.Aggregate
-	(*Sort)(nil),      // 6: gqe.Sort
-	(*Stage)(nil),     // 7: gqe.Stage
+	(*Series)(nil),           // 0: gqe.Series
+	(*Node)(nil),             // 1: gqe.Node
+	(*Scan)(nil),             // 2: gqe.Scan
+	(*KeyFilter)(nil),        // 3: gqe.KeyFilter
+	(*Join)(nil),             // 4: gqe.Join
+	(*Aggregate)(nil),        // 5: gqe.Aggregate
+	(*Sort)(nil),             // 6: gqe.Sort
+	(*Stage)(nil),            // 7: gqe.Stage
+	(*Loop)(nil),             // 8: gqe.Loop
+	(*Window)(nil),           // 9: gqe.Window
+	(*Repeat)(nil),           // 10: gqe.Repeat
+	(*Window_Direction)(nil), // 11: gqe.Window.Direction
+	(*Window_Call)(nil),      // 12: gqe.Window.Call
 }
 var file_gqe_proto_depIdxs = []int32{
-	2, // 0: gqe.Node.scan:type_name -> gqe.Scan
-	4, // 1: gqe.Node.join:type_name -> gqe.Join
-	5, // 2: gqe.Node.aggregate:type_name -> gqe.Aggregate
-	6, // 3: gqe.Node.sort:type_name -> gqe.Sort
-	7, // 4: gqe.Node.stage:type_name -> gqe.Stage
-	3, // 5: gqe.Scan.key_filters:type_name -> gqe.KeyFilter
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	2,  // 0: gqe.Node.scan:type_name -> gqe.Scan
+	4,  // 1: gqe.Node.join:type_name -> gqe.Join
+	5,  // 2: gqe.Node.aggregate:type_name -> gqe.Aggregate
+	6,  // 3: gqe.Node.sort:type_name -> gqe.Sort
+	7,  // 4: gqe.Node.stage:type_name -> gqe.Stage
+	9,  // 5: gqe.Node.window:type_name -> gqe.Window
+	10, // 6: gqe.Node.repeat:type_name -> gqe.Repeat
+	3,  // 7: gqe.Scan.key_filters:type_name -> gqe.KeyFilter
+	8,  // 8: gqe.Stage.loop:type_name -> gqe.Loop
+	11, // 9: gqe.Window.order:type_name -> gqe.Window.Direction
+	12, // 10: gqe.Window.calls:type_name -> gqe.Window.Call
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_gqe_proto_init() }
@@ -755,6 +1168,8 @@ func file_gqe_proto_init() {
 		(*Node_Aggregate)(nil),
 		(*Node_Sort)(nil),
 		(*Node_Stage)(nil),
+		(*Node_Window)(nil),
+		(*Node_Repeat)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -762,7 +1177,7 @@ func file_gqe_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gqe_proto_rawDesc), len(file_gqe_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   8,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

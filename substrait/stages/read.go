@@ -95,6 +95,9 @@ func (r *reader) stage(rel *pb.ExchangeRel) {
 		ID: len(r.staged.Stages), Root: root, Exchange: plan.Exchange(detail.GetExchange()), Ordered: detail.GetOrdered(), Rows: detail.GetRows(),
 		Keys: message.Map(rel.GetScatterByFields().GetFields(), func(f *pb.Expression_FieldReference) plan.ColumnID { return n.column(f).ID }),
 	})
+	if l, stages := detail.GetLoop(), r.staged.Stages; l != nil {
+		stages[len(stages)-1].Loop = &plan.Loop{All: at(stages, l.GetAll(), "stage").ID, Latest: at(stages, l.GetLatest(), "stage").ID, Enough: l.GetEnough()}
+	}
 }
 
 func stringOf(b []byte) string { return string(b) }
@@ -187,7 +190,13 @@ func (r *reader) project(rel *pb.ProjectRel) plan.Node {
 	}
 	input := r.node(rel.GetInput())
 	n := r.open(rel.GetAdvancedExtension(), input)
+	if detail := n.detail.GetWindow(); detail != nil {
+		return n.window(detail, input, rel.GetExpressions())
+	}
 	values := message.Map(rel.GetExpressions(), n.expr)
+	if n.detail.GetRepeat() != nil {
+		return &plan.Repeat{Input: input, Times: at(values, 0, "count"), Copy: n.define([]plan.Type{plan.Of(plan.Int64)})[0]}
+	}
 	return &plan.Project{Input: input, Values: values, Cols: n.define(typesOf(values))}
 }
 
@@ -202,7 +211,7 @@ func (r *reader) join(rel *pb.JoinRel) plan.Node {
 	if join.Kind == plan.MarkJoin {
 		join.Mark = n.define([]plan.Type{plan.Of(plan.Bool)})[0]
 	}
-	keys := detail.GetKeys()
+	keys := detail.GetKeys() + detail.GetBounds()
 	if keys <= 0 {
 		return join
 	}
@@ -213,8 +222,12 @@ func (r *reader) join(rel *pb.JoinRel) plan.Node {
 	}
 	for i := range keys {
 		key := at(terms, i, "join key")
-		require(len(key.Args) == 2, "a join key is no equality")
-		join.Keys = append(join.Keys, plan.JoinKey{Left: key.Args[0], Right: key.Args[1], NullsEqual: key.Is(plan.OpSame)})
+		require(len(key.Args) == 2, "a join key is no comparison")
+		if i < detail.GetKeys() {
+			join.Keys = append(join.Keys, plan.JoinKey{Left: key.Args[0], Right: key.Args[1], NullsEqual: key.Is(plan.OpSame)})
+		} else {
+			join.Bounds = append(join.Bounds, plan.JoinBound{Left: key.Args[0], Right: key.Args[1], Above: key.Is(plan.OpGe)})
+		}
 	}
 	join.Cond = plan.And(terms[keys:]...)
 	return join

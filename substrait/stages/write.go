@@ -40,6 +40,9 @@ func writeStage(b *message.Builder, s *plan.Stage, names []string) *pb.Rel {
 	w.detail.Kind = &extension.Node_Stage{Stage: &extension.Stage{
 		Exchange: uint32(s.Exchange), Ordered: s.Ordered, Rows: s.Rows, Names: message.Map(names, bytesOf),
 	}}
+	if l := s.Loop; l != nil {
+		w.detail.GetStage().Loop = &extension.Loop{All: int32(l.All), Latest: int32(l.Latest), Enough: l.Enough}
+	}
 	rel := &pb.ExchangeRel{Input: writeNode(b, s.Root), AdvancedExtension: w.enhancement()}
 	switch s.Exchange {
 	case plan.HashExchange:
@@ -93,6 +96,11 @@ func writeNode(b *message.Builder, node plan.Node) *pb.Rel {
 		w.detail.Kind = &extension.Node_Sort{Sort: &extension.Sort{Top: n.Top}}
 		sorts := message.Map(n.Keys, func(k plan.SortKey) *pb.SortField { return message.SortField(k, w.expr(k.Expr)) })
 		return &pb.Rel{RelType: &pb.Rel_Sort{Sort: &pb.SortRel{Input: inputs[0], Sorts: sorts, AdvancedExtension: w.enhancement()}}}
+	case *plan.Window:
+		return w.window(n, inputs[0])
+	case *plan.Repeat:
+		w.detail.Kind = &extension.Node_Repeat{Repeat: &extension.Repeat{}}
+		return w.carrying(inputs[0], []*plan.Expr{n.Times}, n.Copy)
 	case *plan.Limit:
 		return &pb.Rel{RelType: &pb.Rel_Fetch{Fetch: b.Fetch(n, inputs[0])}}
 	case *plan.UnionAll:
@@ -152,6 +160,9 @@ func (w *nodeWriter) join(n *plan.Join, inputs []*pb.Rel) *pb.JoinRel {
 		}
 		return plan.Call(plan.OpEq, plan.Of(plan.Bool), k.Left, k.Right)
 	})
+	for _, b := range n.Bounds {
+		terms = append(terms, plan.Call(map[bool]string{false: plan.OpLe, true: plan.OpGe}[b.Above], plan.Of(plan.Bool), b.Left, b.Right))
+	}
 	if n.Cond != nil {
 		terms = append(terms, n.Cond)
 	}
@@ -159,7 +170,9 @@ func (w *nodeWriter) join(n *plan.Join, inputs []*pb.Rel) *pb.JoinRel {
 	if n.Kind == plan.MarkJoin {
 		marks = append(marks, n.Mark)
 	}
-	w.detail.Kind = &extension.Node_Join{Join: &extension.Join{Keys: int32(len(n.Keys)), LeftRows: n.LeftRows, Id: int32(n.ID)}}
+	w.detail.Kind = &extension.Node_Join{Join: &extension.Join{
+		Keys: int32(len(n.Keys)), Bounds: int32(len(n.Bounds)), LeftRows: n.LeftRows, Id: int32(n.ID),
+	}}
 	return &pb.JoinRel{
 		Left: inputs[0], Right: inputs[1], Type: message.JoinTypes[n.Kind], Expression: w.expr(plan.And(terms...)),
 		AdvancedExtension: w.enhancement(marks...),
