@@ -4,11 +4,13 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"math"
+	"reflect"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/memory"
+	"github.com/apache/arrow-go/v18/arrow/scalar"
 
 	"github.com/gqe/gqe/internal/fault"
 )
@@ -22,7 +24,7 @@ func argumentRow(args []any) (arrow.RecordBatch, error) {
 		}
 		b, err := builderOf(arg)
 		if err != nil {
-			return nil, fault.New(fault.Query, "argument %d cannot be used: %w; pass a bool, a number, a string or a time", i+1, err)
+			return nil, fault.New(fault.Query, "argument %d cannot be used: %w; pass a bool, a number, a string, a time or a slice of them", i+1, err)
 		}
 		columns[i] = b.NewArray()
 		fields[i].Type, fields[i].Nullable = columns[i].DataType(), true
@@ -56,7 +58,7 @@ func builderOf(arg any) (array.Builder, error) {
 		if v == nil {
 			return builderOf(nil)
 		}
-		return builderOf(string(v))
+		return holding(array.NewBinaryBuilder(mem, arrow.BinaryTypes.Binary), v)
 	case time.Time:
 		return holding(array.NewTimestampBuilder(mem, &arrow.TimestampType{Unit: arrow.Microsecond}), arrow.Timestamp(v.UnixMicro()))
 	case time.Duration:
@@ -64,6 +66,11 @@ func builderOf(arg any) (array.Builder, error) {
 	case *time.Duration:
 		if v != nil {
 			return builderOf(*v)
+		}
+	}
+	if list := reflect.ValueOf(arg); list.Kind() == reflect.Slice && list.Type().Elem().Kind() != reflect.Uint8 {
+		if _, converts := arg.(driver.Valuer); !converts {
+			return listBuilder(list)
 		}
 	}
 	// This gives one of the types above.
@@ -75,6 +82,37 @@ func builderOf(arg any) (array.Builder, error) {
 		return nil, err
 	}
 	return builderOf(plain)
+}
+
+// listBuilder holds a slice as a list. A nil slice is an empty list.
+func listBuilder(list reflect.Value) (array.Builder, error) {
+	var of arrow.DataType = arrow.Null
+	elements := make([]scalar.Scalar, list.Len())
+	for i := range elements {
+		b, err := builderOf(list.Index(i).Interface())
+		if err != nil {
+			return nil, err
+		}
+		if elements[i], err = scalar.GetScalar(b.NewArray(), 0); err != nil {
+			return nil, err
+		}
+		if small, ok := elements[i].(*scalar.Int32); ok { // so that numbers of any size share a type
+			elements[i] = scalar.NewInt64Scalar(int64(small.Value))
+		}
+		if elements[i].IsValid() {
+			of = elements[i].DataType()
+		}
+	}
+	b := array.NewListBuilder(memory.NewGoAllocator(), of)
+	b.Append(true)
+	for _, element := range elements {
+		if !element.IsValid() {
+			b.ValueBuilder().AppendNull()
+		} else if err := scalar.Append(b.ValueBuilder(), element); err != nil {
+			return nil, fault.New(fault.Query, "a slice holds both %s and %s", element.DataType(), of)
+		}
+	}
+	return b, nil
 }
 
 // isPlain is driver.IsValue without decimals, which the converter passes on as they are.

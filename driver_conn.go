@@ -7,13 +7,10 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"strings"
 	"time"
 
-	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
-
 	"github.com/gqe/gqe/catalog/arrowio"
+	"github.com/gqe/gqe/functions/spell"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 )
@@ -104,7 +101,8 @@ func nameless(values []driver.Value) []driver.NamedValue {
 type cursor struct {
 	rows      *Rows
 	fields    []plan.Field
-	row, size int // in the current record
+	values    []arrowio.Values // of the current record
+	row, size int              // in it
 }
 
 func (c *cursor) Columns() []string {
@@ -116,8 +114,10 @@ func (c *cursor) Columns() []string {
 }
 
 func (c *cursor) ColumnTypeDatabaseTypeName(i int) string {
-	name, _, _ := strings.Cut(c.fields[i].Type.String(), "(")
-	return name
+	if t := c.fields[i].Type; t.Kind != plan.Decimal {
+		return t.String()
+	}
+	return "DECIMAL"
 }
 
 func (c *cursor) ColumnTypePrecisionScale(i int) (precision, scale int64, ok bool) {
@@ -137,8 +137,10 @@ func (c *cursor) ColumnTypeScanType(i int) reflect.Type {
 		return reflect.TypeFor[sql.NullInt64]()
 	case t.Kind == plan.Float32 || t.Kind == plan.Float64:
 		return reflect.TypeFor[sql.NullFloat64]()
-	case t.Kind == plan.Date || t.Kind == plan.Timestamp:
+	case t.Kind == plan.Date || t.Kind == plan.Timestamp || t.Kind == plan.TimestampTZ:
 		return reflect.TypeFor[sql.NullTime]()
+	case t.Kind == plan.Blob:
+		return reflect.TypeFor[[]byte]()
 	}
 	return reflect.TypeFor[sql.NullString]()
 }
@@ -156,64 +158,44 @@ func (c *cursor) Next(values []driver.Value) error {
 			}
 			return io.EOF
 		}
-		c.row, c.size = 0, int(c.rows.RecordBatch().NumRows())
+		record := c.rows.RecordBatch()
+		c.row, c.size, c.values = 0, int(record.NumRows()), c.values[:0]
+		for i, column := range record.Columns() {
+			c.values = append(c.values, arrowio.ValuesOf(c.fields[i].Type, column))
+		}
 	}
-	for i, column := range c.rows.RecordBatch().Columns() {
-		values[i] = goValue(column, c.row)
+	for i, value := range c.values {
+		values[i] = goValue(c.fields[i].Type, value(c.row))
 	}
 	c.row++
 	return nil
 }
 
 // goValue gives decimals as text, which is exact, and which database/sql converts to any number that it fits.
-func goValue(column arrow.Array, i int) driver.Value {
-	if column.DataType().ID() == arrow.NULL || column.IsNull(i) {
+// Types that Go lacks are text too.
+func goValue(t plan.Type, v plan.Value) driver.Value {
+	switch {
+	case v.Null:
 		return nil
+	case t.Kind == plan.Bool:
+		return v.Int.Lo != 0
+	case t.Kind == plan.Uint64:
+		return v.Int.Lo
+	case t.IsInteger() && t.Kind != plan.Int128:
+		return v.Int.Int64()
+	case t.IsExact():
+		return v.Literal(t)
+	case t.IsFloat():
+		return v.Float
+	case t.Kind == plan.Blob:
+		return []byte(v.Str)
+	case t.Kind == plan.Date:
+		return time.Unix(v.Int.Int64()*24*60*60, 0).UTC()
+	case t.Kind == plan.Timestamp || t.Kind == plan.TimestampTZ:
+		return time.UnixMicro(v.Int.Int64()).UTC()
+	case t.Kind == plan.Interval:
+		months, days, micros := v.Interval()
+		return fmt.Sprintf("%d months %d days %d microseconds", months, days, micros)
 	}
-	switch a := column.(type) {
-	case *array.Boolean:
-		return a.Value(i)
-	case *array.Int8:
-		return int64(a.Value(i))
-	case *array.Int16:
-		return int64(a.Value(i))
-	case *array.Int32:
-		return int64(a.Value(i))
-	case *array.Int64:
-		return a.Value(i)
-	case *array.Uint8:
-		return int64(a.Value(i))
-	case *array.Uint16:
-		return int64(a.Value(i))
-	case *array.Uint32:
-		return int64(a.Value(i))
-	case *array.Uint64:
-		return a.Value(i)
-	case *array.Float32:
-		return float64(a.Value(i))
-	case *array.Float64:
-		return a.Value(i)
-	case *array.String:
-		return strings.Clone(a.Value(i)) // or it would keep the whole record alive
-	case *array.Date32:
-		return time.Unix(int64(a.Value(i))*24*60*60, 0).UTC()
-	case *array.Timestamp:
-		return time.UnixMicro(int64(a.Value(i))).UTC()
-	case *array.Decimal128:
-		return decimalText(a.Value(i).BigInt().String(), int(a.DataType().(*arrow.Decimal128Type).Scale))
-	case *array.MonthDayNanoInterval:
-		v := a.Value(i)
-		return fmt.Sprintf("%d months %d days %d microseconds", v.Months, v.Days, v.Nanoseconds/1000)
-	}
-	return column.ValueStr(i)
-}
-
-func decimalText(unscaled string, scale int) string {
-	if scale == 0 {
-		return unscaled
-	}
-	digits := strings.TrimPrefix(unscaled, "-")
-	sign := unscaled[:len(unscaled)-len(digits)]
-	digits = strings.Repeat("0", max(0, scale+1-len(digits))) + digits
-	return sign + digits[:len(digits)-scale] + "." + digits[len(digits)-scale:]
+	return string(spell.Append(nil, t, v))
 }

@@ -96,7 +96,7 @@ func (t *Table) rowBytes(field int) int64 {
 	if typ.IsFloat() {
 		return floatStorage(typ).Width()
 	}
-	if typ.Kind != plan.String {
+	if !typ.HeldAsBytes() {
 		return memory.Narrowest(typ.Range()).Width()
 	}
 	var text int64

@@ -177,14 +177,14 @@ func (d *decoder) join(ctx context.Context, workers int, columns []decoded, exte
 func (d *decoder) assemble(c *decoded, pieces []piece) (*assembly, error) {
 	name, typ := "scan of "+d.name, d.fields[c.field].Type
 	storage, values := memory.Narrowest(c.Range), c.Range
-	coded := typ.Kind == plan.String && c.vocabulary.learn(pieces)
+	coded := typ.HeldAsBytes() && c.vocabulary.learn(pieces)
 	switch {
 	case coded:
 		values = c.vocabulary.codes()
 		if storage = memory.U8; len(c.vocabulary.words) > 1<<8 {
 			storage = memory.U16
 		}
-	case typ.Kind == plan.String:
+	case typ.HeldAsBytes():
 		storage = memory.Text32
 	case typ.IsFloat():
 		storage = floatStorage(typ)

@@ -3,7 +3,6 @@ package catalog
 import (
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
-	"github.com/gqe/gqe/plan"
 )
 
 // Encoding is what is known of a column's size without reading it.
@@ -27,14 +26,14 @@ func (t *Table) Encoding(field int) Encoding {
 		e.Streamed = float64(t.rowBytes(field))
 	}
 	// Writers make a dictionary only of strings that repeat.
-	if e.Worded = typ.Kind == plan.String && 0 < stats.Distinct && stats.Distinct <= min(maxWords, t.rows/2); e.Worded {
+	if e.Worded = typ.HeldAsBytes() && 0 < stats.Distinct && stats.Distinct <= min(maxWords, t.rows/2); e.Worded {
 		e.Streamed = float64(memory.Narrowest(wide.Between(0, stats.Distinct-1)).Width())
 	}
 	if !stats.NoNulls {
 		e.Streamed++
 	}
 	if f := t.facts[field].Load(); f != nil {
-		e.Kept, e.Coded = float64(f.bytes)/float64(t.rows), typ.Kind == plan.String && f.storage.IsInteger()
+		e.Kept, e.Coded = float64(f.bytes)/float64(t.rows), typ.HeldAsBytes() && f.storage.IsInteger()
 		return e
 	}
 	e.Kept, e.Coded, e.Clustered = e.Streamed, e.Worded, typ.HeldAsInteger() && t.partsAreApart(field, stats.Range)

@@ -57,7 +57,7 @@ func (t *Table) loadColumn(ctx context.Context, field int, homes []home) (*memor
 	if t.rows <= mostRoom(homes) { // no row takes less than a byte
 		l.staging.Store(t.options.Host.Free() / 3)
 	}
-	if t.fields[field].Type.Kind == plan.String {
+	if t.fields[field].Type.HeldAsBytes() {
 		l.coder = newCoder(l.workers, len(t.filled))
 	}
 	defer l.unstage()

@@ -54,7 +54,7 @@ func (t *Table) read(ctx context.Context, e extent, field int) (_ piece, err err
 	}
 	p.nulls = recode.TidyNulls(c)
 	switch {
-	case f.Type.Kind == plan.String:
+	case f.Type.HeldAsBytes():
 		p.text = recode.FlatBytes(c)
 	case f.Type.HeldAsInteger():
 		p.values = recode.Bounds(c)
@@ -71,8 +71,8 @@ func (t *Table) read(ctx context.Context, e extent, field int) (_ piece, err err
 func storageFits(t plan.Type, c *memory.Column) bool {
 	switch {
 	case c.Dict != nil:
-		return t.Kind == plan.String && c.Storage < memory.I128 && c.Dict.Storage.IsText()
-	case t.Kind == plan.String:
+		return t.HeldAsBytes() && c.Storage < memory.I128 && c.Dict.Storage.IsText()
+	case t.HeldAsBytes():
 		return c.Storage.IsText()
 	case t.IsFloat():
 		return c.Storage == floatStorage(t)

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unique"
+
+	"github.com/gqe/gqe/internal/keyword"
 )
 
 // Member is a part of a nested type.
@@ -54,18 +56,23 @@ func (t Type) Members() (members []Member) {
 }
 
 func (t Type) nestedName() string {
-	if t.Kind == List {
-		return t.Element().String() + "[]"
-	}
-	var parts []string
+	kind, members := kindNames[t.Kind], t.Members()
 	if t.Kind == Map {
-		for _, m := range t.Element().Members() {
-			parts = append(parts, m.Type.String())
+		members = t.Element().Members()
+	}
+	parts := make([]string, len(members))
+	for i, m := range members {
+		if parts[i] = m.Type.String(); m.Type.Kind == Null {
+			parts[i] = `"NULL"`
 		}
-	} else {
-		for _, m := range t.Members() {
-			parts = append(parts, strings.TrimPrefix(m.Name+" "+m.Type.String(), " "))
+		if t.Kind == Struct && m.Name == "" {
+			kind = "TUPLE"
+		} else if t.Kind == Struct {
+			parts[i] = keyword.Quote(m.Name) + " " + parts[i]
 		}
 	}
-	return kindNames[t.Kind] + "(" + strings.Join(parts, ", ") + ")"
+	if t.Kind == List {
+		return parts[0] + "[]"
+	}
+	return kind + "(" + strings.Join(parts, ", ") + ")"
 }

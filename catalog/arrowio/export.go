@@ -14,14 +14,13 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
+const uuidLength = 36
+
 // Schema is the Arrow schema of a result with these column names and types.
 func Schema(names []string, types []plan.Type) *arrow.Schema {
 	fields := make([]arrow.Field, len(types))
 	for i, t := range types {
-		fields[i] = arrow.Field{Name: names[i], Type: arrowType(t), Nullable: true}
-		if t.Kind == plan.Int128 {
-			fields[i].Metadata = arrow.NewMetadata([]string{typeKey}, []string{t.String()})
-		}
+		fields[i] = arrowField(names[i], t)
 	}
 	return arrow.NewSchema(fields, nil)
 }
@@ -37,12 +36,19 @@ func export(schema *arrow.Schema, b *memory.Batch, textLimit int64) ([]arrow.Rec
 	for from := int64(0); from < b.Rows; {
 		n := b.Rows - from
 		for i, c := range b.Columns {
-			if schema.Field(i).Type.ID() != arrow.STRING {
+			limit := textLimit
+			switch t := FieldOf(schema.Field(i)).Type; {
+			case t.Kind == plan.UUID:
+				n = min(n, max(1, limit/uuidLength))
 				continue
+			case !t.HeldAsBytes():
+				continue
+			case t.IsNested():
+				limit /= 3 // a UUID grows as it becomes text
 			}
-			if n, _ = fitText(c, from, n, textLimit); n == 0 {
-				return nil, fault.New(fault.Unsupported, "a string in column %q is longer than the %s that Arrow allows; shorten it",
-					schema.Field(i).Name, memory.FormatBytes(textLimit))
+			if n, _ = fitText(c, from, n, limit); n == 0 {
+				return nil, fault.New(fault.Unsupported, "a value in column %q is longer than the %s that Arrow allows; shorten it",
+					schema.Field(i).Name, memory.FormatBytes(limit))
 			}
 		}
 		piece := b.Slice(from, n)
@@ -58,7 +64,7 @@ func export(schema *arrow.Schema, b *memory.Batch, textLimit int64) ([]arrow.Rec
 }
 
 // fitText counts how many of n rows have at most limit bytes of strings between them, and those bytes.
-func fitText(c *memory.Column, from, n, limit int64) (rows, bytes int64) {
+func fitText(c column, from, n, limit int64) (rows, bytes int64) {
 	for ; rows < n; rows++ {
 		if c.IsNull(from + rows) {
 			continue
@@ -75,50 +81,79 @@ func fitText(c *memory.Column, from, n, limit int64) (rows, bytes int64) {
 func exportRecord(schema *arrow.Schema, b *memory.Batch) (arrow.RecordBatch, error) {
 	arrays := make([]arrow.Array, len(b.Columns))
 	for i, c := range b.Columns {
-		field := schema.Field(i)
-		if field.Type.ID() == arrow.NULL {
-			arrays[i] = array.NewNull(int(c.Len))
-			continue
-		}
-		values, err := exportValues(field, c)
+		data, err := exportColumn(schema.Field(i), FieldOf(schema.Field(i)).Type, c, c.Len)
 		if err != nil {
 			return nil, err
 		}
-		buffers, nulls := []*arrowmem.Buffer{nil}, 0
-		if c.Valid != nil {
-			bits := packBits(c.Valid.Bytes()[:c.Len])
-			buffers[0], nulls = arrowmem.NewBufferBytes(bits), int(c.Len)-bitutil.CountSetBits(bits, 0, int(c.Len))
-		}
-		for _, v := range values {
-			buffers = append(buffers, arrowmem.NewBufferBytes(v))
-		}
-		arrays[i] = array.MakeFromData(array.NewData(field.Type, int(c.Len), buffers, nil, nulls, 0))
+		arrays[i] = array.MakeFromData(data)
 	}
 	return array.NewRecordBatch(schema, arrays, b.Rows), nil
 }
 
-// exportValues makes the buffers that follow the validity bitmap.
-func exportValues(field arrow.Field, c *memory.Column) ([][]byte, error) {
-	switch field.Type.ID() {
-	case arrow.STRING:
-		return exportText(c), nil
-	case arrow.BOOL:
-		return [][]byte{packBits(exportInts[uint8](c))}, nil
-	case arrow.INT8, arrow.UINT8:
-		return [][]byte{exportInts[uint8](c)}, nil
-	case arrow.INT16, arrow.UINT16:
-		return [][]byte{exportInts[int16](c)}, nil
-	case arrow.INT32, arrow.UINT32, arrow.DATE32:
-		return [][]byte{exportInts[int32](c)}, nil
-	case arrow.INT64, arrow.UINT64, arrow.TIMESTAMP:
-		return [][]byte{exportInts[int64](c)}, nil
-	case arrow.FLOAT32:
-		return [][]byte{exportFloats[float32](c)}, nil
-	case arrow.FLOAT64:
-		return [][]byte{exportFloats[float64](c)}, nil
+func exportColumn(field arrow.Field, t plan.Type, c column, rows int64) (_ arrow.ArrayData, err error) {
+	var values [][]byte
+	var inside []arrow.ArrayData
+	switch {
+	case t.Kind == plan.Null:
+		return array.NewNull(int(rows)).Data(), nil
+	case t.IsNested():
+		values, inside, err = exportParts(field, t, c, rows)
+	case t.Kind == plan.UUID:
+		values, err = exportValues(field, uuidText{c}, rows)
+	default:
+		values, err = exportValues(field, c, rows)
 	}
-	out := make([]wide.Int, c.Len)
-	for i := range c.Len {
+	if err != nil {
+		return nil, err
+	}
+	buffers, nulls := []*arrowmem.Buffer{nil}, 0
+	if valid := validity(c, rows); valid != nil {
+		bits := packBits(valid)
+		buffers[0], nulls = arrowmem.NewBufferBytes(bits), int(rows)-bitutil.CountSetBits(bits, 0, int(rows))
+	}
+	for _, v := range values {
+		buffers = append(buffers, arrowmem.NewBufferBytes(v))
+	}
+	return array.NewData(field.Type, int(rows), buffers, inside, nulls, 0), nil
+}
+
+// validity has a byte for each row. It may be nil if none is NULL.
+func validity(c column, rows int64) []byte {
+	if stored, ok := c.(*memory.Column); ok {
+		if stored.Valid == nil {
+			return nil
+		}
+		return stored.Valid.Bytes()[:rows]
+	}
+	valid := make([]byte, rows)
+	for i := range rows {
+		valid[i] = byteOf(!c.IsNull(i))
+	}
+	return valid
+}
+
+// exportValues makes the buffers that follow the validity bitmap.
+func exportValues(field arrow.Field, c column, rows int64) ([][]byte, error) {
+	switch field.Type.ID() {
+	case arrow.STRING, arrow.BINARY:
+		return exportText(field, c, rows)
+	case arrow.BOOL:
+		return [][]byte{packBits(exportInts[uint8](c, rows))}, nil
+	case arrow.INT8, arrow.UINT8:
+		return [][]byte{exportInts[uint8](c, rows)}, nil
+	case arrow.INT16, arrow.UINT16:
+		return [][]byte{exportInts[int16](c, rows)}, nil
+	case arrow.INT32, arrow.UINT32, arrow.DATE32:
+		return [][]byte{exportInts[int32](c, rows)}, nil
+	case arrow.INT64, arrow.UINT64, arrow.TIMESTAMP, arrow.TIME64:
+		return [][]byte{exportInts[int64](c, rows)}, nil
+	case arrow.FLOAT32:
+		return [][]byte{exportFloats[float32](c, rows)}, nil
+	case arrow.FLOAT64:
+		return [][]byte{exportFloats[float64](c, rows)}, nil
+	}
+	out := make([]wide.Int, rows)
+	for i := range rows {
 		if c.IsNull(i) {
 			continue
 		}
@@ -133,17 +168,17 @@ func exportValues(field arrow.Field, c *memory.Column) ([][]byte, error) {
 	return [][]byte{memory.AsBytes(out)}, nil
 }
 
-func exportInts[T uint8 | int16 | int32 | int64](c *memory.Column) []byte {
-	out := make([]T, c.Len)
-	for i := range c.Len {
+func exportInts[T uint8 | int16 | int32 | int64](c column, rows int64) []byte {
+	out := make([]T, rows)
+	for i := range rows {
 		out[i] = T(c.Int(i).Lo)
 	}
 	return memory.AsBytes(out)
 }
 
-func exportFloats[T float32 | float64](c *memory.Column) []byte {
-	out := make([]T, c.Len)
-	for i := range c.Len {
+func exportFloats[T float32 | float64](c column, rows int64) []byte {
+	out := make([]T, rows)
+	for i := range rows {
 		if !c.IsNull(i) {
 			out[i] = T(c.Float(i))
 		}
@@ -151,16 +186,19 @@ func exportFloats[T float32 | float64](c *memory.Column) []byte {
 	return memory.AsBytes(out)
 }
 
-func exportText(c *memory.Column) [][]byte {
-	_, bytes := fitText(c, 0, c.Len, math.MaxInt64)
-	offsets, text := make([]int32, c.Len+1), make([]byte, 0, bytes)
-	for i := range c.Len {
+func exportText(field arrow.Field, c column, rows int64) ([][]byte, error) {
+	_, bytes := fitText(c, 0, rows, math.MaxInt64)
+	if bytes > math.MaxInt32 {
+		return nil, fault.New(fault.Unsupported, "column %q has more text than Arrow allows in one array; shorten its lists", field.Name)
+	}
+	offsets, text := make([]int32, rows+1), make([]byte, 0, bytes)
+	for i := range rows {
 		if !c.IsNull(i) {
 			text = append(text, c.Str(i)...)
 		}
 		offsets[i+1] = int32(len(text))
 	}
-	return [][]byte{memory.AsBytes(offsets), text}
+	return [][]byte{memory.AsBytes(offsets), text}, nil
 }
 
 func packBits(flags []byte) []byte {

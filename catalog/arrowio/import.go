@@ -65,18 +65,24 @@ func importValues(r memory.Reservation, a arrow.Array) (*memory.Column, error) {
 		}
 		return c, err
 	}
+	if a.Len() == 0 && arrow.IsBaseBinary(a.DataType().ID()) {
+		return importEach(r, a, nil) // it may lack even the first offset
+	}
 	switch a := a.(type) {
 	case *array.String:
 		return importText(r, a.ValueOffsets(), a.ValueBytes())
 	case *array.LargeString:
 		return importText(r, a.ValueOffsets(), a.ValueBytes())
+	case *array.Binary:
+		return importText(r, a.ValueOffsets(), a.ValueBytes())
+	case *array.LargeBinary:
+		return importText(r, a.ValueOffsets(), a.ValueBytes())
 	case *array.StringView:
-		return recode.TextOf(r, int64(a.Len()), func(i int64) string {
-			if a.IsNull(int(i)) {
-				return ""
-			}
-			return a.Value(int(i))
-		})
+		return importEach(r, a, a.Value)
+	case *array.BinaryView:
+		return importEach(r, a, a.ValueString)
+	case *array.FixedSizeBinary:
+		return importEach(r, a, func(i int) string { return string(a.Value(i)) })
 	case *array.Boolean:
 		return mapped(r, a, memory.U8, func(i int) (byte, bool) { return byteOf(a.Value(i)), true })
 	case *array.Uint64:
@@ -89,6 +95,15 @@ func importValues(r memory.Reservation, a arrow.Array) (*memory.Column, error) {
 	return importTimes(r, a)
 }
 
+func importEach(r memory.Reservation, a arrow.Array, value func(int) string) (*memory.Column, error) {
+	return recode.TextOf(r, int64(a.Len()), func(i int64) string {
+		if a.IsNull(int(i)) {
+			return ""
+		}
+		return value(int(i))
+	})
+}
+
 func importTimes(r memory.Reservation, a arrow.Array) (*memory.Column, error) {
 	interval := func(months, days int32, micros int64) wide.Int { return plan.IntervalValue(months, days, micros).Int }
 	switch a := a.(type) {
@@ -99,6 +114,12 @@ func importTimes(r memory.Reservation, a arrow.Array) (*memory.Column, error) {
 		})
 	case *array.Timestamp:
 		unit := a.DataType().(*arrow.TimestampType).Unit
+		return mapped(r, a, memory.I64, func(i int) (int64, bool) { return toMicros(int64(a.Value(i)), unit) })
+	case *array.Time32:
+		unit := a.DataType().(*arrow.Time32Type).Unit
+		return mapped(r, a, memory.I64, func(i int) (int64, bool) { return toMicros(int64(a.Value(i)), unit) })
+	case *array.Time64:
+		unit := a.DataType().(*arrow.Time64Type).Unit
 		return mapped(r, a, memory.I64, func(i int) (int64, bool) { return toMicros(int64(a.Value(i)), unit) })
 	case *array.Duration:
 		unit := a.DataType().(*arrow.DurationType).Unit

@@ -2,13 +2,11 @@ package arrowio
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
-	"github.com/gqe/gqe/catalog/internal/recode"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
@@ -34,7 +32,7 @@ type part struct {
 func NewSource(schema *arrow.Schema, records ...arrow.RecordBatch) (*Source, error) {
 	s := &Source{records: slices.Clone(records)}
 	for _, f := range schema.Fields() {
-		s.fields = append(s.fields, fieldOf(f))
+		s.fields = append(s.fields, FieldOf(f))
 	}
 	for i, record := range records {
 		if err := checkRecord(schema, record); err != nil {
@@ -80,23 +78,11 @@ func (s *Source) Read(_ context.Context, part, field int, r memory.Reservation) 
 	p := s.parts[part]
 	a := array.NewSlice(p.record.Column(field), p.from, p.from+s.rows[part])
 	defer a.Release()
-	c, err := importArray(r, a)
-	if err == nil && !validText(c) {
-		c.Release()
-		c, err = nil, errors.New("a string is not valid UTF-8")
-	}
+	c, err := importAs(r, s.fields[field].Type, a)
 	if err != nil && fault.KindOf(err) == 0 {
 		err = fault.New(fault.Corrupt, "Arrow column %q cannot be read: %w; mend the record", s.fields[field].Name, err)
 	}
 	return c, err
-}
-
-// validText matters because Go's Arrow builders take any bytes as a string, and string functions step by characters.
-func validText(c *memory.Column) bool {
-	if c.Dict != nil {
-		c = c.Dict
-	}
-	return !c.Storage.IsText() || recode.IsUTF8(c)
 }
 
 // Close releases the records. No Read may run during or after it.

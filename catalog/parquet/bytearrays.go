@@ -6,7 +6,6 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/gqe/gqe/catalog/internal/recode"
-	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
@@ -161,10 +160,7 @@ func (b *byteArrays) addPrefixed(ends []int64, data []byte) error {
 func (b *byteArrays) finish() (*memory.Column, error) {
 	b.text.buffer.Shrink(int64(b.size))
 	c := &memory.Column{Storage: memory.Text64, Len: int64(b.row), Data: b.offsets, Text: b.text.buffer}
-	if b.Type.Kind == plan.String && !recode.IsUTF8(c) {
-		if b.binary {
-			return nil, fault.New(fault.Unsupported, "it holds binary data that is not text; leave it out of the query")
-		}
+	if (b.Type.Kind == plan.String || b.Type.Kind == plan.JSON) && !recode.IsUTF8(c) {
 		return nil, errors.New("a string is not valid UTF-8")
 	}
 	storage := memory.TextFor(c.Text.Size())

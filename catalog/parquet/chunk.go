@@ -101,7 +101,7 @@ func (d *chunkDecoder) decode(ctx context.Context, list pageList) (*memory.Colum
 func (d *chunkDecoder) newValues(list pageList) (values, error) {
 	storage, coded := d.storage, list.coded && d.dictionary != nil
 	switch {
-	case d.physical == format.ByteArray && coded && d.Type.Kind == plan.String:
+	case d.physical == format.ByteArray && coded && d.Type.HeldAsBytes():
 		return newFixedValues(d, memory.U32, list.rows, true)
 	case d.physical == format.ByteArray:
 		return newByteArrays(d, list)

@@ -27,7 +27,6 @@ func TestTheFormatsOwnFiles(t *testing.T) {
 		"rle-dict-uncompressed-corrupt-checksum.parquet long_field":   checksum,
 		"rle-dict-uncompressed-corrupt-checksum.parquet binary_field": checksum,
 		"fixed_length_byte_array.parquet flba_field":                  {fault.Unsupported, "FIXED_LEN_BYTE_ARRAY"},
-		"binary_truncated_min_max.parquet binary_partial_truncation":  {fault.Unsupported, "not text"},
 	})
 }
 

@@ -26,6 +26,17 @@ func elementOf(f plan.Field) (format.SchemaElement, error) {
 		e.Type = thrift.New(format.Double)
 	case plan.String:
 		annotate(format.ByteArray, deprecated.UTF8)
+	case plan.JSON:
+		annotate(format.ByteArray, deprecated.Json)
+	case plan.Blob:
+		e.Type = thrift.New(format.ByteArray)
+	case plan.UUID:
+		e.Type, e.TypeLength, e.LogicalType.Value = thrift.New(format.FixedLenByteArray), thrift.New(int32(16)), &format.UUIDType{}
+	case plan.Time:
+		annotate(format.Int64, deprecated.TimeMicros)
+	case plan.TimestampTZ:
+		annotate(format.Int64, deprecated.TimestampMicros)
+		e.LogicalType.Value = &format.TimestampType{IsAdjustedToUTC: true, Unit: format.TimeUnit{Value: &format.MicroSeconds{}}}
 	case plan.Date:
 		annotate(format.Int32, deprecated.Date)
 	case plan.Timestamp:
@@ -45,7 +56,7 @@ func elementOf(f plan.Field) (format.SchemaElement, error) {
 		}
 		e.Precision, e.Scale = thrift.New(int32(t.Precision)), thrift.New(int32(t.Scale))
 		e.LogicalType.Value = &format.DecimalType{Precision: e.Precision.V, Scale: e.Scale.V}
-	case plan.Interval, plan.Opaque:
+	case plan.Interval, plan.Opaque, plan.List, plan.Struct, plan.Map:
 		return e, fault.New(fault.Unsupported, "column %q is %s, which cannot be written as Parquet; cast it to VARCHAR", f.Name, t)
 	default:
 		for converted, logical := range convertedTypes {

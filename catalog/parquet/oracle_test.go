@@ -49,7 +49,7 @@ func describe(t *testing.T, table *catalog.Table, field int) (string, error) {
 		switch {
 		case v.Null:
 			text = "null"
-		case f.Type.Kind == plan.String:
+		case f.Type.HeldAsBytes():
 			text = fmt.Sprintf("%x", v.Str)
 		case math.IsNaN(v.Float):
 			text = "nan"

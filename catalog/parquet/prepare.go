@@ -38,7 +38,7 @@ func (p *prepared) prepare(c *memory.Column, f plan.Field) error {
 	nulls := recode.TidyNulls(c)
 	p.stats.Nulls.Set(nulls)
 	switch {
-	case f.Type.Kind == plan.String:
+	case f.Type.HeldAsBytes():
 		return p.prepareStrings(c, c.Len-nulls)
 	case nulls == c.Len:
 		p.rows = c.Retain()
@@ -53,7 +53,10 @@ func (p *prepared) prepare(c *memory.Column, f plan.Field) error {
 		if c.Range = recode.Bounds(c); !c.Range.Within(allowed.Range()) {
 			return fault.New(fault.Query, "column %q holds a value that does not fit Parquet's %s; cast it to DOUBLE", f.Name, allowed)
 		}
-		return p.prepareIntegers(c, c.Len-nulls)
+		if err := p.prepareIntegers(c, c.Len-nulls); err != nil || f.Type.Kind != plan.UUID {
+			return err
+		}
+		return p.unflipUUIDs()
 	}
 	return nil
 }
@@ -86,6 +89,23 @@ func (p *prepared) prepareIntegers(c *memory.Column, present int64) (err error) 
 	// An unsigned value keeps its bits in the signed storage of its width.
 	p.rows, err = recode.Convert(p.r, c, storage)
 	return err
+}
+
+// unflipUUIDs gives back the top bit, which the engine flips so that UUIDs sort as signed integers.
+func (p *prepared) unflipUUIDs() error {
+	out, err := memory.NewColumn(p.r, memory.I128, p.rows.Len)
+	if err != nil {
+		return err
+	}
+	for i, v := range memory.View[wide.Int](p.rows.Data)[:out.Len] {
+		memory.View[wide.Int](out.Data)[i] = wide.Int{Hi: v.Hi ^ math.MinInt64, Lo: v.Lo}
+	}
+	out.Valid = p.rows.Valid.Retain()
+	p.rows.Release()
+	p.rows = out
+	p.stats.Min[0] ^= 0x80
+	p.stats.Max[0] ^= 0x80
+	return nil
 }
 
 func plainInteger(v wide.Int, s memory.Storage) []byte {

@@ -18,8 +18,7 @@ type column struct {
 	leaf     int // its place among a row group's chunks
 	physical format.Type
 	optional bool
-	binary   bool // a BYTE_ARRAY that is not marked as a string
-	layout        // of the values, unless they are a BYTE_ARRAY
+	layout   // of the values, unless they are a BYTE_ARRAY
 }
 
 func (c *column) readable() bool { return c.Type.Kind != plan.Opaque }
@@ -113,7 +112,7 @@ type reading struct {
 var plainReadings = []reading{
 	{format.Boolean, plan.Bool, bytesAsIs}, {format.Int32, plan.Int32, int32s}, {format.Int64, plan.Int64, int64s},
 	{format.Int96, plan.Timestamp, int96s}, {format.Float, plan.Float32, float32s}, {format.Double, plan.Float64, float64s},
-	{format.ByteArray, plan.String, layout{}},
+	{format.ByteArray, plan.Blob, layout{}},
 }
 
 var integerReadings = map[format.IntType]reading{
@@ -134,23 +133,28 @@ func (c *column) describeLeaf(logical format.LogicalTypeValue, length int) {
 	case nil, *format.NullType:
 		for _, plain := range plainReadings {
 			if plain.physical == c.physical {
-				r, c.binary = plain, true
+				r = plain
 			}
 		}
-	case *format.StringType, *format.EnumType, *format.JsonType:
+	case *format.StringType, *format.EnumType:
 		r = reading{format.ByteArray, plan.String, layout{}}
+	case *format.JsonType:
+		r = reading{format.ByteArray, plan.JSON, layout{}}
+	case *format.UUIDType:
+		if length == 16 {
+			r = reading{format.FixedLenByteArray, plan.UUID, uuids}
+		}
+	case *format.TimeType:
+		if r = inUnit(plan.Time, t.Unit); t.Unit.Value != nil && c.physical == format.Int32 {
+			r = reading{format.Int32, plan.Time, shortMilliseconds}
+		}
 	case *format.IntType:
 		r = integerReadings[*t]
 	case *format.DateType:
 		r = reading{format.Int32, plan.Date, int32s}
 	case *format.TimestampType:
-		switch t.Unit.Value.(type) {
-		case *format.MilliSeconds:
-			r = reading{format.Int64, plan.Timestamp, milliseconds}
-		case *format.MicroSeconds:
-			r = reading{format.Int64, plan.Timestamp, int64s}
-		case *format.NanoSeconds:
-			r = reading{format.Int64, plan.Timestamp, nanoseconds}
+		if r = inUnit(plan.Timestamp, t.Unit); t.IsAdjustedToUTC {
+			r = inUnit(plan.TimestampTZ, t.Unit)
 		}
 	case *format.Float16Type:
 		if length == 2 {
@@ -173,6 +177,18 @@ func (c *column) describeLeaf(logical format.LogicalTypeValue, length int) {
 		}
 		c.refuse(fmt.Sprintf("it is a %s stored as %s", name, c.physical))
 	}
+}
+
+func inUnit(kind plan.Kind, unit format.TimeUnit) reading {
+	switch unit.Value.(type) {
+	case *format.MilliSeconds:
+		return reading{format.Int64, kind, milliseconds}
+	case *format.MicroSeconds:
+		return reading{format.Int64, kind, int64s}
+	case *format.NanoSeconds:
+		return reading{format.Int64, kind, nanoseconds}
+	}
+	return reading{}
 }
 
 func (c *column) describeDecimal(t *format.DecimalType, length int) bool {

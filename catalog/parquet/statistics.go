@@ -17,7 +17,7 @@ func (c *column) declare(m *chunkMetadata) catalog.Declared {
 		AllNull:  c.optional && s.Nulls.Valid && s.Nulls.V == m.NumValues,
 		Distinct: max(0, min(s.Distinct, m.NumValues)),
 	}
-	if c.Type.Kind == plan.String {
+	if c.Type.HeldAsBytes() {
 		// Dictionary codes hide how long the strings are, except for the two at the ends.
 		d.Bytes = max(min(m.UncompressedSize, 1<<40), m.NumValues*int64(min(max(len(s.Min), len(s.Max), 8), 1<<16)))
 	}

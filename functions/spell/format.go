@@ -10,13 +10,19 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// Longest is the most bytes that any value but a string takes.
+// Longest is the most bytes that any value not held as bytes takes.
 const Longest = 80
 
 // Append appends v, which is of type t and not NULL.
 func Append(dst []byte, t plan.Type, v plan.Value) []byte {
 	switch t.Kind {
-	case plan.String:
+	case plan.List, plan.Struct, plan.Map:
+		return AppendWith(dst, t, v, Append)
+	case plan.UUID:
+		return appendUUID(dst, v.Int)
+	case plan.Blob:
+		return appendBlob(dst, v.Str)
+	case plan.String, plan.JSON:
 		return append(dst, v.Str...)
 	case plan.Bool:
 		return strconv.AppendBool(dst, v.Int.Lo != 0)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/gqe/gqe/catalog/arrowio"
 	"github.com/gqe/gqe/internal/fault"
-	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql"
 	"github.com/gqe/gqe/sql/syntax"
@@ -141,9 +140,10 @@ func (e *Engine) literals(ctx context.Context, parameters []string, row arrow.Re
 		if err != nil {
 			return nil, err
 		}
-		value := firstValue(column, field.Type)
+		value := arrowio.ValueAt(column, field.Type, 0)
+		value.Str = strings.Clone(value.Str)
 		column.Release()
-		if !value.Null && field.Type.Kind == plan.Decimal && !field.Type.Range().Has(value.Int) {
+		if !value.Null && (field.Type.Kind == plan.Decimal || field.Type.Kind == plan.Time) && !field.Type.Range().Has(value.Int) {
 			return nil, fault.New(fault.Query, "the value of $%s does not fit its type, %s; give it more digits", name, field.Type)
 		}
 		literals[i] = plan.Lit(field.Type, value)
@@ -154,16 +154,4 @@ func (e *Engine) literals(ctx context.Context, parameters []string, row arrow.Re
 func isName(s string) bool {
 	_, err := strconv.Atoi(s)
 	return s != "" && err != nil
-}
-
-func firstValue(c *memory.Column, t plan.Type) plan.Value {
-	switch {
-	case c.IsNull(0):
-		return plan.Value{Null: true}
-	case t.Kind == plan.String:
-		return plan.Value{Str: strings.Clone(c.Str(0))}
-	case t.Kind == plan.Float32 || t.Kind == plan.Float64:
-		return plan.Value{Float: c.Float(0)}
-	}
-	return plan.Value{Int: c.Int(0)}
 }

@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"plan"},
 	{"memory"},
 	{"internal/parallel", "internal/excerpt"},
-	{"internal/fault", "internal/wide"},
+	{"internal/fault", "internal/wide", "internal/keyword"},
 }
 
 // confined maps each library to the only folder that may import it.

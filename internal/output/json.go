@@ -3,16 +3,22 @@ package output
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"unicode/utf8"
 
 	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/gqe/gqe/functions/packed"
+	"github.com/gqe/gqe/functions/spell"
+	"github.com/gqe/gqe/plan"
 )
 
 // jsonLines writes one object for each row.
 type jsonLines struct {
 	w    *bufio.Writer
 	keys [][]byte // each with the punctuation around it
+	text []byte   // room to spell one value in
 }
 
 func newJSON(w *bufio.Writer, schema *arrow.Schema) *jsonLines {
@@ -29,25 +35,62 @@ func newJSON(w *bufio.Writer, schema *arrow.Schema) *jsonLines {
 
 func (j *jsonLines) write(record arrow.RecordBatch) error {
 	columns := Spellers(record)
-	var line, value []byte
+	var line []byte
 	for row := range int(record.NumRows()) {
 		line = append(line[:0], '{')
 		for i, column := range columns {
-			line = append(line, j.keys[i]...)
-			if column.IsNull(row) {
-				line = append(line, "null"...)
-				continue
-			}
-			if value = column.Append(value[:0], row); column.bare {
-				line = appendJSONLiteral(line, value)
-			} else {
-				line = AppendQuoted(line, value)
-			}
+			line = j.appendValue(append(line, j.keys[i]...), column.typ, column.value(row), column.leaf)
 		}
 		line = append(line, '}', '\n')
 		_, _ = j.w.Write(line)
 	}
 	return nil
+}
+
+func (j *jsonLines) appendValue(dst []byte, t plan.Type, v plan.Value, leaf spell.Leaf) []byte {
+	switch {
+	case v.Null:
+		return append(dst, "null"...)
+	case t.IsNested():
+		return j.appendNested(dst, t, v, leaf)
+	}
+	j.text = leaf(j.text[:0], t, v)
+	if t.IsNumber() || t.Kind == plan.Bool {
+		return appendJSONLiteral(dst, j.text)
+	}
+	// JSON goes in as it is, but on one line.
+	if t.Kind == plan.JSON {
+		if line := bytes.NewBuffer(dst); json.Compact(line, j.text) == nil {
+			return line.Bytes()
+		}
+	}
+	return AppendQuoted(dst, j.text)
+}
+
+// appendNested writes a map, or a struct whose members have names, as an object, and any other as an array.
+func (j *jsonLines) appendNested(dst []byte, t plan.Type, v plan.Value, leaf spell.Leaf) []byte {
+	members, brackets := t.Members(), "{}"
+	if t.Kind != plan.Map && len(members) > 0 && members[0].Name == "" {
+		brackets = "[]"
+	}
+	dst = append(dst, brackets[0])
+	i := 0
+	for of, part := range packed.Parts(t, v.Str) {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		if t.Kind == plan.Map {
+			entry := of.Members()
+			key, value := packed.Next(part.Str)
+			dst = append(AppendQuoted(dst, spell.AppendWith(nil, entry[0].Type, packed.Value(entry[0].Type, key), leaf)), ':')
+			of, part = entry[1].Type, packed.Value(entry[1].Type, value)
+		} else if brackets == "{}" {
+			dst = append(AppendQuoted(dst, []byte(members[i].Name)), ':')
+		}
+		dst = j.appendValue(dst, of, part, leaf)
+		i++
+	}
+	return append(dst, brackets[1])
 }
 
 func (j *jsonLines) finish() error { return nil }

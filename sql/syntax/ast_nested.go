@@ -81,10 +81,3 @@ func (e *Try) format(w *writer) {
 func (e *ArrayOf) format(w *writer) {
 	w.put("(SELECT CASE  WHEN ((array_agg(#1) IS NULL)) THEN (list_value()) ELSE array_agg(#1) END FROM (", e.Query, "))")
 }
-
-// QuoteName spells a name as DuckDB does: in double quotes, unless it is plain and no keyword.
-func QuoteName(name string) string {
-	var w writer
-	w.put(Name{Text: name})
-	return w.String()
-}

@@ -3,6 +3,8 @@ package syntax
 import (
 	"strconv"
 	"strings"
+
+	"github.com/gqe/gqe/internal/keyword"
 )
 
 // maxFormat bounds a formatted expression. Each branch of a simple CASE repeats the operand, so a short text can stand
@@ -57,18 +59,7 @@ func (s series[T]) format(w *writer) {
 
 func quote(text, mark string) string { return mark + strings.ReplaceAll(text, mark, mark+mark) + mark }
 
-func (n Name) format(w *writer) {
-	key := Fold(n.Text)
-	plain := !reserved[key] && !functionOnly[key] && !unreserved[key]
-	for i := range len(key) {
-		plain = plain && (isLetter(key[i]) || i > 0 && isDigit(key[i]))
-	}
-	if plain {
-		w.put(n.Text)
-	} else {
-		w.put(quote(n.Text, `"`))
-	}
-}
+func (n Name) format(w *writer) { w.put(keyword.Quote(n.Text)) }
 
 func (e *Literal) format(w *writer) {
 	switch e.Kind {

@@ -76,7 +76,7 @@ func (s *Source) Read(_ context.Context, part, field int, r memory.Reservation) 
 	}
 	values = values[:s.Rows[part]]
 	layOut := numbers
-	if s.Columns[field].Type.Kind == plan.String {
+	if s.Columns[field].Type.HeldAsBytes() {
 		layOut = texts
 	}
 	c, err := layOut(r, s.Columns[field].Type, values, part)
@@ -177,7 +177,7 @@ func Values(c *memory.Column, t plan.Type) []plan.Value {
 		switch {
 		case c.IsNull(i):
 			values[i] = Null
-		case t.Kind == plan.String:
+		case t.HeldAsBytes():
 			values[i].Str = strings.Clone(c.Str(i))
 		case t.IsFloat():
 			values[i].Float = c.Float(i)

@@ -31,7 +31,7 @@ func Strings(name string, rows int, value func(i int) string) Column {
 func Assorted(seed uint64, rows int) (columns []Column) {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	types := []plan.Type{plan.DecimalOf(4, 1), plan.DecimalOf(15, 2), plan.DecimalOf(38, 10)}
-	for kind := plan.Bool; kind <= plan.String; kind++ {
+	for kind := plan.Bool; kind <= plan.Blob; kind++ {
 		if kind != plan.Decimal && kind != plan.Interval {
 			types = append(types, plan.Of(kind))
 		}
@@ -59,7 +59,7 @@ func Assorted(seed uint64, rows int) (columns []Column) {
 
 func random(rng *rand.Rand, t plan.Type) plan.Value {
 	switch {
-	case t.Kind == plan.String:
+	case t.HeldAsBytes():
 		pieces := []string{"", "a", "é", "\x00", "日本", "0123456789"}
 		return plan.Value{Str: strings.Repeat(pieces[rng.IntN(6)], rng.IntN(9)) + fmt.Sprint(rng.IntN(1e6))[1:]}
 	case t.IsFloat() && rng.IntN(20) == 0:

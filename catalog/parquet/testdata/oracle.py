@@ -19,6 +19,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 import duckdb
 import pyarrow as pa
@@ -39,7 +40,9 @@ TYPE_NAMES = {
     "float": "FLOAT",
     "double": "DOUBLE",
     "string": "VARCHAR",
-    "binary": "VARCHAR",
+    "binary": "BLOB",
+    "extension<arrow.json>": "JSON",
+    "extension<arrow.uuid>": "UUID",
     "date32[day]": "DATE",
 }
 
@@ -123,11 +126,16 @@ def spell(column: pa.ChunkedArray) -> tuple[str, list[Any]]:
         return f"DECIMAL({kind.precision},{kind.scale})", each(column, lambda v: int(f"{v:.{kind.scale}f}".replace(".", "")))
     if pa.types.is_timestamp(kind):
         nanos = {"ms": 10**6, "us": 10**3, "ns": 1}[kind.unit]
-        return "TIMESTAMP", each(column.cast(pa.int64()), lambda v: v * nanos // 1000)
+        name = "TIMESTAMP WITH TIME ZONE" if kind.tz else "TIMESTAMP"
+        return name, each(column.cast(pa.int64()), lambda v: v * nanos // 1000)
+    if pa.types.is_time(kind):
+        return "TIME", each(column.cast(pa.time64("us"), safe=False).cast(pa.int64()), int)
     if pa.types.is_interval(kind):
         return "INTERVAL", each(column, lambda v: (v.nanoseconds // 1000 << 64) + (v.days << 32) + v.months)
     name = TYPE_NAMES.get(str(kind), "UNSUPPORTED")
-    if name == "VARCHAR":
+    if name == "UUID":
+        return name, each(column, lambda v: v.int - 2**127)
+    if name in ("VARCHAR", "JSON", "BLOB"):
         return name, each(column.cast(pa.binary()), bytes.hex)
     if name in ("FLOAT", "DOUBLE"):
         return name, each(column, lambda v: "nan" if math.isnan(v) else struct.pack(">d", v).hex())
@@ -141,7 +149,15 @@ def read_with_duckdb(db: duckdb.DuckDBPyConnection, path: Path) -> pa.Table:
     file = db.read_parquet(str(path))
     columns = zip(file.columns, file.types, strict=True)
     nested = ("list", "struct", "map")
-    return file.project(", ".join(f'{"[]" if kind.id in nested else ""} "{name}"' for name, kind in columns)).to_arrow_table()
+    table = file.project(", ".join(f'{"[]" if kind.id in nested else ""} "{name}"' for name, kind in columns)).to_arrow_table()
+    # DuckDB gives these two to Arrow as text.
+    for i, kind in enumerate(map(str, file.types)):
+        if kind == "UUID":
+            ids = [v and UUID(v).bytes for v in table[i].to_pylist()]
+            table = table.set_column(i, table.column_names[i], pa.array(ids, pa.binary(16)).cast(pa.uuid()))
+        elif kind == "JSON":
+            table = table.set_column(i, table.column_names[i], table[i].cast(pa.json_()))
+    return table
 
 
 def describe(reader: str, folder: Path) -> Iterator[str]:
