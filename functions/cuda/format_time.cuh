@@ -43,6 +43,36 @@ GQE_COLD Str format_timestamp(const Call& call, i64 micros) {
   return text.keep(call);
 }
 
+GQE_COLD Str format_time(const Call& call, i64 micros) {
+  Spelling text;
+  put_clock(text, micros);
+  return text.keep(call);
+}
+
+GQE_FN void put_offset(Spelling& text, i64 seconds) {
+  text.put(seconds < 0 ? '-' : '+');
+  if (seconds < 0) seconds = -seconds;
+  text.digits(seconds / 3600, 2);
+  if (seconds % 3600) text.put(':'), text.digits(seconds / 60 % 60, 2);
+  if (seconds % 60) text.put(':'), text.digits(seconds % 60, 2);
+}
+
+GQE_COLD Str format_offset(const Call& call, i64 seconds) {
+  Spelling text;
+  put_offset(text, seconds);
+  return text.keep(call);
+}
+
+GQE_COLD Str format_instant(const Call& call, i64 instant, i64 offset) {
+  const i64 micros = time_of(instant) + offset * 1000000;
+  Spelling text;
+  put_date(text, day_of(instant) + day_of(micros));
+  text.put(' ');
+  put_clock(text, time_of(micros));
+  put_offset(text, offset / 60 * 60);
+  return text.keep(call);
+}
+
 GQE_COLD Str format_interval(const Call& call, i128 v) {
   Spelling text;
   put_count(text, interval_months(v) / 12, " year");

@@ -1,4 +1,4 @@
-// Dates and timestamps from text.
+// Dates, times and timestamps from text.
 // Needs: calendar.cuh scanner.cuh
 
 namespace gqe {
@@ -29,29 +29,63 @@ GQE_FN i64 read_after_hours(Scanner& s) {
   return seconds < 0 || seconds > 59 ? -1 : (minutes * 60 + seconds) * 1000000 + s.millionths();
 }
 
-GQE_FN bool is_zone(Scanner s) {
-  if (!s.take('+') && !s.take('-')) return s.done() || s.is("z") || s.is(" utc");
-  bool ok = s.number(4) >= 0;
-  while (ok && s.take(':')) ok = s.number(2) >= 0;
-  return ok && s.done();
+// The microseconds in a time of day, or -1.
+GQE_FN i64 read_clock(Scanner& s) {
+  const i64 hours = s.number(2), after = read_after_hours(s), micros = hours * 3600000000ll + after;
+  return hours >= 0 && after >= 0 && micros <= MICROS_PER_DAY ? micros : -1;
+}
+
+GQE_FN bool read_offset(Scanner& s, i64& seconds) {
+  const i64 sign = s.take('-') ? -1 : s.take('+');
+  bool ok = false;
+  seconds = 0;
+  for (i64 worth = 3600; sign != 0 && worth > 0; worth /= 60) {
+    const i64 colon = ok && s.peek() == ':';
+    if (!is_digit(s.peek(colon)) || !is_digit(s.peek(colon + 1))) break;
+    s.at += colon;
+    seconds += sign * worth * s.number(2);
+    ok = true;
+  }
+  return ok;
+}
+
+GQE_FN Str read_zone_name(Scanner& s) {
+  const u8* start = s.at;
+  for (u8 c; c = s.peek(), is_digit(c) || is_letter(c) || c == '_' || c == '/' || c == '+' || c == '-' || c == ':';) s.at++;
+  return Str{start, s.at - start};
 }
 
 struct Moment {
-  bool ok;
-  i64 days, micros;
+  bool ok, has_offset;
+  i64 days, micros, offset;
+  Str zone;
+
+  // What the clocks show. It clears ok if that does not fit.
+  __device__ i64 wall() {
+    const i128 t = (i128)days * MICROS_PER_DAY + micros;
+    ok = ok && t == (i64)t;
+    return (i64)t;
+  }
 };
 
 GQE_COLD Moment read_moment(Str text) {
   Scanner s = scan(text);
-  if (is_letter(s.peek())) return {s.is("epoch"), 0, 0};
+  if (is_letter(s.peek())) return {s.is("epoch"), true};
   Moment m{};
   m.ok = read_date(s, m.days);
   if (!m.ok || s.done()) return m;
   if (!s.take('t') && !s.take(' ')) return Moment{};
   s.skip_spaces();
-  const i64 hours = s.number(2), after = read_after_hours(s);
-  m.micros = hours * 3600000000ll + after;
-  m.ok = hours >= 0 && after >= 0 && m.micros <= MICROS_PER_DAY && is_zone(s);
+  m.micros = read_clock(s);
+  m.ok = m.micros >= 0;
+  if (!m.ok || s.done()) return m;
+  if (s.take(' ')) {
+    m.zone = read_zone_name(s);
+  } else {
+    m.has_offset = true;
+    m.ok = s.take('z') || read_offset(s, m.offset);
+  }
+  m.ok = m.ok && s.done();
   return m;
 }
 
@@ -61,9 +95,17 @@ GQE_FN i64 parse_date(const Call& call, Str text) {
 }
 
 GQE_FN i64 parse_timestamp(const Call& call, Str text) {
+  Moment m = read_moment(text);
+  const i64 wall = m.wall();
+  return checked(call, wall, m.ok);
+}
+
+GQE_FN i64 parse_time(const Call& call, Str text) {
+  Scanner s = scan(text);
+  const i64 micros = read_clock(s);
+  if (micros >= 0) return micros;
   const Moment m = read_moment(text);
-  const i128 micros = (i128)m.days * MICROS_PER_DAY + m.micros;
-  return checked(call, (i64)micros, m.ok && micros == (i64)micros);
+  return checked(call, m.micros % MICROS_PER_DAY, m.ok);
 }
 
 }  // namespace gqe

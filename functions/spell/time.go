@@ -4,38 +4,93 @@ import (
 	"strings"
 
 	"github.com/gqe/gqe/functions/calendar"
+	"github.com/gqe/gqe/functions/zone"
 	"github.com/gqe/gqe/internal/wide"
-	"github.com/gqe/gqe/plan"
 )
 
 // ParseDate reads a date, and ignores any time of day after it.
 func ParseDate(text string) (int64, bool) {
-	days, _, ok := readMoment(scan(text))
-	return days, ok
+	m, ok := readMoment(scan(text))
+	return m.days, ok
 }
 
-// ParseTimestamp reads a date and an optional time of day. As in DuckDB, an offset from UTC is ignored.
+// ParseTimestamp reads a date and an optional time of day. As in DuckDB, an offset or a zone's name is ignored.
 func ParseTimestamp(text string) (int64, bool) {
-	days, micros, ok := readMoment(scan(text))
-	t := wide.From(days).Mul(wide.From(calendar.Day)).Add(wide.From(micros))
-	return t.Int64(), ok && t.IsInt64()
+	m, ok := readMoment(scan(text))
+	wall, fits := m.wall()
+	return wall, ok && fits
 }
 
-func readMoment(s scanner) (days, micros int64, ok bool) {
-	if s.is("epoch") {
-		return 0, 0, true
+// ParseInstant reads a timestamp at the offset or in the zone that it names, or else in the zone at the position home.
+func ParseInstant(text string, zones zone.Table, home int64) (int64, bool) {
+	m, ok := readMoment(scan(text))
+	instant, found := m.instant(zones, home)
+	return instant, ok && found
+}
+
+// ParseTime reads a time of day, whatever follows it, or that of a timestamp.
+func ParseTime(text string) (int64, bool) {
+	s := scan(text)
+	if micros, ok := s.clock(); ok {
+		return micros, true
 	}
-	if days, ok = s.date(); !ok || s == "" {
-		return days, 0, ok
+	m, ok := readMoment(scan(text))
+	return m.micros % calendar.Day, ok
+}
+
+// A moment is what a text says of a date, a time and a zone.
+type moment struct {
+	days, micros int64
+	hasOffset    bool
+	offset       int64 // in seconds
+	zone         string
+}
+
+func (m moment) wall() (int64, bool) {
+	t := product(m.days, calendar.Day).Add(wide.From(m.micros))
+	return t.Int64(), t.IsInt64()
+}
+
+func (m moment) instant(zones zone.Table, home int64) (int64, bool) {
+	wall, ok := m.wall()
+	if ok && m.zone != "" {
+		home, ok = zones.Find(m.zone)
+	}
+	if ok && !m.hasOffset {
+		m.offset = zones.WallOffset(home, wall)
+	}
+	m.micros -= m.offset * calendar.Second
+	instant, fits := m.wall()
+	return instant, ok && fits
+}
+
+func readMoment(s scanner) (m moment, ok bool) {
+	if s.is("epoch") {
+		return moment{hasOffset: true}, true
+	}
+	if m.days, ok = s.date(); !ok || s == "" {
+		return m, ok
 	}
 	if !s.take("t") && !s.take(" ") {
-		return 0, 0, false
+		return m, false
 	}
 	s.skipSpaces()
+	if m.micros, ok = s.clock(); !ok || s == "" {
+		return m, ok
+	}
+	if s.take(" ") {
+		m.zone = s.zoneName()
+	} else if m.hasOffset = true; !s.take("z") {
+		m.offset, ok = s.offset()
+	}
+	return m, ok && s == ""
+}
+
+func (s *scanner) clock() (int64, bool) {
 	hours, ok := s.number(2)
 	rest, okToo := s.afterHours()
-	micros = hours*calendar.Hour + rest
-	return days, micros, ok && okToo && micros <= calendar.Day && s.isZone()
+	micros := hours*calendar.Hour + rest
+	return micros, ok && okToo && micros <= calendar.Day
 }
 
 func (s *scanner) date() (int64, bool) {
@@ -73,99 +128,34 @@ func (s *scanner) afterHours() (int64, bool) {
 	return minutes*calendar.Minute + seconds*calendar.Second + s.millionths(), ok && minutes < 60 && seconds < 60
 }
 
-// isZone reports whether what is left is nothing, a name for UTC, or an offset.
-func (s scanner) isZone() bool {
-	if !s.take("+") && !s.take("-") {
-		return s == "" || s.is("z") || s.is(" utc")
+// offset reads a sign and two digits of hours, then perhaps of minutes and of seconds, and gives seconds.
+func (s *scanner) offset() (seconds int64, ok bool) {
+	sign := int64(1)
+	if s.take("-") {
+		sign = -1
+	} else if !s.take("+") {
+		return 0, false
 	}
-	_, ok := s.number(4)
-	for ok && s.take(":") {
-		_, ok = s.number(2)
-	}
-	return ok && s == ""
-}
-
-// ParseInterval reads amounts with units, such as "1 year 2.5 days", then perhaps a time such as "-01:30:00", or "ago".
-// A number alone is seconds.
-func ParseInterval(text string) (wide.Int, bool) {
-	s := scan(text)
-	s.take("@")
-	var total span
-	for first := true; first || s != ""; first = false {
-		s.skipSpaces()
-		if !first && s.is("ago") {
-			total = span{total.months.Neg(), total.days.Neg(), total.micros.Neg()}
+	for worth := int64(3600); worth > 0; worth /= 60 {
+		next := *s
+		if ok {
+			next.take(":")
+		}
+		if !isDigit(next.peek()) || !isDigit(next[1:].peek()) {
 			break
 		}
-		sign := int64(1)
-		if s.take("-") {
-			sign = -1
-		}
-		whole, ok := s.number(18)
-		if !ok {
-			return wide.Int{}, false
-		}
-		if s.peek() == ':' {
-			rest, ok := s.afterHours()
-			if !ok || s != "" && s.peek() != ' ' {
-				return wide.Int{}, false
-			}
-			total.micros = total.micros.Add(product(sign*whole, calendar.Hour)).Add(wide.From(sign * rest))
-			break
-		}
-		fraction := s.millionths()
-		s.skipSpaces()
-		unit, ok := calendar.Unit{Micros: calendar.Second}, true
-		if !first || s != "" {
-			unit, ok = s.unit()
-		}
-		if !ok {
-			return wide.Int{}, false
-		}
-		total.add(unit, sign*whole, sign*fraction)
+		n, _ := next.number(2)
+		seconds, ok, *s = seconds+n*worth, true, next
 	}
-	return plan.IntervalValue(int32(total.months.Lo), int32(total.days.Lo), total.micros.Int64()).Int,
-		wide.Range32.Has(total.months) && wide.Range32.Has(total.days) && total.micros.IsInt64()
+	return sign * seconds, ok
 }
 
-func (s *scanner) unit() (calendar.Unit, bool) {
+func (s *scanner) zoneName() string {
 	n := 0
-	for (*s)[n:].peek()|0x20-'a' < 26 {
+	for c := s.peek(); isDigit(c) || c|0x20-'a' < 26 || strings.IndexByte("_/+-:", c) >= 0; c = (*s)[n:].peek() {
 		n++
 	}
-	word := (*s)[:n]
+	name := (*s)[:n]
 	*s = (*s)[n:]
-	for _, unit := range calendar.Units {
-		for _, w := range unit.Words {
-			if word.is(w) {
-				return unit, true
-			}
-		}
-	}
-	return calendar.Unit{}, false
-}
-
-// A span is an interval whose fields may not fit yet.
-type span struct{ months, days, micros wide.Int }
-
-func product(a, b int64) wide.Int { return wide.From(a).Mul(wide.From(b)) }
-
-// add adds whole units and millionths of one. A fraction is kept in the next smaller field, and no further.
-func (t *span) add(unit calendar.Unit, whole, millionths int64) {
-	const one = 1000000
-	rounded := func(v int64) int64 { return (v + one/2*(v>>63|1)) / one }
-	var months, days, micros int64
-	switch {
-	case unit.Months >= 12:
-		months = rounded(millionths * unit.Months)
-	case unit.Months > 0:
-		months, days = millionths*unit.Months/one, rounded(millionths*unit.Months%one*calendar.DaysPerMonth)
-	case unit.Days > 0:
-		days, micros = millionths*unit.Days/one, millionths*unit.Days%one*(calendar.Day/one)
-	case unit.Micros > 1:
-		micros = rounded(millionths * unit.Micros)
-	}
-	t.months = t.months.Add(product(whole, unit.Months)).Add(wide.From(months))
-	t.days = t.days.Add(product(whole, unit.Days)).Add(wide.From(days))
-	t.micros = t.micros.Add(product(whole, unit.Micros)).Add(wide.From(micros))
+	return string(name)
 }
