@@ -77,16 +77,26 @@ func dayOf(moment *plan.Expr) *plan.Expr {
 	return dayOfTimestamp.of(date, moment)
 }
 
-// timeOf is the microseconds since midnight.
+// timeOf is the microseconds since midnight. It takes a TIME too.
 func timeOf(moment *plan.Expr) *plan.Expr {
-	if moment.Type == date {
+	switch moment.Type {
+	case date:
 		return times(moment, num(0)) // not a constant, since it may be NULL
+	case timeOfDay:
+		return moment
 	}
 	return timeOfTimestamp.of(bigint, moment)
 }
 
 func yearOf(moment *plan.Expr) *plan.Expr  { return yearOfDate.of(bigint, dayOf(moment)) }
 func monthOf(moment *plan.Expr) *plan.Expr { return monthOfDate.of(bigint, dayOf(moment)) }
+
+func dayInMonth(moment *plan.Expr) *plan.Expr { return dayOfMonth.of(bigint, dayOf(moment)) }
+
+// monthLength is the days in a month that is counted as by monthNumber.
+func monthLength(month *plan.Expr) *plan.Expr {
+	return minus(monthStart.of(bigint, plus(month, num(1))), monthStart.of(bigint, month))
+}
 
 // monthNumber counts months from January of the year 0.
 func monthNumber(moment *plan.Expr) *plan.Expr {
@@ -104,30 +114,39 @@ func midnightOf(days *plan.Expr) *plan.Expr {
 }
 
 func init() {
-	moment := takes(anyKind)
-	dates.declare("make_date", "The date of a year, month and day, or a number of days after 1970-01-01.",
+	ofMoment := func(result plan.Kind, expand expansion) []overload {
+		return append(takes(anyKind).gives(result).expands(expand).over(momentKinds...), onWall(result, expand))
+	}
+	dates.declare("make_date", "The date of a year, month and day, which may be in a struct; or a number of days after 1970-01-01.",
 		takes(plan.Int64, plan.Int64, plan.Int64).gives(plan.Date).runs(makeDate),
-		takes(plan.Int32).gives(plan.Date).expands(retyped))
+		takes(plan.Int32).gives(plan.Date).expands(retyped),
+		takes(plan.Struct).gives(plan.Date).binds(bindDateOfStruct))
 	dates.declare("make_timestamp", "The timestamp of a year, month, day, hour, minute and second, or of microseconds after 1970.",
 		takes(plan.Int64, plan.Int64, plan.Int64, plan.Int64, plan.Int64, plan.Float64).gives(plan.Timestamp).expands(makeTimestamp),
 		takes(plan.Int64).gives(plan.Timestamp).expands(retyped))
-	dates.declare("last_day", "The last day of the month.", moment.gives(plan.Date).expands(func(e *plan.Expr) *plan.Expr {
+	dates.declare("last_day", "The last day of the month.", ofMoment(plan.Date, func(e *plan.Expr) *plan.Expr {
 		return plan.Call(plan.OpSub, date, monthStart.of(bigint, plus(monthNumber(e.Args[0]), num(1))), num(1))
-	}).over(momentKinds...)...)
-	dates.declare("dayname", "The day of the week, in English.", moment.gives(plan.String).expands(func(e *plan.Expr) *plan.Expr {
+	})...)
+	dates.declare("days_in_month", "How many days the month has.", ofMoment(plan.Int64, func(e *plan.Expr) *plan.Expr {
+		return monthLength(monthNumber(e.Args[0]))
+	})...)
+	dates.declare("dayname", "The day of the week, in English.", ofMoment(plan.String, func(e *plan.Expr) *plan.Expr {
 		return nameOf(weekdayOf(e.Args[0], time.Sunday), time.Sunday, time.Saturday)
-	}).over(momentKinds...)...)
-	dates.declare("monthname", "The month, in English.", moment.gives(plan.String).expands(func(e *plan.Expr) *plan.Expr {
+	})...)
+	dates.declare("monthname", "The month, in English.", ofMoment(plan.String, func(e *plan.Expr) *plan.Expr {
 		return nameOf(monthOf(e.Args[0]), time.January, time.December)
-	}).over(momentKinds...)...)
-	dates.declare("epoch_us", "Microseconds since 1970.", takes(plan.Timestamp).gives(plan.Int64).expands(retyped))
-	dates.declare("epoch_ms", "Milliseconds since 1970, rounded; or the timestamp that many after 1970.",
-		takes(plan.Timestamp).gives(plan.Int64).expands(func(e *plan.Expr) *plan.Expr {
-			return nearest(e.Args[0], num(calendar.Millisecond))
-		}),
-		takes(plan.Int64).gives(plan.Timestamp).expands(func(e *plan.Expr) *plan.Expr {
-			return plan.Call(plan.OpMul, timestamp, e.Args[0], num(calendar.Millisecond))
-		}))
+	})...)
+}
+
+func bindDateOfStruct(e *plan.Expr) (*plan.Expr, error) {
+	fields := make([]*plan.Expr, 3)
+	for i, name := range []string{"year", "month", "day"} {
+		var err error
+		if fields[i], err = Bind("struct_extract", []*plan.Expr{e.Args[0], plan.StringLit(name)}, 0); err != nil {
+			return nil, err
+		}
+	}
+	return Bind(e.Name, fields, 0)
 }
 
 func retyped(e *plan.Expr) *plan.Expr { return retype(e.Args[0], e.Type) }
@@ -144,15 +163,7 @@ func nameOf[T interface {
 }
 
 func makeTimestamp(e *plan.Expr) *plan.Expr {
-	hour, minute := e.Args[3], e.Args[4]
-	micros := wholeTo(bigint, roundHalfAway.of(double, times(e.Args[5], float(1e6))))
-	clock := plus(plus(times(hour, num(calendar.Hour)), times(minute, num(calendar.Minute))), micros)
-	outside := func(x *plan.Expr, most int64) *plan.Expr {
-		return test(plan.OpOr, versusZero(plan.OpLt, x), test(plan.OpGt, x, num(most)))
-	}
-	wrong := test(plan.OpOr, outside(hour, 24), outside(minute, 59), outside(micros, 61*calendar.Second-1),
-		outside(clock, calendar.Day))
+	clock, wrong := clockOf(e.Args[3:])
 	moment := plan.Call(plan.OpAdd, timestamp, midnightOf(makeDate.of(date, e.Args[:3]...)), clock)
-	failure := plan.Call(plan.OpFail, timestamp, plan.StringLit("time out of range: the hour, minute and second name no time of day"))
-	return when(plan.And(wrong, not(isNull(moment))), failure, moment)
+	return unlessWrongClock(wrong, moment, moment)
 }

@@ -1,13 +1,9 @@
 package functions
 
 import (
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gqe/gqe/functions/calendar"
-	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -17,6 +13,8 @@ type datePart struct {
 	doc        string
 	ofMoment   func(moment *plan.Expr) *plan.Expr
 	ofInterval func(span intervalFields) *plan.Expr // nil if an interval has no such part
+	// ofInstant is set if the part of an instant is not that of its wall time.
+	ofInstant func(instant *plan.Expr, z timeZone) *plan.Expr
 	// The part's unit is a number of months or of microseconds. It has neither if it is no unit.
 	months, micros int64
 	// start and ordinal replace the usual way to truncate a moment to the unit, and to number the unit that it is in.
@@ -57,15 +55,25 @@ func spanOfYears(name, doc string, years int64) datePart {
 
 // clockPart counts units within a longer one.
 func clockPart(name, doc string, unit, within int64) datePart {
+	count := func(micros *plan.Expr) *plan.Expr {
+		if within == calendar.Day {
+			return quo(micros, num(unit))
+		}
+		return quo(rem(micros, num(within)), num(unit))
+	}
 	return datePart{
 		functions: name, doc: doc, micros: unit,
-		ofMoment: func(m *plan.Expr) *plan.Expr { return quo(rem(timeOf(m), num(within)), num(unit)) },
-		ofInterval: func(s intervalFields) *plan.Expr {
-			if within == calendar.Day {
-				return quo(s.micros, num(unit))
-			}
-			return quo(rem(s.micros, num(within)), num(unit))
-		},
+		ofMoment:   func(m *plan.Expr) *plan.Expr { return count(timeOf(m)) },
+		ofInterval: func(s intervalFields) *plan.Expr { return count(s.micros) },
+	}
+}
+
+// offsetPart is a field of a zone's offset, which only an instant has.
+func offsetPart(name, doc string, field func(seconds *plan.Expr) *plan.Expr) datePart {
+	return datePart{
+		functions: name, doc: doc,
+		ofMoment:  func(m *plan.Expr) *plan.Expr { return times(m, num(0)) },
+		ofInstant: func(instant *plan.Expr, z timeZone) *plan.Expr { return field(z.offset(instant)) },
 	}
 }
 
@@ -84,7 +92,7 @@ func allDateParts() []datePart {
 		{functions: "month", doc: "The month, from 1 to 12.", months: 1, ofMoment: monthOf,
 			ofInterval: func(s intervalFields) *plan.Expr { return rem(s.months, num(12)) }},
 		{functions: "day, dayofmonth", doc: "The day of the month.", micros: calendar.Day,
-			ofMoment:   func(m *plan.Expr) *plan.Expr { return dayOfMonth.of(bigint, dayOf(m)) },
+			ofMoment:   dayInMonth,
 			ofInterval: func(s intervalFields) *plan.Expr { return retype(s.days, bigint) }},
 		{functions: "dayofweek, weekday", doc: "The day of the week, from 0 on Sunday.", micros: calendar.Day,
 			ofMoment: func(m *plan.Expr) *plan.Expr { return weekdayOf(m, time.Sunday) }},
@@ -107,13 +115,29 @@ func allDateParts() []datePart {
 		clockPart("millisecond", "The seconds, as whole milliseconds.", calendar.Millisecond, calendar.Minute),
 		clockPart("microsecond", "The seconds, as microseconds.", 1, calendar.Minute),
 		{functions: "epoch", doc: "Seconds since 1970, or in an interval.", micros: calendar.Second,
-			ofMoment: secondsSinceEpoch, ofInterval: intervalFields.seconds},
+			ofMoment: secondsSinceEpoch, ofInterval: intervalFields.seconds,
+			ofInstant: func(instant *plan.Expr, _ timeZone) *plan.Expr { return secondsSinceEpoch(instant) }},
+		{functions: "julian", doc: "The Julian day, with the time as its fraction.", micros: calendar.Day,
+			ofMoment: func(m *plan.Expr) *plan.Expr {
+				fraction := ratio(plan.Cast(timeOf(m), double), float(float64(calendar.Day)))
+				return plus(fraction, plan.Cast(plus(dayOf(m), num(julianEpoch)), double))
+			}},
+		offsetPart("timezone", "The seconds that the session's zone is ahead of UTC. Given a zone first, as by `x AT TIME ZONE zone`: "+
+			"what its clocks show at an instant, or the instant at which they show a timestamp.",
+			func(seconds *plan.Expr) *plan.Expr { return seconds }),
+		offsetPart("timezone_hour", "The hours of the session's offset.", func(seconds *plan.Expr) *plan.Expr { return quo(seconds, num(3600)) }),
+		offsetPart("timezone_minute", "The minutes of the session's offset.", func(seconds *plan.Expr) *plan.Expr {
+			return rem(quo(seconds, num(60)), num(60))
+		}),
 	}
 }
 
+// julianEpoch is the Julian day of 1970-01-01.
+const julianEpoch = 2440588
+
 func secondsSinceEpoch(moment *plan.Expr) *plan.Expr {
 	if moment.Type == date {
-		return plan.Cast(times(moment, num(calendar.Day/calendar.Second)), double)
+		return plan.Cast(times(moment, num(secondsPerDay)), double)
 	}
 	return ratio(plan.Cast(retype(moment, bigint), double), float(1e6))
 }
@@ -121,7 +145,16 @@ func secondsSinceEpoch(moment *plan.Expr) *plan.Expr {
 func init() {
 	for _, p := range allDateParts() {
 		o := takes(anyKind).gives(p.ofMoment(zero(date)).Type.Kind)
-		f := dates.declare(p.functions, p.doc, o.expands(func(e *plan.Expr) *plan.Expr { return p.ofMoment(e.Args[0]) }).over(momentKinds...)...)
+		plain := o.expands(func(e *plan.Expr) *plan.Expr { return p.ofMoment(e.Args[0]) })
+		f := dates.declare(p.functions, p.doc, plain.over(momentKinds...)...)
+		if p.ofInstant == nil {
+			f.also(onWall(o.result, plain.expand))
+		} else {
+			f.also(o.zoned(func(e *plan.Expr, z timeZone) *plan.Expr { return p.ofInstant(e.Args[0], z) }).over(plan.TimestampTZ)...)
+		}
+		if p.isOfClock() || p.ofInstant != nil {
+			f.also(plain.over(plan.Time)...)
+		}
 		if p.ofInterval != nil {
 			f.also(o.expands(func(e *plan.Expr) *plan.Expr { return p.ofInterval(fieldsOf(e.Args[0])) }).over(plan.Interval)...)
 		}
@@ -129,87 +162,10 @@ func init() {
 			dateParts[name] = &p
 		}
 	}
-	dateParts["dow"], dateParts["doy"] = dateParts["dayofweek"], dateParts["dayofyear"]
+	dateParts["dow"], dateParts["doy"], dateParts["jd"] = dateParts["dayofweek"], dateParts["dayofyear"], dateParts["julian"]
 	for _, unit := range calendar.Units {
 		for _, word := range unit.Words {
 			dateParts[word] = dateParts[unit.Words[0]]
 		}
 	}
-
-	dates.declare("date_part, datepart", "The part that a constant word names, such as `'year'`; `extract(year FROM x)` is the same.",
-		takes(plan.String, plan.Date).binds(bindDatePart), takes(plan.String, plan.Timestamp).binds(bindDatePart),
-		takes(plan.String, plan.Interval).binds(bindDatePart))
-	dates.declare("date_trunc, datetrunc", "The start of the unit that a constant word names, such as `'month'`.",
-		takes(plan.String, anyKind).gives(plan.Timestamp).binds(bindUnit).expands(truncateMoment).over(momentKinds...)...)
-	dates.declare("date_diff, datediff", "How many starts of a unit lie between two moments; for weeks, how many whole ones.",
-		takes(plan.String, anyKind, anyKind).gives(plan.Int64).binds(bindUnit).expands(countBoundaries).over(momentKinds...)...)
-}
-
-// partOf is the part that a call's first argument names.
-func partOf(e *plan.Expr) (*datePart, error) {
-	word := e.Args[0]
-	if !isLiteral(word) {
-		return nil, fault.New(fault.Unsupported, "the first argument of %s must be a constant word, such as 'month'", e.Name)
-	}
-	p := dateParts[strings.ToLower(word.Value.Str)]
-	if p == nil {
-		return nil, fault.New(fault.Query, "no date part %q%s", word.Value.Str, suggest(word.Value.Str, slices.Collect(maps.Keys(dateParts))))
-	}
-	return p, nil
-}
-
-func bindDatePart(e *plan.Expr) (*plan.Expr, error) {
-	p, err := partOf(e)
-	if err != nil {
-		return nil, err
-	}
-	name, _, _ := strings.Cut(p.functions, ",")
-	return Bind(name, e.Args[1:], 0)
-}
-
-func bindUnit(e *plan.Expr) (*plan.Expr, error) {
-	p, err := partOf(e)
-	if err == nil && p.months == 0 && p.micros == 0 {
-		err = fault.New(fault.Query, "%s needs a unit of time, such as 'month', and %q is not one", e.Name, e.Args[0].Value.Str)
-	}
-	return e, err
-}
-
-// unitNumber numbers the unit that a moment is in. Units longer than a year are counted toward the year 0.
-func (p *datePart) unitNumber(moment *plan.Expr) *plan.Expr {
-	switch {
-	case p.ordinal != nil:
-		return p.ordinal(moment)
-	case p.months >= 12:
-		return quo(yearOf(moment), num(p.months/12))
-	case p.months > 0:
-		return floorDiv(monthNumber(moment), p.months)
-	case p.micros == calendar.Day:
-		return dayOf(moment)
-	}
-	return floorDiv(plan.Cast(moment, timestamp), p.micros)
-}
-
-func truncateMoment(e *plan.Expr) *plan.Expr {
-	p, _ := partOf(e)
-	moment := e.Args[1]
-	switch {
-	case p.start != nil:
-		return midnightOf(p.start(moment))
-	case p.months > 0:
-		return midnightOf(monthStart.of(bigint, times(p.unitNumber(moment), num(p.months))))
-	}
-	return plan.Call(plan.OpMul, timestamp, p.unitNumber(moment), num(p.micros))
-}
-
-func countBoundaries(e *plan.Expr) *plan.Expr {
-	p, _ := partOf(e)
-	from, to := e.Args[1], e.Args[2]
-	switch {
-	case p.micros > calendar.Day:
-		return quo(minus(dayOf(to), dayOf(from)), num(p.micros/calendar.Day))
-	case p.months > 0 && p.months < 12:
-		return minus(quo(monthNumber(to), num(p.months)), quo(monthNumber(from), num(p.months)))
-	}
-	return minus(p.unitNumber(to), p.unitNumber(from))
 }

@@ -67,15 +67,16 @@ func (f intervalFields) length() *plan.Expr {
 
 // seconds counts a whole year as 365.25 days.
 func (f intervalFields) seconds() *plan.Expr {
-	const day = calendar.Day / calendar.Second
+	const day = secondsPerDay
 	days := plus(times(rem(f.months, num(12)), num(calendar.DaysPerMonth)), f.days)
 	whole := plus(times(quo(f.months, num(12)), num(365*day+day/4)), times(days, num(day)))
 	return plus(plan.Cast(whole, double), ratio(plan.Cast(f.micros, double), float(1e6)))
 }
 
+func isZero(e *plan.Expr) bool { return isLiteral(e) && !isNonzeroLiteral(e) }
+
 // addTo adds the months, then the days, then the time.
 func (f intervalFields) addTo(moment *plan.Expr) *plan.Expr {
-	isZero := func(e *plan.Expr) bool { return isLiteral(e) && !isNonzeroLiteral(e) }
 	start := moment
 	if !isZero(f.months) || !isZero(f.days) || moment.Type == date {
 		days := dayOf(moment)

@@ -1,7 +1,6 @@
 package functions
 
 import (
-	"strings"
 	"time"
 
 	"github.com/gqe/gqe/functions/calendar"
@@ -19,54 +18,55 @@ var formatPadded = try2("format_padded", "format.cuh", "", func(c *Call, v, widt
 	return c.keep(spell.AppendPadded(room[:0], uint64(v), int(width)))
 })
 
+var formatOffset = try1("format_offset", "format_time.cuh", "", func(c *Call, seconds int64) (string, error) {
+	var room [spell.Longest]byte
+	return c.keep(spell.AppendOffset(room[:0], seconds))
+})
+
 func init() {
-	formats := takes(anyKind, plan.String).gives(plan.String).binds(func(e *plan.Expr) (*plan.Expr, error) {
-		if !isLiteral(e.Args[1]) && e.Args[1].Kind == plan.ExprLiteral {
-			return plan.NullOf(varchar), nil
-		}
-		_, err := formatMoment(e)
-		return e, err
-	}).expands(func(e *plan.Expr) *plan.Expr {
-		formatted, _ := formatMoment(e)
-		return formatted
-	}).over(momentKinds...)
-	dates.declare("strftime", "Text by a constant format, with `%` and one of `aAbBcdfgGhHIjmMpSTuUVwWxXyY%`. `%-d` and its kin do not pad.",
-		formats...)
+	o := takes(anyKind, plan.String).gives(plan.String).binds(bindFormat)
+	f := dates.declare("strftime", "Text by a constant [format](time.md#formats).").
+		also(o.expands(func(e *plan.Expr) *plan.Expr {
+			return formatMoment(e.Args[0], e.Args[1], plan.StringLit("+00"), plan.StringLit(""))
+		}).over(momentKinds...)...).
+		also(o.zoned(func(e *plan.Expr, z timeZone) *plan.Expr {
+			return formatMoment(z.wall(e.Args[0]), e.Args[1], formatOffset.of(varchar, z.offset(e.Args[0])), plan.StringLit(z.name))
+		}).over(plan.TimestampTZ)...)
+	f.also(takes(plan.String, anyKind).gives(plan.String).binds(func(e *plan.Expr) (*plan.Expr, error) {
+		return bindFormat(plan.Call(e.Name, varchar, e.Args[1], e.Args[0]))
+	}).over(plan.Date, plan.Timestamp, plan.TimestampTZ)...)
 }
 
-var formatShorthands = map[byte]string{'c': "%Y-%m-%d %H:%M:%S", 'x': "%Y-%m-%d", 'X': "%H:%M:%S", 'T': "%H:%M:%S"}
-
-func formatMoment(e *plan.Expr) (*plan.Expr, error) {
-	moment, format := e.Args[0], e.Args[1]
-	if !isLiteral(format) || format.Value.Str == "" {
+func bindFormat(e *plan.Expr) (*plan.Expr, error) {
+	format := e.Args[1]
+	if format.Kind != plan.ExprLiteral {
 		return nil, fault.New(fault.Query, "strftime needs a constant format, such as '%%Y-%%m-%%d'")
 	}
-	var pieces []*plan.Expr
-	for rest := format.Value.Str; ; {
-		plain, after, found := strings.Cut(rest, "%")
-		if plain != "" {
-			pieces = append(pieces, plan.StringLit(plain))
-		}
-		if !found {
-			break
-		}
-		after, bare := strings.CutPrefix(after, "-")
-		if after == "" {
-			return nil, fault.New(fault.Query, "the format of strftime ends with %%; write %%%% for a percent sign")
-		}
-		if rest = formatShorthands[after[0]] + after[1:]; len(rest) >= len(after) {
-			continue
-		}
-		piece := formatField(moment, after[0], bare)
-		if piece == nil {
-			return nil, fault.New(fault.Query, "strftime has no field %%%.1s; docs/functions.md lists those there are", after)
-		}
-		pieces = append(pieces, piece)
+	if format.Value.Null {
+		return plan.NullOf(varchar), nil
 	}
-	return when(isNull(moment), plan.NullOf(varchar), pairwise(pieces, join)), nil
+	_, err := spell.Pieces(format.Value.Str)
+	return e, err
 }
 
-// formatField is nil for a letter that names no field.
+func formatMoment(moment, format, offset, zoneName *plan.Expr) *plan.Expr {
+	pieces, _ := spell.Pieces(format.Value.Str)
+	texts := make([]*plan.Expr, len(pieces))
+	for i, p := range pieces {
+		switch p.Letter {
+		case 0:
+			texts[i] = plan.StringLit(p.Text)
+		case 'z':
+			texts[i] = offset
+		case 'Z':
+			texts[i] = zoneName
+		default:
+			texts[i] = formatField(moment, p.Letter, p.Bare)
+		}
+	}
+	return unlessNull(pairwise(texts, join), moment)
+}
+
 func formatField(moment *plan.Expr, letter byte, bare bool) *plan.Expr {
 	part := func(name string) *plan.Expr { return dateParts[name].ofMoment(moment) }
 	digits := func(x *plan.Expr, width int64) *plan.Expr {
@@ -81,12 +81,7 @@ func formatField(moment *plan.Expr, letter byte, bare bool) *plan.Expr {
 	weeksFrom := func(first time.Weekday) *plan.Expr {
 		return digits(quo(minus(plus(dayOfYear(moment), num(6)), weekdayOf(moment, first)), num(7)), 2)
 	}
-	if field, ok := numericFields[letter]; ok {
-		return digits(part(field.part), field.width)
-	}
 	switch letter {
-	case '%':
-		return plan.StringLit("%")
 	case 'a':
 		return name("dayname", 3)
 	case 'A':
@@ -99,6 +94,8 @@ func formatField(moment *plan.Expr, letter byte, bare bool) *plan.Expr {
 		return digits(rem(timeOf(moment), num(calendar.Second)), 6)
 	case 'g':
 		return digits(rem(part("millisecond"), num(1000)), 3)
+	case 'n':
+		return digits(times(rem(timeOf(moment), num(calendar.Second)), num(1000)), 9)
 	case 'I':
 		return digits(plus(rem(plus(part("hour"), num(11)), num(12)), num(1)), 2)
 	case 'p':
@@ -110,7 +107,7 @@ func formatField(moment *plan.Expr, letter byte, bare bool) *plan.Expr {
 	case 'y':
 		return digits(rem(plan.Call("abs", bigint, yearOf(moment)), num(100)), 2)
 	}
-	return nil
+	return digits(part(numericFields[letter].part), numericFields[letter].width)
 }
 
 var numericFields = map[byte]struct {

@@ -28,6 +28,12 @@ func ParseInstant(text string, zones zone.Table, home int64) (int64, bool) {
 	return instant, ok && found
 }
 
+// ZoneOf is the name of the zone that a timestamp ends with, if any.
+func ZoneOf(text string) string {
+	m, _ := readMoment(scan(text))
+	return m.zone
+}
+
 // ParseTime reads a time of day, whatever follows it, or that of a timestamp.
 func ParseTime(text string) (int64, bool) {
 	s := scan(text)
