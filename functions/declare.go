@@ -50,6 +50,8 @@ type overload struct {
 	bind func(call *plan.Expr) (*plan.Expr, error)
 	// expand computes the call. It is nil if bind always gives something else.
 	expand expansion
+	// inZone is set if the call depends on the session's time zone. It computes the call in a zone other than UTC.
+	inZone zonedExpansion
 }
 
 // An expansion rewrites one node as an expression of the same type. It must not change the node or its arguments.

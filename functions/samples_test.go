@@ -86,6 +86,9 @@ func someNumeral(r *rand.Rand) string {
 		"", " ", "\t", "+", "-", ".", "e", "E-", "e3", "e-40", "_", "0", "5", "9", "0x", "0b", "1", "f", "inity", "\x00")
 }
 
+// draws lets a topic's own file replace some of the arguments drawn for its kernels.
+var draws = map[*Kernel]func(r *rand.Rand, args []plan.Value){}
+
 // argumentsFor draws one row. Kernels that trust the expansions to pass only certain values get only those.
 func argumentsFor(r *rand.Rand, k *Kernel) []plan.Value {
 	args := make([]plan.Value, len(k.Args))
@@ -102,6 +105,9 @@ func argumentsFor(r *rand.Rand, k *Kernel) []plan.Value {
 		case Str:
 			args[i].Str = someText(r)
 		}
+	}
+	if draw := draws[k]; draw != nil {
+		draw(r, args)
 	}
 	set := func(i int, v int64) { args[i] = plan.IntValue(v) }
 	switch last := len(args) - 1; k {

@@ -23,7 +23,7 @@ type cell struct{ Lo, Hi uint64 }
 type deviceRow struct {
 	Stop, Fault                       uint32
 	Rows, ArenaUsed, ArenaSize, Arena uint64
-	Args                              [3]cell
+	Args                              [5]cell
 	Result                            cell
 }
 
@@ -37,7 +37,7 @@ struct Cell {
   __device__ void set(double v) { lo = __double_as_longlong(v); }
   __device__ void set(Str v) { lo = (u64)v.p, hi = v.n; }
 };
-struct Row { gqe::Control control; Cell args[3], result; };
+struct Row { gqe::Control control; Cell args[5], result; };
 struct Params { Row* rows; u64 kernel; };
 extern "C" __global__ void twins(const Params p) {
   Row& row = p.rows[blockIdx.x * blockDim.x + threadIdx.x];
@@ -110,25 +110,29 @@ func onCPU(k *Kernel, args []plan.Value) (plan.Value, error) {
 
 // onDevice gives a NULL for each row that fails.
 func onDevice(t *testing.T, d *emulator.Driver, launch func(rows uintptr), k *Kernel, rows [][]plan.Value) []plan.Value {
-	const textPerRow = 1024
+	const textPerRow, sharedText = 1024, 1 << 20
 	arenaPerRow := 0
 	if k.Allocates {
 		arenaPerRow = 2048
 	}
-	size := int64(len(rows) * (binary.Size(deviceRow{}) + textPerRow + arenaPerRow))
+	size := int64(len(rows)*(binary.Size(deviceRow{})+textPerRow+arenaPerRow) + sharedText)
 	base := must(d.Allocate(size))
 	defer d.Free(base, size)
 
 	calls := make([]deviceRow, len(rows))
 	image := make([]byte, binary.Size(calls), size)
+	placed := map[string]cell{}
 	next := func() uint64 { return uint64(base) + uint64(len(image)) }
 	for i, args := range rows {
 		for j, a := range args {
 			switch calls[i].Args[j] = (cell{a.Int.Lo, uint64(a.Int.Hi)}); {
 			case k.Args[j] == Float:
 				calls[i].Args[j].Lo = math.Float64bits(a.Float)
+			case len(a.Str) > textPerRow && placed[a.Str] != (cell{}): // a table that many rows take
+				calls[i].Args[j] = placed[a.Str]
 			case a.Str != "": // strings adjoin, so a function that looks past one finds likely bytes
 				calls[i].Args[j] = cell{next(), uint64(len(a.Str))}
+				placed[a.Str] = calls[i].Args[j]
 				image = append(image, a.Str...)
 			}
 		}

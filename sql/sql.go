@@ -3,6 +3,7 @@ package sql
 import (
 	"context"
 
+	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
 )
@@ -54,8 +55,11 @@ func Bind(ctx context.Context, statement Statement, env Env) (query *plan.Query,
 			panic(r)
 		}
 	}()
+	session := functions.Session{Zone: env.Settings.TimeZone, Start: env.Settings.Now}
+	env.Evaluate = session.Evaluator(env.Evaluate)
 	b := &binder{ctx: ctx, env: env, out: &plan.Query{}, growth: newGrowth(statement.Text())}
 	result := b.query(statement.tree.Query, scope{})
 	b.out.Root, b.out.Names = result.node, result.names()
+	check(session.Apply(b.out))
 	return b.out, nil
 }

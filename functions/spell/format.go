@@ -35,6 +35,10 @@ func Append(dst []byte, t plan.Type, v plan.Value) []byte {
 	case plan.Timestamp:
 		dst = appendDate(dst, calendar.FloorDiv(v.Int.Int64(), calendar.Day))
 		return appendClock(append(dst, ' '), uint64(calendar.FloorMod(v.Int.Int64(), calendar.Day)))
+	case plan.TimestampTZ:
+		return AppendInstant(dst, v.Int.Int64(), 0)
+	case plan.Time:
+		return appendClock(dst, v.Int.Lo)
 	case plan.Interval:
 		return appendInterval(dst, v)
 	default:
