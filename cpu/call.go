@@ -7,15 +7,22 @@ import (
 	"github.com/gqe/gqe/pipeline"
 )
 
-func (l *level) call(s *pipeline.Step, out *vector) {
+func (l *level) call(v pipeline.Value, out *vector) {
+	s := l.step(v)
+	var failed, failedOfGuarded []bool
+	if s.Tries() {
+		l.values[failuresOf(v)] = newVector(functions.Bool, l.size)
+		failed, failedOfGuarded = l.values[failuresOf(v)].Bools, make([]bool, l.size)
+	}
 	if s.Guard == pipeline.True {
-		l.callEveryRow(s, out)
+		l.callEveryRow(s, out, failed)
 		return
 	}
 	guarded, results := l.where(s.Guard, s.Args...), newVector(s.Class, l.size)
-	guarded.callEveryRow(s, results)
+	guarded.callEveryRow(s, results, failedOfGuarded)
 	guarded.add(func(n int) {
 		at := guarded.selected[:n]
+		scatter(failed, failedOfGuarded, at)
 		scatter(out.Bools, results.Bools, at)
 		scatter(out.Ints, results.Ints, at)
 		scatter(out.Wides, results.Wides, at)
@@ -25,6 +32,7 @@ func (l *level) call(s *pipeline.Step, out *vector) {
 	guard := l.value(s.Guard).Bools
 	l.add(func(n int) {
 		fillers := head(out, n)
+		clear(first(failed, n))
 		clear(fillers.Bools)
 		fill(fillers.Ints, s.Range.Lo.Int64())
 		fill(fillers.Wides, s.Range.Lo)
@@ -55,7 +63,8 @@ func scatter[T any](out, from []T, at []int32) {
 	}
 }
 
-func (l *level) callEveryRow(s *pipeline.Step, out *vector) {
+// callEveryRow takes failed only if the step Tries.
+func (l *level) callEveryRow(s *pipeline.Step, out *vector, failed []bool) {
 	args := make([]*vector, len(s.Args))
 	for i, a := range s.Args {
 		args[i] = l.value(a)
@@ -65,7 +74,10 @@ func (l *level) callEveryRow(s *pipeline.Step, out *vector) {
 		for i, a := range args {
 			c.Args[i] = head(a, n)
 		}
-		c.Out = head(out, n)
-		l.fail(fault.Place(s.Kernel.CPU(c), s.Pos))
+		if c.Out = head(out, n); failed != nil {
+			l.fail(fault.Place(try(s, c, failed[:n]), s.Pos))
+		} else {
+			l.fail(fault.Place(s.Kernel.CPU(c), s.Pos))
+		}
 	})
 }

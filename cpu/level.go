@@ -123,7 +123,7 @@ func (l *level) value(v pipeline.Value) *vector {
 		from, path := holder.values[v], l.path(holder)
 		l.add(func(n int) { pickVector(out, from, path[:n]) })
 	} else {
-		l.compute(s, out)
+		l.compute(v, out)
 	}
 	l.values[v] = out
 	return out
@@ -137,7 +137,8 @@ func (l *level) holder(v pipeline.Value) *level {
 	return l
 }
 
-func (l *level) compute(s *pipeline.Step, out *vector) {
+func (l *level) compute(v pipeline.Value, out *vector) {
+	s := l.step(v)
 	if sweep := l.sweepFor(s); sweep != nil {
 		l.add(func(n int) { sweep(out.Bools[:n], l.base) })
 		return
@@ -173,7 +174,9 @@ func (l *level) compute(s *pipeline.Step, out *vector) {
 	case pipeline.Bucket:
 		l.bucket(s, out.Ints)
 	case pipeline.Call:
-		l.call(s, out)
+		l.call(v, out)
+	case pipeline.Failed:
+		l.failed(s, out)
 	case pipeline.Contains:
 		l.contains(s, out.Bools)
 	default:

@@ -144,6 +144,7 @@ func checkExpansion(t *testing.T, e *plan.Expr, seen map[*plan.Expr]bool) {
 var lowered = []string{
 	plan.OpAdd, plan.OpSub, plan.OpMul, plan.OpDiv, plan.OpQuo, plan.OpRem, plan.OpEq, plan.OpNe, plan.OpLt, plan.OpLe, plan.OpGt, plan.OpGe,
 	plan.OpSame, plan.OpAnd, plan.OpOr, plan.OpNot, plan.OpIsNull, plan.OpIn, plan.OpCase, plan.OpCoalesce, plan.OpFail, Retype,
+	plan.OpTry, plan.OpRandom,
 }
 
 func classHolds(c Class, t plan.Type) bool {

@@ -54,4 +54,6 @@ type Call struct {
 	Out  Vector
 	// Alloc gives room for a result string, valid for as long as the back end needs the result.
 	Alloc func(size int) ([]byte, error)
+
+	failed []bool // if set, a loop may mark a row that fails and go on
 }

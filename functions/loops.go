@@ -104,7 +104,7 @@ func try1[A, R scalar](name, header, fault string, f func(*Call, A) (R, error)) 
 	return kernel(name, header, classR, []Class{classA}, func(c *Call) (err error) {
 		out := getR(&c.Out)
 		for i, a := range getA(&c.Args[0]) {
-			if out[i], err = f(c, a); err != nil {
+			if out[i], err = f(c, a); err != nil && !c.survives(i, err) {
 				return rowError(err, fault, a)
 			}
 		}
@@ -119,7 +119,7 @@ func try2[A, B, R scalar](name, header, fault string, f func(*Call, A, B) (R, er
 	return kernel(name, header, classR, []Class{classA, classB}, func(c *Call) (err error) {
 		b, out := getB(&c.Args[1]), getR(&c.Out)
 		for i, a := range getA(&c.Args[0]) {
-			if out[i], err = f(c, a, b[i]); err != nil {
+			if out[i], err = f(c, a, b[i]); err != nil && !c.survives(i, err) {
 				return rowError(err, fault, a)
 			}
 		}
@@ -135,7 +135,7 @@ func try3[A, B, C, R scalar](name, header, fault string, f func(*Call, A, B, C) 
 	return kernel(name, header, classR, []Class{classA, classB, classC}, func(c *Call) (err error) {
 		b, third, out := getB(&c.Args[1]), getC(&c.Args[2]), getR(&c.Out)
 		for i, a := range getA(&c.Args[0]) {
-			if out[i], err = f(c, a, b[i], third[i]); err != nil {
+			if out[i], err = f(c, a, b[i], third[i]); err != nil && !c.survives(i, err) {
 				return rowError(err, fault, a)
 			}
 		}

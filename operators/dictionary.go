@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
@@ -15,6 +16,9 @@ func (f *flow) soleString(e *plan.Expr) plan.ColumnID {
 		if e.Type.HeldAsBytes() {
 			return e.Column
 		}
+		return notSole
+	}
+	if e.Is(plan.OpRandom) {
 		return notSole
 	}
 	id, known := f.sole[e]
@@ -33,7 +37,7 @@ func (f *flow) soleString(e *plan.Expr) plan.ColumnID {
 }
 
 // onDictionary computes an expression over one dictionary column once for each entry, and then only looks rows up.
-func (f *flow) onDictionary(e *plan.Expr) (datum, bool) {
+func (f *flow) onDictionary(e *plan.Expr, guard pipeline.Value) (datum, bool) {
 	id := f.soleString(e)
 	if id <= 0 || e.Is(plan.OpIsNull) || e.Is(plan.OpNot) && e.Args[0].Is(plan.OpIsNull) {
 		return datum{}, false
@@ -52,7 +56,13 @@ func (f *flow) onDictionary(e *plan.Expr) (datum, bool) {
 			row = g.Select(g.Compare(pipeline.Lt, row, g.Int(size)), row, g.Int(-1))
 		}
 		g.columns[id] = func() datum { return g.read(codes.dict, row) }
-		table, err := g.whole("dictionary lookup", g.eval(e, pipeline.True))
+		out := make([]datum, 1)
+		if lower := func() { out[0] = g.eval(e, pipeline.True) }; f.Trying() == nil {
+			lower()
+		} else if failed := g.Try(lower); failed != pipeline.False {
+			out = append(out, datum{v: failed, valid: pipeline.True})
+		}
+		table, err := g.whole("dictionary lookup", out...)
 		if err == nil {
 			f.lookups = append(f.lookups, table)
 		}
@@ -65,7 +75,11 @@ func (f *flow) onDictionary(e *plan.Expr) (datum, bool) {
 		}
 		return datum{}, false
 	}
-	table, row := f.lookups[len(f.lookups)-1].Columns[0], f.Select(codes.valid, codes.v, f.Int(size))
+	made, row := f.lookups[len(f.lookups)-1].Columns, f.Select(codes.valid, codes.v, f.Int(size))
+	if len(made) > 1 {
+		f.Fail(f.Convert(f.Read(made[1], row), functions.Bool), pipeline.Blame{Guard: guard})
+	}
+	table := made[0]
 	d := f.read(table, row)
 	if e.Type.Kind == plan.Bool && table.Storage.Width() == 1 {
 		d.v = f.ReadFlag(table.Data, row)

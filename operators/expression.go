@@ -15,8 +15,8 @@ func (f *flow) eval(e *plan.Expr, guard pipeline.Value) datum {
 	case plan.ExprLiteral:
 		return f.literal(e.Type, e.Value)
 	}
-	return f.memo(memoKey{expr: e, guard: guard}, func() datum {
-		if d, ok := f.onDictionary(e); ok {
+	return f.memo(memoKey{expr: e, guard: guard, within: f.Trying()}, func() datum {
+		if d, ok := f.onDictionary(e, guard); ok {
 			return d
 		}
 		switch e.Kind {
@@ -94,6 +94,13 @@ func (f *flow) call(e *plan.Expr, guard pipeline.Value) datum {
 	case plan.OpFail:
 		f.Fail(pipeline.True, pipeline.Blame{Guard: guard, Fault: e.Args[0].Value.Str, Pos: e.Pos})
 		return f.null(e.Type)
+	case plan.OpTry:
+		var d datum
+		failed := f.Try(func() { d = f.eval(e.Args[0], guard) })
+		d.valid = f.And(d.valid, f.Not(failed))
+		return d
+	case plan.OpRandom:
+		return f.random(e)
 	case functions.Retype:
 		x := f.eval(e.Args[0], guard)
 		x.v = f.Check(x.v, e.Type.Range(), f.outOfRange(e, "the result", guard, x.valid))

@@ -29,6 +29,7 @@ type flow struct {
 	made    map[memoKey]datum
 	journal []memoKey
 	sole    map[*plan.Expr]plan.ColumnID
+	seeds   map[int64]int64 // by the literal of an OpRandom
 
 	lookups []*memory.Batch // tables made for this flow alone
 	err     error           // the first failure while lowering, which the sink reports
@@ -38,6 +39,7 @@ type flow struct {
 type memoKey struct {
 	expr   *plan.Expr
 	guard  pipeline.Value
+	within pipeline.Attempt
 	column plan.ColumnID
 	cell   *cell
 }
@@ -99,7 +101,10 @@ func (f *flow) column(id plan.ColumnID) datum {
 	if lower == nil {
 		panic(fmt.Sprintf("column #%d is not in scope", id))
 	}
-	return f.memo(memoKey{column: id}, lower)
+	return f.memo(memoKey{column: id}, func() (d datum) {
+		f.Strictly(func() { d = lower() })
+		return d
+	})
 }
 
 func (f *flow) all(cols []plan.Column) []datum {
@@ -137,6 +142,12 @@ func (f *flow) project(cols []plan.Column, values []*plan.Expr) {
 	for i, c := range cols {
 		if e := values[i]; e.Kind != plan.ExprColumn || e.Column != c.ID {
 			f.columns[c.ID] = func() datum { return f.eval(e, pipeline.True) }
+		}
+	}
+	// A random value belongs to the row as it is now, before any join makes copies of it.
+	for i, c := range cols {
+		if isRandom(values[i]) {
+			f.column(c.ID)
 		}
 	}
 }

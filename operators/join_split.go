@@ -60,8 +60,11 @@ func (r *Runner) splitJoin(b *build, next sink) error {
 	return j.partitions(b.parts, side)
 }
 
-// scanUnder is the Scan that n only filters and projects, or nil.
+// scanUnder is the Scan that n only filters and projects, in the same way each time, or nil.
 func scanUnder(n plan.Node) *plan.Scan {
+	if givesRandom(n) {
+		return nil
+	}
 	switch n := n.(type) {
 	case *plan.Scan:
 		return n

@@ -55,8 +55,11 @@ func (b *Builder) Check(v Value, r wide.Range, why Blame) Value {
 	if have.Within(r) {
 		return v
 	}
-	r = clampRange(have, r)
-	return b.check(v, r, why)
+	if b.tolerates(why.Fault) {
+		b.Fail(b.Not(b.InRange(v, r)), why)
+		why = Blame{}
+	}
+	return b.check(v, clampRange(have, r), why)
 }
 
 // Confine is the integer v with exactly the Range r, and r.Lo wherever it is outside that.
@@ -117,6 +120,8 @@ func (b *Builder) Arithmetic(op Op, x, y Value, why Blame) Value {
 		fits = true
 	case fits && r.Lo == r.Hi && b.steps[x].Op == Const && b.steps[y].Op == Const:
 		return b.Exact(r.Lo)
+	case !fits && b.tolerates(why.Fault):
+		return b.Call(checked[op], []Value{x, y}, why.Guard, r, why.Pos)
 	}
 	s := Step{Op: op, Class: class, Args: []Value{b.Convert(x, class), b.Convert(y, class)}, Range: r}
 	if !fits {

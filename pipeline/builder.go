@@ -20,6 +20,7 @@ type Builder struct {
 	begin, end int64
 	steps      []Step
 	made       map[stepKey]Value
+	failed     *Value // the rows that have failed in the open Try, or nil
 }
 
 // stepKey is what makes two steps the same.
@@ -188,6 +189,9 @@ func (b *Builder) Call(k *functions.Kernel, args []Value, guard Value, bounds wi
 			s.Range = clampRange(s.Range, wide.Range64)
 		}
 	}
+	if b.failed != nil {
+		return b.narrow(b.tryCall(s))
+	}
 	return b.narrow(b.add(s))
 }
 
@@ -218,7 +222,9 @@ func (b *Builder) Keep(cond Value) {
 
 // Fail fails the rows for which cond is true.
 func (b *Builder) Fail(cond Value, why Blame) {
-	if guard := b.And(why.Guard, cond); guard != False {
+	if guard := b.And(why.Guard, cond); b.failed != nil {
+		b.noteFailure(guard)
+	} else if guard != False {
 		b.add(Step{Op: Fail, Guard: guard, Fault: why.Fault, Pos: why.Pos})
 	}
 }

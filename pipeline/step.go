@@ -60,6 +60,8 @@ const (
 	Bucket
 	// Call is Kernel(Args). Where Guard is false the kernel does not run and the value is the filler.
 	Call
+	// Failed is true where the kernel ran and failed in Args[0], a Call that Tries.
+	Failed
 	// Contains is false if the Int Args[0], which may be any number, is not in Set. It is true if it is, and sometimes
 	// otherwise unless the set is exact.
 	Contains
@@ -113,6 +115,9 @@ type Step struct {
 
 // Failure is the error for a row that fails in s.
 func (s *Step) Failure() error { return fault.At(fault.Query, s.Pos, "%s", s.Fault) }
+
+// Tries reports whether s is a Call whose kernel can fail, but which has no Fault and gives such a row the filler.
+func (s *Step) Tries() bool { return s.Op == Call && s.Kernel.Fault != "" && s.Fault == "" }
 
 // HasValue is false for the steps that run only for their effect.
 func (s *Step) HasValue() bool { return s.Op != Keep && s.Op != Fail && s.Op != Mark }

@@ -132,6 +132,10 @@ func (r *reader) lookUp(d declaration) *function {
 		return &function{least: 1, most: 1, build: func(c *call) *plan.Expr {
 			return failing(c.returns, c.constant(c.convert(c.args[0], varchar)).Str)
 		}}
+	case d.owner == ownOwner && d.name == plan.OpRandom:
+		return &function{least: 1, most: 1, build: func(c *call) *plan.Expr {
+			return plan.Call(plan.OpRandom, bigint, plan.Lit(bigint, c.constant(c.convert(c.args[0], bigint))))
+		}}
 	case d.owner == ownOwner:
 		return &function{most: many, aggregate: functions.IsAggregate(d.name), build: same(d.name)}
 	case d.owner != "" && d.owner != "io.substrait":

@@ -40,9 +40,14 @@ enum : u32 { STOP_CANCELLED = 1, STOP_FAULT = 2, STOP_ARENA_FULL = 4, STOP_TABLE
 struct Call {
   Control* control;
   u32 step;
+  bool* failed;  // if set, a row that fails only sets this
 
-  // Fails the query. The function must still return, with any value; a Str must be readable.
+  // Fails the row. The function must still return, with any value; a Str must be readable.
   __device__ void fail() const {
+    if (failed) {
+      *failed = true;
+      return;
+    }
     atomicCAS(&control->fault, 0u, step + 1);
     atomicOr(&control->stop, (u32)STOP_FAULT);
   }

@@ -139,6 +139,8 @@ func (g *generator) expression(v pipeline.Value) string {
 		return fmt.Sprintf("(%s >> 32) * (u32)%s >> 32", g.mix(s.Args), g.arg(s.Range.Hi.Lo+1))
 	case pipeline.Call:
 		return g.call(v)
+	case pipeline.Failed:
+		return fmt.Sprintf("failed%d", s.Args[0])
 	case pipeline.Contains:
 		return g.contains(s)
 	default:
@@ -217,7 +219,11 @@ func (g *generator) call(v pipeline.Value) string {
 	need(&g.includes, s.Kernel.Headers...)
 	var args []string
 	if s.Kernel.Fault != "" || s.Kernel.Allocates {
-		g.line("gqe::Call call%d{p.control, %[1]d};", v)
+		if s.Tries() {
+			g.line("bool failed%d = false;\ngqe::Call call%[1]d{p.control, %[1]d, &failed%[1]d};", v)
+		} else {
+			g.line("gqe::Call call%d{p.control, %[1]d};", v)
+		}
 		args = append(args, fmt.Sprintf("call%d", v))
 	}
 	for _, a := range s.Args {
@@ -226,7 +232,10 @@ func (g *generator) call(v pipeline.Value) string {
 	result := s.Kernel.CUDA + "(" + strings.Join(args, ", ") + ")"
 	t := classTypes[s.Class]
 	g.line("%s result%d = %s;\nif (%s) result%[2]d = %[5]s;", t, v, g.filler(s), name(s.Guard), result)
-	if s.Fault != "" && (s.Class == functions.Int || s.Class == functions.Wide) {
+	if s.Tries() {
+		g.line("if (failed%d) result%[1]d = %s;", v, g.filler(s))
+	}
+	if s.Kernel.Fault != "" && (s.Class == functions.Int || s.Class == functions.Wide) {
 		// A row that failed goes on until the launch stops, and later steps index memory by the range.
 		g.line("if (result%d < %s || result%[1]d > %[3]s) result%[1]d = %[4]s;", v, g.integer(t, s.Range.Lo), g.integer(t, s.Range.Hi), g.filler(s))
 	}

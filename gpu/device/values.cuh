@@ -91,6 +91,24 @@ GQE_FN bool mul_overflows(i128 a, i128 b, i128 r) {
   return (a ^ b) < 0 ? r > 0 : r < 0;
 }
 
+GQE_FN i128 checked_add(const Call& call, i128 a, i128 b) {
+  const i128 r = (u128)a + (u128)b;
+  if (add_overflows(a, b, r)) call.fail();
+  return r;
+}
+
+GQE_FN i128 checked_sub(const Call& call, i128 a, i128 b) {
+  const i128 r = (u128)a - (u128)b;
+  if (sub_overflows(a, b, r)) call.fail();
+  return r;
+}
+
+GQE_FN i128 checked_mul(const Call& call, i128 a, i128 b) {
+  const i128 r = (u128)a * (u128)b;
+  if (mul_overflows(a, b, r)) call.fail();
+  return r;
+}
+
 GQE_FN u32 lane() { return threadIdx.x & 31; }
 GQE_FN u32 lanes_below() { return (1u << lane()) - 1; }
 constexpr u32 ALL_LANES = 0xffffffffu;

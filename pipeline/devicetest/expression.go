@@ -55,12 +55,33 @@ func (g *generator) expression(class functions.Class, depth int) pipeline.Value 
 		yes := g.expression(class, depth)
 		return g.note(class, g.fit(class, g.Select(g.expression(functions.Bool, depth), yes, g.like(yes, depth))))
 	}
+	if g.oneIn(12) {
+		return g.note(class, g.attempt(class, depth))
+	}
 	build := [...]func(int) pipeline.Value{
 		functions.Bool: g.boolean, functions.Float: g.floating, functions.Str: g.textual,
 		functions.Int:  func(depth int) pipeline.Value { return g.integer(functions.Int, depth) },
 		functions.Wide: func(depth int) pipeline.Value { return g.integer(functions.Wide, depth) },
 	}
 	return g.note(class, g.fit(class, build[class](depth)))
+}
+
+// attempt is an expression inside a Try, where anything may fail, that shows which rows did.
+func (g *generator) attempt(class functions.Class, depth int) (v pipeline.Value) {
+	mayFail := g.mayFail
+	g.mayFail = true
+	failed := g.Try(func() {
+		v = g.expression(class, depth+1)
+		switch g.IntN(3) {
+		case 0:
+			g.call("parse_bool", g.expression(functions.Str, depth))
+		case 1:
+			x, y := g.pair(g.expression(functions.Wide, depth), depth)
+			g.Arithmetic(anyOf(g.world, pipeline.Add, pipeline.Sub, pipeline.Mul), x, y, g.blame(pipeline.True))
+		}
+	})
+	g.mayFail = mayFail
+	return g.Select(failed, g.Filler(v), v)
 }
 
 func (g *generator) fit(class functions.Class, v pipeline.Value) pipeline.Value {
@@ -101,7 +122,9 @@ func (g *generator) boolean(depth int) pipeline.Value {
 
 func (g *generator) integer(class functions.Class, depth int) pipeline.Value {
 	x := g.expression(class, depth)
-	switch g.IntN(10) {
+	switch g.IntN(11) {
+	case 10:
+		return g.Random(g.Int64())
 	case 0:
 		return g.Hash(x, g.expression(g.anyClass(), depth))
 	case 1:

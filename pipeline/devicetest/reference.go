@@ -157,7 +157,11 @@ func (r *reference) compute(s *pipeline.Step) value {
 	case pipeline.Hash:
 		return r.hash(s)
 	case pipeline.Call:
-		return r.call(s)
+		result, _ := r.call(s)
+		return result
+	case pipeline.Failed:
+		_, failed := r.call(&r.p.Steps[s.Args[0]])
+		return boolValue(failed)
 	case pipeline.Contains:
 		return boolValue(len(r.rowsByKey[s.Set][x.i.Int64()]) > 0)
 	case pipeline.Mark:
@@ -216,19 +220,19 @@ func asVector(v value) functions.Vector {
 	}
 }
 
-func (r *reference) call(s *pipeline.Step) value {
+func (r *reference) call(s *pipeline.Step) (result value, failed bool) {
 	if !r.values[s.Guard].isTrue() {
-		return filler(s)
+		return filler(s), false
 	}
 	c := &functions.Call{Out: asVector(value{}), Alloc: func(size int) ([]byte, error) { return make([]byte, size), nil }}
 	for _, a := range s.Args {
 		c.Args = append(c.Args, asVector(r.values[a]))
 	}
 	if s.Kernel.CPU(c) != nil {
-		return r.fail(s)
+		return r.fail(s), true
 	}
 	return [...]value{
 		functions.Bool: boolValue(c.Out.Bools[0]), functions.Int: intValue(c.Out.Ints[0]), functions.Wide: {i: c.Out.Wides[0]},
 		functions.Float: {f: c.Out.Floats[0]}, functions.Str: {s: c.Out.Strs[0]},
-	}[s.Class]
+	}[s.Class], false
 }

@@ -25,6 +25,7 @@ var declarations = sync.OnceValue(func() map[string]functions.Declaration {
 		operator(name, doc, functions.AnyKind, functions.AnyKind)
 	}
 	operator(plan.OpFail, "Fails every row that reaches it, with this message.", plan.String)
+	operator(plan.OpRandom, "64 random bits for each row. Calls with the same constant give a row the same bits.", plan.Int64)
 	for _, d := range functions.Declarations() {
 		all[d.Name] = d
 	}
