@@ -17,12 +17,17 @@ const (
 	dismissalPatience = 5 * time.Second
 	// windDown is how long the ranks of a failed attempt have to free its memory before the coordinator goes on.
 	windDown = 300 * time.Millisecond
+	// rollCall is how long the ranks have to answer when one of them has been blamed.
+	rollCall = 400 * time.Millisecond
 	// quarantine is how long a lost member is left out before it is tried again. A broken link between two others does not
 	// show in a ping, and costs each query that meets it some seconds.
 	quarantine = 10 * time.Second
 )
 
-var errLeaving = errors.New("it is shutting down")
+var (
+	errLeaving = errors.New("it is shutting down")
+	errSilent  = errors.New("it does not answer")
+)
 
 // attempt is how one try at a job ended.
 type attempt struct {
@@ -109,9 +114,29 @@ func (n *Node) ask(ctx context.Context, r request, rank int) (out reply, err err
 	return out, n.errorOf(out.Failure)
 }
 
-func (n *Node) answers(member string) bool {
-	_, err := n.network.Call(n.closing, member, nil)
+func (n *Node) answers(ctx context.Context, member string) bool {
+	_, err := n.network.Call(ctx, member, nil)
 	return err == nil
+}
+
+// culprit is the rank to go on without. A rank that is being cut off may blame another with its last words, so if the accused
+// answers and some other does not, it is that one.
+func (n *Node) culprit(ctx context.Context, members []string, accused int) int {
+	if accused == 0 || len(members) < 3 {
+		return accused
+	}
+	ctx, stop := context.WithTimeout(ctx, rollCall)
+	defer stop()
+	silent := make([]bool, len(members))
+	var calls sync.WaitGroup
+	for rank := 1; rank < len(members); rank++ {
+		calls.Go(func() { silent[rank] = !n.answers(ctx, members[rank]) })
+	}
+	calls.Wait()
+	if other := slices.Index(silent, true); other > 0 && !silent[accused] {
+		return other
+	}
+	return accused
 }
 
 // suspect leaves a member out of queries until it answers again, or is no longer a member.
@@ -124,7 +149,7 @@ func (n *Node) suspect(member string) {
 	n.suspects[member] = true
 	go func() {
 		for waited := time.Duration(0); sleep(n.closing, probeInterval) && slices.Contains(n.network.Members(), member); waited += probeInterval {
-			if waited >= quarantine && n.answers(member) {
+			if waited >= quarantine && n.answers(n.closing, member) {
 				break
 			}
 		}

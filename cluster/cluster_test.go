@@ -156,3 +156,24 @@ func TestEveryCoordinatorPassesOneGate(t *testing.T) {
 	all.Wait()
 	t.Logf("%d queries ran again alone", shortages.Load())
 }
+
+// deaf is a network on which one member answers no ping.
+type deaf struct {
+	Network
+	member string
+}
+
+func (d deaf) Call(ctx context.Context, member string, request []byte) ([]byte, error) {
+	if member == d.member && request == nil {
+		return nil, ErrUnreachable
+	}
+	return d.Network.Call(ctx, member, request)
+}
+
+func TestARankThatBlamesAnotherAsItIsCutOffIsTheOneLeftOut(t *testing.T) {
+	n := threeNodes(t, Options{}, accuse(2))[0]
+	n.network = deaf{n.network, "local 1"}
+	if out, err := n.Do(t.Context(), order); err != nil || out.Retries != 1 || !slices.Equal(out.Members, []string{"local 0", "local 2"}) {
+		t.Errorf("got %+v and %v", out, err)
+	}
+}

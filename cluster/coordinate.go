@@ -95,6 +95,9 @@ func (n *Node) persist(ctx context.Context, j *job) (_ []reply, retries int, _ e
 		if rank < 1 || rank >= len(j.Members) {
 			rank = a.from
 		}
+		if truly := n.culprit(ctx, j.Members, rank); truly != rank && !errors.Is(lost, errLeaving) {
+			rank, lost = truly, &loss{truly, errSilent}
+		}
 		what := fmt.Sprintf("rank %d (%s) was lost: %v", rank, j.Members[rank], lost.Cause)
 		switch {
 		case n.options.Fixed:

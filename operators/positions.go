@@ -82,3 +82,13 @@ func shifted(c *cell, by int64) *cell {
 func exprCell(e *plan.Expr) *cell {
 	return &cell{lower: func(v *view) datum { return v.eval(e, pipeline.True) }}
 }
+
+// integer brings one row of a column of Ints to the host.
+func (r *Runner) integer(c *memory.Column, row int64) (int64, error) {
+	words, width := make([]int64, 2), c.Storage.Width()
+	err := r.Device.Read(memory.AsBytes(words)[:width], c.Data, row*width)
+	if spare := 64 - 8*width; spare > 0 && c.Storage.Range().Lo.Hi < 0 {
+		words[0] = words[0] << spare >> spare
+	}
+	return words[0], err
+}

@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
@@ -39,7 +40,11 @@ func (r *Runner) distributeBuild(n *plan.Join, x *exchange, output func(insert f
 	rows := x.rows.all()
 	x.rows = single(x.turn, rows)
 	pool := r.Device.Pool()
-	sizes, err := r.tell(rows.Count(), rows.Bytes(), Granted(pool, pool.Room()))
+	key, probed, err := r.probedRange(n)
+	if err != nil {
+		return err
+	}
+	sizes, err := r.tell(rows.Count(), rows.Bytes(), Granted(pool, pool.Room()), probed.Lo.Int64(), probed.Hi.Int64())
 	if err != nil {
 		return err
 	}
@@ -48,6 +53,18 @@ func (r *Runner) distributeBuild(n *plan.Join, x *exchange, output func(insert f
 		room /= 4 // the ranks cannot divide it each in its own way, so it must surely fit
 	}
 	fits := allowance{x.demand, room}.fits(count, bytes)
+	var ranges []wide.Range
+	for _, told := range sizes {
+		ranges = append(ranges, wide.Between(told[3], told[4]))
+	}
+	if key >= 0 && fits && (bytes > smallBytes || r.env.Squeeze) && littleOverlap(ranges) {
+		r.env.Note("build side: to the ranks that have its keys")
+		own, err := r.sendByRange(x, rows, x.keys[key], ranges)
+		if err == nil {
+			x.rows = single(x.turn, own)
+		}
+		return err
+	}
 	// The keys of a filter would go to every rank anyway.
 	cheap := bytes <= smallBytes || len(r.filtered[n]) > 0 || len(n.Keys) == 0 ||
 		float64(bytes)*float64(r.peers.others) <= 4*float64(n.LeftRows)*float64(len(ProbeColumns(x.stage, n)))

@@ -73,6 +73,7 @@ func (r *Runner) distribute(s *plan.Stage, x *exchange, output func(insert func(
 	}
 	x.onFirst = r.onlyOnFirst(s.Root)
 	var rows *table.Rows
+	var whole bool
 	switch reader := x.reader.(type) {
 	case *plan.Join:
 		return r.distributeBuild(reader, x, output)
@@ -84,9 +85,7 @@ func (r *Runner) distribute(s *plan.Stage, x *exchange, output func(insert func(
 			x.onFirst = true
 			rows, err = r.gather(x.name, x.turn, output)
 		default:
-			rows, err = r.trade(x.name, x.turn, r.ByHash(r.rankHashing(1), x.keys), func(s *table.Shuffle) error {
-				return output(func(b *memory.Batch) error { return s.Insert(r.ctx, b) })
-			})
+			rows, whole, err = r.distributeGroups(s, x, output)
 		}
 	default:
 		if err := r.keep(x, s.Rows, output); err != nil || !sorted || x.onFirst {
@@ -97,6 +96,9 @@ func (r *Runner) distribute(s *plan.Stage, x *exchange, output func(insert func(
 	}
 	if x.rows, x.batches = nil, 0; err == nil {
 		x.rows = single(x.turn, rows)
+	}
+	if whole {
+		x.batches = 1
 	}
 	return err
 }

@@ -43,7 +43,7 @@ func (r *Runner) copies(batch *memory.Batch, cols []plan.Column, number plan.Col
 		return err
 	}
 	defer ends.Release()
-	total, err := r.natural(ends, ends.Len-1)
+	total, err := r.integer(ends, ends.Len-1)
 	if err != nil {
 		return err
 	}

@@ -42,19 +42,12 @@ func (s *sheet) extreme(page int, how pipeline.Reduce, number func(*view) pipeli
 			}
 			return s.run(v.Group(s.page.name, nil, []pipeline.Accumulator{found}), func(b *memory.Batch) (err error) {
 				defer b.Release()
-				result, err = s.natural(b.Columns[0], 0)
+				result, err = s.integer(b.Columns[0], 0)
 				return err
 			})
 		})
 	})
 	return result
-}
-
-// natural brings one row of a column of integers that are not negative to the host.
-func (r *Runner) natural(c *memory.Column, row int64) (int64, error) {
-	words, width := make([]int64, 2), c.Storage.Width()
-	err := r.Device.Read(memory.AsBytes(words)[:width], c.Data, row*width)
-	return words[0], err
 }
 
 // largest is extreme's Max over all pages.
