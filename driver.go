@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 )
@@ -25,7 +26,8 @@ func init() { sql.Register("gqe", Driver{}) }
 //	grpc+tls://HOST:PORT?token=TOKEN
 //
 // The settings are named after the command line's flags: device, threads, ranks, max-queries, gpu-memory, host-memory,
-// spill-limit, spill-dir, cache, tpch, data and table. There are no transactions.
+// spill-limit, spill-dir, cache, tpch, data and table. There are no transactions. SET and PREPARE hold for one connection,
+// so use them on a sql.Conn.
 type Driver struct{}
 
 // DB offers the engine through database/sql. Closing it leaves the engine open.
@@ -37,7 +39,7 @@ func (Driver) Open(name string) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return connection{connector{e, true}}, nil
+	return connection{connector{e, true}, &engine.Session{}}, nil
 }
 
 // OpenConnector opens the engine that name describes, until the sql.DB is closed.
@@ -138,7 +140,7 @@ type connector struct {
 }
 
 func (c connector) Connect(context.Context) (driver.Conn, error) {
-	return connection{connector{engine: c.engine}}, nil
+	return connection{connector{engine: c.engine}, &engine.Session{}}, nil
 }
 
 func (connector) Driver() driver.Driver { return Driver{} }

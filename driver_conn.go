@@ -11,12 +11,16 @@ import (
 
 	"github.com/gqe/gqe/catalog/arrowio"
 	"github.com/gqe/gqe/functions/spell"
+	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 )
 
-// connection is a driver.Conn. It has no state of its own.
-type connection struct{ connector }
+// connection is a driver.Conn. Its only state is its settings.
+type connection struct {
+	connector
+	session *engine.Session
+}
 
 func (connection) Begin() (driver.Tx, error) {
 	return nil, describe(fault.New(fault.Unsupported, "transactions are not supported; run each query by itself"), "")
@@ -32,16 +36,16 @@ func (c connection) Ping(ctx context.Context) error {
 
 func (c connection) Prepare(text string) (driver.Stmt, error) { return statement{c, text}, nil }
 
-func (c connection) query(ctx context.Context, text string, values []driver.NamedValue) (*Rows, error) {
+func namedArguments(values []driver.NamedValue) []any {
 	args := make([]any, len(values))
 	for i, v := range values {
 		args[i] = sql.Named(v.Name, v.Value)
 	}
-	return c.engine.Query(ctx, text, args...)
+	return args
 }
 
 func (c connection) QueryContext(ctx context.Context, text string, values []driver.NamedValue) (driver.Rows, error) {
-	rows, err := c.query(ctx, text, values)
+	rows, err := c.engine.Query(engine.WithSession(ctx, c.session), text, namedArguments(values)...)
 	if err != nil {
 		return nil, err
 	}
@@ -54,14 +58,8 @@ func (c connection) QueryContext(ctx context.Context, text string, values []driv
 }
 
 func (c connection) ExecContext(ctx context.Context, text string, values []driver.NamedValue) (driver.Result, error) {
-	rows, err := c.query(ctx, text, values)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Release()
-	for rows.Next() {
-	}
-	return driver.RowsAffected(0), rows.Err()
+	changed, err := c.engine.Exec(engine.WithSession(ctx, c.session), text, namedArguments(values)...)
+	return driver.RowsAffected(changed), err
 }
 
 // statement is planned each time that it runs, with its parameters' values.

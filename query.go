@@ -12,7 +12,7 @@ import (
 )
 
 // Query plans one SQL statement and starts it. An error in running it comes later, from Rows.Err. Ending ctx stops it.
-// The caller must release the Rows.
+// The caller must release the Rows. A statement that returns no rows has done all its work, or none, when Query returns.
 //
 // args are the values of the parameters ?, $1 or $name. Each is nil, a bool, a number, a string, a time.Time, a
 // time.Duration, a pointer to one or a driver.Valuer. They go by position, unless they are wrapped by database/sql's Named.
@@ -27,6 +27,18 @@ func (e *Engine) Query(ctx context.Context, sql string, args ...any) (*Rows, err
 	}
 	result, err := e.inner.start(ctx, request)
 	return newRows(result, err, sql)
+}
+
+// Exec is Query for a statement whose rows, if it has any, are not wanted. It counts the rows that were added, set or removed.
+func (e *Engine) Exec(ctx context.Context, sql string, args ...any) (int64, error) {
+	rows, err := e.Query(ctx, sql, args...)
+	if err != nil {
+		return 0, err
+	}
+	defer rows.Release()
+	for rows.Next() {
+	}
+	return rows.RowsAffected(), rows.Err()
 }
 
 // Script runs statements separated by semicolons, each when the loop reaches it. Nothing runs if any has a syntax error.
@@ -75,6 +87,12 @@ func newRows(result result, err error, sql string) (*Rows, error) {
 
 // Schema describes the records. It is known before any arrives.
 func (r *Rows) Schema() *arrow.Schema { return r.result.Schema() }
+
+// ReturnsRows is false for a statement such as CREATE, INSERT or SET, whose Schema has no fields.
+func (r *Rows) ReturnsRows() bool { return r.Schema().NumFields() > 0 }
+
+// RowsAffected counts the rows that the statement added, set or removed, once Next has reported false.
+func (r *Rows) RowsAffected() int64 { return r.result.Report().Changed }
 
 // Next waits for a record, which has at least one row. It reports false when the query has ended; check Err then.
 func (r *Rows) Next() bool { return r.result.Next() }

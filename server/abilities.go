@@ -25,7 +25,7 @@ var abilities = map[flightsql.SqlInfo]any{
 	flightsql.SqlInfoFlightSqlServerStatementTimeout:            int32(0),
 	flightsql.SqlInfoDDLCatalog:                                 false,
 	flightsql.SqlInfoDDLSchema:                                  false,
-	flightsql.SqlInfoDDLTable:                                   false,
+	flightsql.SqlInfoDDLTable:                                   true,
 	flightsql.SqlInfoIdentifierCase:                             int32(flightsql.SqlCaseSensitivityCaseInsensitive),
 	flightsql.SqlInfoQuotedIdentifierCase:                       int32(flightsql.SqlCaseSensitivityCaseInsensitive),
 	flightsql.SqlInfoIdentifierQuoteChar:                        `"`,

@@ -54,6 +54,7 @@ func (s *Server) call(ctx context.Context, method string, work func() error) err
 		if !betweenRanks && s.stopping.Load() {
 			return errStopping
 		}
+		offerCookie(ctx)
 		return work()
 	}()
 	if err != nil && ctx.Err() != nil && fault.KindOf(err) != fault.Internal {

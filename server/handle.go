@@ -26,9 +26,13 @@ type handle struct {
 	id        []byte // of one execution, to cancel it by; empty in a prepared statement's
 	sql, plan []byte
 	arguments []byte // an Arrow IPC stream
+	settings  []byte // the client's cookie, since another connection may redeem the ticket
+	report    []byte // as JSON, in place of all those, if the statement returns no rows and has run
 }
 
-func (h *handle) fields() []*[]byte { return []*[]byte{&h.id, &h.sql, &h.plan, &h.arguments} }
+func (h *handle) fields() []*[]byte {
+	return []*[]byte{&h.id, &h.sql, &h.plan, &h.arguments, &h.settings, &h.report}
+}
 
 func planHandle(plan []byte) (handle, error) {
 	if len(plan) == 0 {

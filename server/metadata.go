@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,6 +21,7 @@ const (
 	catalogName = "memory"
 	schemaName  = "main"
 	tableType   = "TABLE"
+	viewType    = "VIEW"
 )
 
 type chunks = <-chan flight.StreamChunk
@@ -94,7 +94,7 @@ func (c *commands) DoGetDBSchemas(_ context.Context, q flightsql.GetDBSchemas) (
 }
 
 func (c *commands) DoGetTableTypes(context.Context) (*arrow.Schema, chunks, error) {
-	return listing(schema_ref.TableTypes, row{"table_type": tableType})
+	return listing(schema_ref.TableTypes, row{"table_type": tableType}, row{"table_type": viewType})
 }
 
 func tablesSchema(q flightsql.GetTables) *arrow.Schema {
@@ -104,28 +104,47 @@ func tablesSchema(q flightsql.GetTables) *arrow.Schema {
 	return schema_ref.Tables
 }
 
-func (c *commands) DoGetTables(_ context.Context, q flightsql.GetTables) (*arrow.Schema, chunks, error) {
-	if !selects(q) || len(q.GetTableTypes()) > 0 && !slices.Contains(q.GetTableTypes(), tableType) {
-		return listing(tablesSchema(q))
+func (c *commands) DoGetTables(ctx context.Context, q flightsql.GetTables) (*arrow.Schema, chunks, error) {
+	relations, err := c.engine.Relations(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
 	var rows []row
-	tables, wanted := c.engine.TableSchemas(), like(q.GetTableNameFilterPattern())
-	for _, name := range slices.Sorted(maps.Keys(tables)) {
-		if wanted(name) {
+	wanted := like(q.GetTableNameFilterPattern())
+	for _, r := range relations {
+		kind := tableType
+		if r.View {
+			kind = viewType
+		}
+		if selects(q) && wanted(r.Name) && (len(q.GetTableTypes()) == 0 || slices.Contains(q.GetTableTypes(), kind)) {
 			rows = append(rows, row{
-				"catalog_name": catalogName, "db_schema_name": schemaName, "table_name": name, "table_type": tableType,
-				"table_schema": flight.SerializeSchema(tables[name], c.Alloc),
+				"catalog_name": catalogName, "db_schema_name": schemaName, "table_name": r.Name, "table_type": kind,
+				"table_schema": flight.SerializeSchema(r.Schema(), c.Alloc),
 			})
 		}
 	}
 	return listing(tablesSchema(q), rows...)
 }
 
-// Tables have no keys.
-
-func (c *commands) DoGetPrimaryKeys(context.Context, flightsql.TableRef) (*arrow.Schema, chunks, error) {
-	return listing(schema_ref.PrimaryKeys)
+func (c *commands) DoGetPrimaryKeys(ctx context.Context, table flightsql.TableRef) (*arrow.Schema, chunks, error) {
+	relations, err := c.engine.Relations(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	var rows []row
+	for _, r := range relations {
+		for i, column := range r.PrimaryKey {
+			if strings.EqualFold(r.Name, table.Table) {
+				rows = append(rows, row{
+					"catalog_name": catalogName, "db_schema_name": schemaName, "table_name": r.Name, "column_name": column, "key_sequence": i + 1,
+				})
+			}
+		}
+	}
+	return listing(schema_ref.PrimaryKeys, rows...)
 }
+
+// Tables have no foreign keys.
 
 func (c *commands) DoGetExportedKeys(context.Context, flightsql.TableRef) (*arrow.Schema, chunks, error) {
 	return listing(schema_ref.ExportedKeys)

@@ -21,6 +21,12 @@ func (c *commands) run(ticket []byte, stream flight.FlightService_DoGetServer) e
 	if err != nil {
 		return err
 	}
+	if h.report != nil {
+		if err := flight.NewRecordWriter(stream, ipc.WithSchema(arrow.NewSchema(nil, nil))).Close(); err != nil {
+			return err
+		}
+		return sendEncodedReport(stream.Context(), h.report)
+	}
 	ctx, done := c.running.add(stream.Context(), string(h.id))
 	defer done()
 	var w *flight.Writer
@@ -58,7 +64,7 @@ func (c *commands) execute(
 	ctx context.Context, h handle, begin func(*arrow.Schema) error, send func(arrow.RecordBatch) error,
 ) (last engine.Report, _ error) {
 	var schema *arrow.Schema
-	once := func(request engine.Request) error {
+	once := func(ctx context.Context, request engine.Request) error {
 		result, err := c.engine.Start(ctx, request)
 		if err != nil {
 			return err
@@ -75,18 +81,23 @@ func (c *commands) execute(
 		if err != nil {
 			return err
 		}
+		changed := last.Changed
 		last = result.Report()
+		last.Changed += changed
 		return result.Err()
 	}
-	for request, err := range h.requests {
-		if err == nil {
-			err = once(request)
+	err := inSession(ctx, h.settings, func(ctx context.Context) error {
+		for request, err := range h.requests {
+			if err == nil {
+				err = once(ctx, request)
+			}
+			if err != nil {
+				return remote.InText(err, request.SQL)
+			}
 		}
-		if err != nil {
-			return last, remote.InText(err, request.SQL)
-		}
-	}
-	return last, nil
+		return nil
+	})
+	return last, err
 }
 
 // running finds executions by their tickets' ids, for a cancellation that comes as a call of its own.

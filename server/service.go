@@ -94,7 +94,11 @@ func (s *service) explain(body []byte, stream flight.FlightService_DoActionServe
 		return fault.New(fault.Query, "the body of %s must be JSON with sql, format and analyze: %w", remote.ExplainAction, err)
 	}
 	var plan bytes.Buffer
-	report, err := s.server.engine.Explain(stream.Context(), &plan, r.SQL, r.Format, r.Analyze)
+	var report engine.Report
+	err := inSession(stream.Context(), settingsOf(stream.Context()), func(ctx context.Context) (err error) {
+		report, err = s.server.engine.Explain(ctx, &plan, r.SQL, r.Format, r.Analyze)
+		return err
+	})
 	if err != nil {
 		return remote.InText(err, r.SQL)
 	}
@@ -106,14 +110,26 @@ func (s *service) explain(body []byte, stream flight.FlightService_DoActionServe
 	return sendReport(stream.Context(), report)
 }
 
-// sendReport does so only if asked, since a report may be more than other clients accept in a trailer.
 func sendReport(ctx context.Context, report engine.Report) error {
+	encoded, err := encodeReport(report)
+	if err != nil {
+		return err
+	}
+	return sendEncodedReport(ctx, encoded)
+}
+
+func encodeReport(report engine.Report) ([]byte, error) {
+	encoded, err := json.Marshal(report)
+	if err != nil {
+		return nil, fault.New(fault.Internal, "internal error: cannot encode a report: %w", err)
+	}
+	return encoded, nil
+}
+
+// sendEncodedReport does so only if asked, since a report may be more than other clients accept in a trailer.
+func sendEncodedReport(ctx context.Context, report []byte) error {
 	if header(ctx, remote.ReportKey) == "" {
 		return nil
 	}
-	encoded, err := json.Marshal(report)
-	if err != nil {
-		return fault.New(fault.Internal, "internal error: cannot encode a report: %w", err)
-	}
-	return grpc.SetTrailer(ctx, metadata.Pairs(remote.ReportKey, string(encoded)))
+	return grpc.SetTrailer(ctx, metadata.Pairs(remote.ReportKey, string(report)))
 }

@@ -38,11 +38,15 @@ func (c *commands) describe(ctx context.Context, command any) (h handle, result,
 	if h, err = handleOf(command); err != nil {
 		return h, nil, nil, err
 	}
-	h.requests(func(request engine.Request, failure error) bool {
-		if err = failure; err == nil {
-			result, parameters, err = c.engine.Describe(ctx, request)
-		}
-		return false
+	h.settings = settingsOf(ctx)
+	err = inSession(ctx, h.settings, func(ctx context.Context) (err error) {
+		h.requests(func(request engine.Request, failure error) bool {
+			if err = failure; err == nil {
+				result, parameters, err = c.engine.Describe(ctx, request)
+			}
+			return false
+		})
+		return err
 	})
 	return h, result, parameters, remote.InText(err, string(h.sql))
 }
@@ -54,6 +58,17 @@ func (c *commands) info(ctx context.Context, command any, descriptor *flight.Fli
 	}
 	if parameters.NumFields() > 0 {
 		return nil, fault.New(fault.Query, "the parameter $%s has no value; prepare the statement and bind its parameters", parameters.Field(0).Name)
+	}
+	// A statement that returns no rows runs now, and once: a client may redeem its ticket twice, or never.
+	if h.plan == nil && schema.NumFields() == 0 {
+		report, err := c.perform(ctx, h)
+		if err != nil {
+			return nil, err
+		}
+		h = handle{}
+		if h.report, err = encodeReport(report); err != nil {
+			return nil, err
+		}
 	}
 	h.id = []byte(rand.Text())
 	encoded, err := h.encode()
@@ -97,7 +112,7 @@ func (c *commands) prepare(ctx context.Context, command any) (p preparation, err
 	if h, p.DatasetSchema, p.ParameterSchema, err = c.describe(ctx, command); err != nil {
 		return p, err
 	}
-	p.IsUpdate = new(false)
+	p.IsUpdate = new(h.plan == nil && p.DatasetSchema != nil && p.DatasetSchema.NumFields() == 0)
 	p.Handle, err = h.encode()
 	return p, err
 }
@@ -152,7 +167,7 @@ func (c *commands) DoPutPreparedStatementQuery(
 	return h.encode()
 }
 
-// update serves clients that send every statement whose rows they do not want as an update.
+// update also serves clients that send every statement whose rows they do not want as one.
 func (c *commands) update(ctx context.Context, command any, arguments flight.MessageReader) (int64, error) {
 	h, err := handleOf(command)
 	if err == nil && arguments != nil {
@@ -161,8 +176,14 @@ func (c *commands) update(ctx context.Context, command any, arguments flight.Mes
 	if err != nil {
 		return 0, err
 	}
-	_, err = c.execute(ctx, h, func(*arrow.Schema) error { return nil }, func(arrow.RecordBatch) error { return nil })
-	return 0, err
+	h.settings = settingsOf(ctx)
+	report, err := c.perform(ctx, h)
+	return report.Changed, err
+}
+
+// perform runs a statement, and drops any rows.
+func (c *commands) perform(ctx context.Context, h handle) (engine.Report, error) {
+	return c.execute(ctx, h, func(*arrow.Schema) error { return nil }, func(arrow.RecordBatch) error { return nil })
 }
 
 func (c *commands) DoPutCommandStatementUpdate(ctx context.Context, q flightsql.StatementUpdate) (int64, error) {

@@ -17,6 +17,7 @@ type binder struct {
 	growth
 
 	parameters map[fault.Pos]int // each use so far, if env.Expect is set
+	views      map[*View]bool    // those read so far; true while one is being bound
 }
 
 // failure carries the first error up to Bind as a panic, as the parser's does.
@@ -51,8 +52,13 @@ type growth struct {
 }
 
 func newGrowth(text string) growth {
-	return growth{limit: 100_000 + 20*len(text), sizes: map[*plan.Expr]int{}}
+	g := growth{limit: 100_000, sizes: map[*plan.Expr]int{}}
+	g.allow(len(text))
+	return g
 }
+
+// allow makes room for what a text of this length can fairly mean.
+func (g *growth) allow(length int) { g.limit += 20 * length }
 
 // enter starts on a node. Every cycle in the binder passes through `defer b.height.Leave(b.enter(n))`.
 func (b *binder) enter(n syntax.Node) int {

@@ -110,6 +110,9 @@ func (b *binder) function(e *syntax.Call, s scope) *plan.Expr {
 	if name := syntax.Fold(e.Name); name == "grouping" || name == "grouping_id" {
 		return b.groupingBits(e, s)
 	}
+	if e.Name == "current_setting" {
+		return b.currentSetting(e, s)
+	}
 	if functions.IsAggregate(e.Name) {
 		return b.aggregate(e, s)
 	}

@@ -74,6 +74,9 @@ func (b *binder) table(t *syntax.Table, outer scope) source {
 		if table, ok := b.env.Tables.Table(name); ok {
 			return b.scan(table, name, t.Pos())
 		}
+		if view := b.defined().View(name); view != nil {
+			return b.readView(view, name, t.Pos())
+		}
 	}
 	ending := syntax.Fold(path.Ext(whole))
 	switch {
@@ -83,7 +86,7 @@ func (b *binder) table(t *syntax.Table, outer scope) source {
 		stem, _, _ := strings.Cut(path.Base(whole), ".")
 		return b.scanFiles([]string{whole}, stem, t.Pos())
 	}
-	known := append(outer.cteNames(), b.env.Tables.TableNames()...)
+	known := append(outer.cteNames(), b.relationNames()...)
 	advice := suggest(name, known, "tables")
 	if advice == "" {
 		advice = "; register one, or read a file as in FROM 'name.parquet'"

@@ -42,6 +42,8 @@ func (b *binder) body(body syntax.Body, outer scope) relation {
 		return r
 	case *syntax.Union:
 		return b.union(body, outer)
+	case *syntax.Show:
+		return b.show(body, outer)
 	case *syntax.Values:
 		return b.values(body, outer)
 	}

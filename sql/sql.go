@@ -3,18 +3,22 @@ package sql
 import (
 	"context"
 
-	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
 )
 
 // Statement is one parsed statement.
-type Statement struct{ tree *syntax.Statement }
+type Statement struct {
+	tree *syntax.Statement
+	// These are set by Resolve, in a prepared statement.
+	executed  *syntax.Execute
+	arguments []*plan.Expr
+}
 
 // Text is the statement as it was written, without its semicolon.
 func (s Statement) Text() string { return s.tree.Text }
 
-// Resolver finds the tables that a query names.
+// Resolver finds the tables that a query names. It may also be a Definitions.
 type Resolver interface {
 	// Table finds a table by its name, without regard to case.
 	Table(name string) (plan.Table, bool)
@@ -40,26 +44,43 @@ type Env struct {
 // in the whole text.
 func Parse(text string) ([]Statement, error) {
 	trees, err := syntax.Parse(text)
-	return mapped(trees, func(tree *syntax.Statement) Statement { return Statement{tree} }), err
+	return mapped(trees, func(tree *syntax.Statement) Statement { return Statement{tree: tree} }), err
 }
 
-// Bind resolves a statement's names and types. Joins have their whole condition in Cond, and subqueries stay in their
+// Bind resolves a query's names and types. Joins have their whole condition in Cond, and subqueries stay in their
 // expressions, which may share one. A scan has every field that can be read.
-func Bind(ctx context.Context, statement Statement, env Env) (query *plan.Query, err error) {
+func Bind(ctx context.Context, statement Statement, env Env) (*plan.Query, error) {
+	return bind(ctx, statement, env, func(b *binder) *plan.Query {
+		if statement.tree.Query == nil {
+			refuse(statement.Pos(), "a plan of anything but a query is not supported")
+		}
+		return b.result(b.query(statement.tree.Query, scope{}).node)
+	})
+}
+
+// bind gives work a binder for the statement, and turns its failure into an error.
+func bind[T any](ctx context.Context, statement Statement, env Env, work func(*binder) T) (_ T, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
 		case failure:
-			query, err = nil, r.err
+			err = r.err
 		default:
 			panic(r)
 		}
 	}()
-	session := functions.Session{Zone: env.Settings.TimeZone, Start: env.Settings.Now}
-	env.Evaluate = session.Evaluator(env.Evaluate)
+	env.Evaluate = env.Settings.session().Evaluator(env.Evaluate)
 	b := &binder{ctx: ctx, env: env, out: &plan.Query{}, growth: newGrowth(statement.Text())}
-	result := b.query(statement.tree.Query, scope{})
-	b.out.Root, b.out.Names = result.node, result.names()
-	check(session.Apply(b.out))
-	return b.out, nil
+	if e := statement.executed; e != nil {
+		b.env.Arguments, b.env.Expect = statement.arguments, nil
+		return elsewhere(b, e.Name.Pos(), "the prepared statement "+e.Name.Text, func() T { return work(b) }), nil
+	}
+	return work(b), nil
+}
+
+// result finishes the query that the statement runs.
+func (b *binder) result(root plan.Node) *plan.Query {
+	b.out.Root, b.out.Names = root, relation{node: root}.names()
+	check(b.env.Settings.session().Apply(b.out))
+	return b.out
 }

@@ -31,6 +31,11 @@ func (b *binder) values(v *syntax.Values, outer scope) relation {
 		}
 		cols[j] = b.out.NewColumn(fmt.Sprint("col", j), cells[0].Type)
 	}
+	return relation{node: b.rowsOf(cols, rows)}
+}
+
+// rowsOf gives rows whose values have the types of cols.
+func (b *binder) rowsOf(cols []plan.Column, rows [][]*plan.Expr) plan.Node {
 	if slices.ContainsFunc(rows, func(row []*plan.Expr) bool { return slices.ContainsFunc(row, varies) }) {
 		union := &plan.UnionAll{Cols: cols}
 		names := relation{node: union}.names()
@@ -38,18 +43,18 @@ func (b *binder) values(v *syntax.Values, outer scope) relation {
 			union.Arms = append(union.Arms, b.project(oneRow(), row, names))
 		}
 		if len(rows) == 1 {
-			return relation{node: union.Arms[0]}
+			return union.Arms[0]
 		}
-		return relation{node: union}
+		return union
 	}
 	node := &plan.Values{Cols: cols, Rows: make([][]plan.Value, len(rows))}
 	for i, row := range rows {
-		node.Rows[i] = make([]plan.Value, width)
+		node.Rows[i] = make([]plan.Value, len(cols))
 		for j, cell := range row {
-			node.Rows[i][j] = b.constant(cell, s.clause, v.Rows[i].Items[j].Pos())
+			node.Rows[i][j] = b.constant(cell, "VALUES", cell.Pos)
 		}
 	}
-	return relation{node: node}
+	return node
 }
 
 // constant computes an expression that the clause c needs before the query runs.

@@ -97,6 +97,7 @@ def main() -> int:
     for path in args.files:
         # One thread adds floats in the same order every time.
         with duckdb.connect(config={"threads": 1}) as db:
+            db.execute("set TimeZone = 'UTC'")
             text = refresh(db, path)
         if text == path.read_text(encoding="utf-8"):
             continue

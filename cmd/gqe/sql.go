@@ -17,7 +17,7 @@ func newSQLCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sql [QUERY]",
 		Short: "Run SQL and print the results",
-		Long:  "Run SQL statements separated by semicolons, from the argument, -f FILE or standard input, and print each result.",
+		Long:  "Run SQL statements separated by semicolons, from the argument, -f FILE or standard input, and print the result of each that has one.",
 		Example: `  gqe sql "select count(*) from 'trips/*.parquet'"
   gqe sql --table trips=trips.parquet -f report.sql -o report.csv
   gqe sql --tpch 1 --format json "select * from nation"`,
@@ -38,10 +38,17 @@ func runScript(ctx context.Context, j job, format output.Format) (last gqe.Stats
 	if j.terminal && (format == output.Arrow || format == output.Parquet) {
 		return last, usageErrorf("--format %s is binary; send it to a pipe, or to a file with -o", format)
 	}
-	results := 0
+	statements, results := 0, 0
 	for rows, err := range j.engine.Script(ctx, j.sql) {
 		if err != nil {
 			return last, err
+		}
+		if statements++; !rows.ReturnsRows() {
+			rows.Next()
+			if last = rows.Stats(); rows.Err() != nil {
+				return last, rows.Err()
+			}
+			continue
 		}
 		if results++; results > 1 && format == output.Parquet {
 			return last, errors.New("a Parquet file holds one result, but the SQL gives several; run one query at a time")
@@ -56,7 +63,7 @@ func runScript(ctx context.Context, j job, format output.Format) (last gqe.Stats
 		}
 		last = rows.Stats()
 	}
-	if results == 0 {
+	if statements == 0 {
 		return last, errors.New("there is no statement to run; give SQL as an argument, with -f FILE, or on standard input")
 	}
 	return last, nil

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/parquet"
@@ -12,6 +14,7 @@ import (
 	"github.com/gqe/gqe/cluster/launch"
 	"github.com/gqe/gqe/cpu"
 	"github.com/gqe/gqe/exec"
+	"github.com/gqe/gqe/functions/zone"
 	"github.com/gqe/gqe/gpu"
 	"github.com/gqe/gqe/gpu/cuda"
 	"github.com/gqe/gqe/internal/fault"
@@ -29,6 +32,7 @@ type Options struct {
 	Cache                 bool   // keep decoded file columns
 	Progress              func(catalog.Progress)
 	Notice                func(string) // told, in one line, when Auto uses the CPU though there is a GPU
+	TimeZone              string       // until SET changes it; by default, the machine's
 
 	// MaxQueries is how many may run at once; 0 is 8, or fewer under a small budget.
 	MaxQueries int
@@ -83,7 +87,8 @@ type Engine struct {
 
 	admission         *admission
 	results, ingested *parking
-	ingesting         sync.Mutex // orders the changes that Ingest makes to tables
+	defined           *definitions
+	session           Session // of the statements whose context names no other
 
 	mu         sync.Mutex // orders the start of work with Close, and guards generators
 	generators []*tpch.Generator
@@ -113,7 +118,8 @@ func open(o Options) (_ *Engine, err error) {
 	if o, err = o.divided(); err != nil {
 		return nil, err
 	}
-	e := &Engine{options: o}
+	o.TimeZone = cmp.Or(o.TimeZone, zone.Machine())
+	e := &Engine{options: o, defined: newDefinitions()}
 	if o.ConfineFiles {
 		if e.folders, err = newFolders(o.Folders); err != nil {
 			return nil, err
@@ -163,7 +169,7 @@ func (e *Engine) begin(ctx context.Context) (_ context.Context, end func(), _ er
 		return nil, nil, errClosed
 	}
 	e.working.Add(1)
-	tables := &resolver{Catalog: e.tables, folders: e.folders}
+	tables := &resolver{Catalog: e.tables, definitions: e.defined, folders: e.folders, began: time.Now(), found: map[string]plan.Table{}}
 	ctx, cancel := context.WithCancelCause(context.WithValue(ctx, resolverKey{}, tables))
 	detach := context.AfterFunc(e.closing, func() { cancel(errClosed) })
 	return ctx, func() {

@@ -10,6 +10,7 @@ import (
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/plan/explain"
+	"github.com/gqe/gqe/sql"
 )
 
 var planFormats = map[string]func(io.Writer, *plan.Staged, explain.Figures) error{
@@ -19,16 +20,28 @@ var planFormats = map[string]func(io.Writer, *plan.Staged, explain.Figures) erro
 // Explain writes one statement's plan and forecast as text, json or dot. With analyze it first runs the plan and drops the rows.
 // The formats substrait and substrait-json give the query for another engine instead.
 func (e *Engine) Explain(ctx context.Context, w io.Writer, text, format string, analyze bool) (Report, error) {
+	statement, err := parseOne(text)
+	if err != nil {
+		return Report{}, err
+	}
+	return e.explain(ctx, w, statement, nil, format, analyze)
+}
+
+func (e *Engine) explain(ctx context.Context, w io.Writer, statement sql.Statement, arguments []*plan.Expr, format string, analyze bool) (Report, error) {
+	statement, err := e.resolve(ctx, statement, arguments)
+	if err != nil {
+		return Report{}, err
+	}
 	if format == "substrait" || format == "substrait-json" {
-		return e.explainSubstrait(ctx, w, text, format == "substrait-json", analyze)
+		return e.explainSubstrait(ctx, w, statement, format == "substrait-json", analyze)
 	}
 	write := planFormats[format]
 	if write == nil {
 		return Report{}, fault.New(fault.Query, "there is no plan format %q; choose text, json, dot, substrait or substrait-json", format)
 	}
 	report := Report{Device: e.Device()}
-	err := e.do(ctx, func(ctx context.Context) error {
-		staged, err := e.examine(ctx, text, analyze, &report)
+	err = e.do(ctx, func(ctx context.Context) error {
+		staged, err := e.examine(ctx, statement, arguments, analyze, &report)
 		if err != nil {
 			return err
 		}
@@ -54,15 +67,11 @@ func (e *Engine) Explain(ctx context.Context, w io.Writer, text, format string, 
 	return report, err
 }
 
-func (e *Engine) examine(ctx context.Context, text string, analyze bool, report *Report) (*plan.Staged, error) {
+func (e *Engine) examine(ctx context.Context, statement sql.Statement, arguments []*plan.Expr, analyze bool, report *Report) (*plan.Staged, error) {
 	defer e.measure(time.Now()).stop(report)
-	statement, err := parseOne(text)
-	if err != nil {
-		return nil, err
-	}
 	var staged *plan.Staged
-	err = e.admission.run(ctx, func(*ticket) (err error) {
-		if staged, err = e.plan(ctx, statement); err != nil || !analyze {
+	err := e.admission.run(ctx, func(*ticket) (err error) {
+		if staged, err = e.plan(ctx, statement, arguments...); err != nil || !analyze {
 			return err
 		}
 		report.Fallbacks = nil

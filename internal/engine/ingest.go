@@ -1,18 +1,21 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
-	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/arrowio"
+	"github.com/gqe/gqe/internal/engine/stored"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/sql"
 )
 
 // Errors that others wrap, for protocols that have a code for each.
@@ -26,38 +29,38 @@ var (
 type IngestMode struct{ Create, Append, Replace bool }
 
 // Ingest copies records into a table that lies within the budgets, and counts their rows. Queries see all of them or none.
-// Only tables that it made can be appended to or replaced.
+// Only tables that it or a statement made can be appended to or replaced.
 func (e *Engine) Ingest(ctx context.Context, name string, mode IngestMode, records array.RecordReader) (rows int64, err error) {
 	err = e.do(ctx, func(ctx context.Context) error {
-		fresh, err := newStored(name, records.Schema())
+		fields, err := tableFields(name, records.Schema())
+		if err != nil {
+			return err
+		}
+		// Another change may come first, so this is asked again below.
+		if _, err := e.extends(name, mode, fields); err != nil {
+			return err
+		}
+		fresh, err := e.store(ctx, fields, records)
 		if err != nil {
 			return err
 		}
 		defer fresh.Close()
-		if _, err := e.extends(name, mode, fresh); err != nil {
+		unlock, err := e.defined.lock(ctx, name)
+		if err != nil {
 			return err
 		}
-		for records.Next() {
-			if err := e.store(ctx, fresh, records.RecordBatch()); err != nil {
-				return err
-			}
-			rows += records.RecordBatch().NumRows()
-		}
-		if err := errors.Join(ctx.Err(), records.Err()); err != nil {
+		defer unlock()
+		appends, err := e.extends(name, mode, fields)
+		if rows = fresh.Count(); err != nil {
 			return err
 		}
-		e.ingesting.Lock()
-		defer e.ingesting.Unlock()
-		old, err := e.extends(name, mode, fresh) // another may have come first
-		if err == nil {
-			whole := &stored{fields: fresh.fields}
-			if old != nil {
-				whole.fields, whole.parts = old.fields, old.share()
-			}
-			whole.parts = append(whole.parts, fresh.share()...)
-			e.tables.Register(name, whole)
+		if appends {
+			j := &job{Engine: e, report: &Report{}, fresh: fresh}
+			return j.change(ctx, &sql.Change{Object: sql.Object{Name: name}, Kind: sql.Insert})
 		}
-		return err
+		e.defined.redefine(name, nil)
+		e.tables.Register(name, created{fresh.Share(), &sql.Definition{Fields: fields}})
+		return nil
 	})
 	if err != nil {
 		return 0, err
@@ -65,32 +68,58 @@ func (e *Engine) Ingest(ctx context.Context, name string, mode IngestMode, recor
 	return rows, nil
 }
 
-// extends gives the rows that fresh is to follow, if any.
-func (e *Engine) extends(name string, mode IngestMode, fresh *stored) (*stored, error) {
+func tableFields(name string, schema *arrow.Schema) ([]plan.Field, error) {
+	if name == "" || schema == nil || schema.NumFields() == 0 {
+		return nil, fault.New(fault.Query, "a table needs a name and at least one column")
+	}
+	source, err := arrowio.NewSource(schema)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(source.Fields(), func(f plan.Field) bool { return !isOpaque(f) }) {
+		return nil, fault.New(fault.Unsupported, "gqe can read no column of table %q: %s; convert them", name, source.Fields()[0].Reason)
+	}
+	seen := map[string]bool{}
+	for _, f := range source.Fields() {
+		if seen[strings.ToLower(f.Name)] {
+			return nil, fault.New(fault.Query, "table %q would have two columns named %q; rename one", name, f.Name)
+		}
+		seen[strings.ToLower(f.Name)] = true
+	}
+	return source.Fields(), nil
+}
+
+// extends reports whether rows with these fields are to follow those of a table.
+func (e *Engine) extends(name string, mode IngestMode, fields []plan.Field) (bool, error) {
 	table, exists := e.tables.Table(name)
 	switch {
+	case !exists && e.defined.View(name) != nil:
+		return false, fault.New(fault.Query, "%w or view %q; choose another name", ErrTableExists, name)
 	case !exists && mode.Create:
-		return nil, nil
+		return false, nil
 	case !exists:
-		return nil, fault.New(fault.Query, "%w %q; create it first", ErrNoTable, name)
+		return false, fault.New(fault.Query, "%w %q; create it first", ErrNoTable, name)
 	case !mode.Append && !mode.Replace:
-		return nil, fault.New(fault.Query, "%w %q; append to it, replace it, or choose another name", ErrTableExists, name)
+		return false, fault.New(fault.Query, "%w %q; append to it, replace it, or choose another name", ErrTableExists, name)
 	}
-	old, ok := table.(*catalog.Table).Source().(*stored)
+	old := e.defined.Definition(table)
 	switch {
-	case !ok:
-		return nil, fault.New(fault.Query, "%w: table %q was not ingested, so it cannot be changed; choose another name", ErrForbidden, name)
+	case old == nil:
+		return false, fault.New(fault.Query, "%w: table %q was not ingested or created, so it cannot be changed; choose another name", ErrForbidden, name)
 	case mode.Replace:
-		return nil, nil
-	case len(old.fields) != len(fresh.fields):
-		return nil, fault.New(fault.Query, "table %q has %d columns, but the new rows have %d; send the same ones", name, len(old.fields), len(fresh.fields))
+		return false, nil
+	case old.NotNull != nil || old.Checks != nil:
+		return false, fault.New(fault.Unsupported, "ingesting into %q, which has NOT NULL, PRIMARY KEY or CHECK, is not supported; "+
+			"ingest another table, and INSERT from that", name)
+	case len(old.Fields) != len(fields):
+		return false, fault.New(fault.Query, "table %q has %d columns, but the new rows have %d; send the same ones", name, len(old.Fields), len(fields))
 	}
-	for i, f := range old.fields {
-		if g := fresh.fields[i]; !strings.EqualFold(f.Name, g.Name) || f.Type != g.Type {
-			return nil, fault.New(fault.Query, "table %q has %s %s where the new rows have %s %s; send the same columns", name, f.Name, f.Type, g.Name, g.Type)
+	for i, f := range old.Fields {
+		if g := fields[i]; !strings.EqualFold(f.Name, g.Name) || f.Type != g.Type {
+			return false, fault.New(fault.Query, "table %q has %s %s where the new rows have %s %s; send the same columns", name, f.Name, f.Type, g.Name, g.Type)
 		}
 	}
-	return old, nil
+	return true, nil
 }
 
 // Validate checks columns that came from outside the process, before anything trusts their offsets.
@@ -107,60 +136,52 @@ func Validate(columns ...arrow.Array) error {
 	return nil
 }
 
-// store parks a record in parts that a scan can hold several of.
-func (e *Engine) store(ctx context.Context, s *stored, record arrow.RecordBatch) error {
-	for i, values := range record.Columns() {
-		if err := Validate(values); err != nil && s.fields[i].Type.Kind != plan.Opaque {
-			return fault.New(fault.Corrupt, "column %q is damaged: %w; mend it", s.fields[i].Name, err)
-		}
-	}
-	pieces := recordSize(record)/max(e.host.Limit()/64, 4<<10) + 1
-	step := min(record.NumRows()/pieces+1, 1<<18)
-	for at := int64(0); at < record.NumRows(); at += step {
-		part := &storedPart{rows: min(step, record.NumRows()-at)}
-		part.refs.Store(1)
-		s.parts = append(s.parts, part)
+// store copies records in slices that are small beside the budget.
+func (e *Engine) store(ctx context.Context, fields []plan.Field, records array.RecordReader) (*stored.Rows, error) {
+	shelf := e.patientShelf(ctx)
+	b := stored.NewBuilder(fields, shelf)
+	defer b.Close()
+	for records.Next() {
+		record := records.RecordBatch()
 		for i, values := range record.Columns() {
-			if s.fields[i].Type.Kind == plan.Opaque { // which no query can read
-				part.columns = append(part.columns, nil)
-				continue
-			}
-			slice := array.NewSlice(values, at, at+part.rows)
-			alone := array.NewRecordBatch(arrow.NewSchema([]arrow.Field{record.Schema().Field(i)}, nil), []arrow.Array{slice}, part.rows)
-			column, err := patiently(ctx, func() (*parked, error) { return e.ingested.put(alone) })
-			alone.Release()
-			slice.Release()
-			if err != nil {
-				return err
-			}
-			if part.columns = append(part.columns, column); e.ingested.bytes.Load() > e.ingested.limit {
-				return fault.New(fault.Resource, "ingested tables may take %s, and this would pass that; raise --spill-limit or --host-memory",
-					memory.FormatBytes(e.ingested.limit))
+			if err := Validate(values); err != nil && !isOpaque(fields[i]) {
+				return nil, fault.New(fault.Corrupt, "column %q is damaged: %w; mend it", fields[i].Name, err)
 			}
 		}
-		if err := ctx.Err(); err != nil {
-			return err
+		step := min(record.NumRows()/(recordSize(record)/shelf.PartBytes+1)+1, recordRows)
+		for at := int64(0); at < record.NumRows(); at += step {
+			slice := record.NewSlice(at, min(at+step, record.NumRows()))
+			batch, err := patiently(ctx, func() (*memory.Batch, error) { return importRecord(ctx, slice, shelf.Scratch) })
+			if slice.Release(); err == nil {
+				err = cmp.Or(b.Add(batch), ctx.Err())
+			}
+			if batch.Release(); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return nil
+	if err := errors.Join(ctx.Err(), records.Err()); err != nil {
+		return nil, err
+	}
+	return b.Finish()
 }
 
-// TableSchemas describes each table by the columns that can be read.
-func (e *Engine) TableSchemas() map[string]*arrow.Schema {
-	schemas := map[string]*arrow.Schema{}
-	for _, name := range e.tables.TableNames() {
-		table, ok := e.tables.Table(name)
-		if !ok {
+// importRecord reads a record that is short enough to be one part. A column that cannot be read is nil.
+func importRecord(ctx context.Context, record arrow.RecordBatch, room memory.Reservation) (*memory.Batch, error) {
+	source, err := arrowio.NewSource(record.Schema(), record)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	batch := &memory.Batch{Rows: record.NumRows(), Columns: make([]*memory.Column, record.NumCols())}
+	for i, f := range source.Fields() {
+		if isOpaque(f) {
 			continue
 		}
-		var names []string
-		var types []plan.Type
-		for _, f := range table.Fields() {
-			if f.Type.Kind != plan.Opaque {
-				names, types = append(names, f.Name), append(types, f.Type)
-			}
+		if batch.Columns[i], err = source.Read(ctx, 0, i, room); err != nil {
+			batch.Release()
+			return nil, err
 		}
-		schemas[name] = arrowio.Schema(names, types)
 	}
-	return schemas
+	return batch, nil
 }

@@ -8,7 +8,7 @@ type Load struct {
 	Queued, Running, Paused int
 	// Reruns counts the times so far that a query found no room beside others, and started again.
 	Reruns int64
-	// ResultBytes is rows that wait for their readers, and IngestedBytes the tables that Ingest made.
+	// ResultBytes is rows that wait for their readers, and IngestedBytes the tables that statements and Ingest made.
 	ResultBytes, IngestedBytes int64
 	// InUse and Budget are bytes, by the tier's name.
 	InUse, Budget map[string]int64
@@ -46,5 +46,5 @@ func (e *Engine) share() {
 	e.admission = newAdmission(e.options.MaxQueries, pools...)
 	// Between them they leave most of each tier to running queries.
 	spare := e.disk.Limit()/4 + e.host.Limit()/8
-	e.results, e.ingested = newParking(e.onCPU, "queued results", spare), newParking(e.onCPU, "ingested tables", spare)
+	e.results, e.ingested = newParking(e.onCPU, "queued results", spare), newParking(e.onCPU, "created tables", spare)
 }

@@ -12,11 +12,12 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"github.com/gqe/gqe/internal/engine/stored"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 )
 
-// parking keeps Arrow records within the budgets: in host memory until queries need that, and then on disk.
+// parking keeps Arrow records and other bytes within the budgets: in host memory until queries need that, and then on disk.
 type parking struct {
 	tiers *memory.Tiers
 	name  string
@@ -26,7 +27,7 @@ type parking struct {
 	moving chan struct{}
 }
 
-// parked is a record in Arrow's IPC format, cut into pieces that are small beside the budget.
+// parked is bytes, such as a record in Arrow's IPC format, cut into pieces that are small beside the budget.
 type parked struct {
 	*parking
 	pieces []*memory.Parcel
@@ -44,12 +45,16 @@ func (p *parking) put(record arrow.RecordBatch) (*parked, error) {
 	if err := errors.Join(w.Write(record), w.Close()); err != nil {
 		return nil, fault.New(fault.Internal, "internal error: cannot encode a record: %w", err)
 	}
-	out := &parked{parking: p, size: int64(encoded.Len())}
+	return p.putBytes(encoded.Bytes())
+}
+
+func (p *parking) putBytes(data []byte) (*parked, error) {
+	out := &parked{parking: p, size: int64(len(data))}
 	p.bytes.Add(out.size)
 	p.moving <- struct{}{}
 	defer func() { <-p.moving }()
 	host := p.tiers.Host()
-	for piece := range slices.Chunk(encoded.Bytes(), int(min(max(host.Limit()/256, 4<<10), 1<<20))) {
+	for piece := range slices.Chunk(data, int(min(max(host.Limit()/256, 4<<10), 1<<20))) {
 		buffer, err := host.Reserve(p.name).Alloc(int64(len(piece)))
 		if err != nil {
 			out.Release()
@@ -68,7 +73,7 @@ func (p *parking) put(record arrow.RecordBatch) (*parked, error) {
 
 // get copies the record into the Go heap.
 func (p *parked) get() (arrow.RecordBatch, error) {
-	encoded, err := p.read()
+	encoded, err := p.Bytes()
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +89,8 @@ func (p *parked) get() (arrow.RecordBatch, error) {
 	return nil, fault.New(fault.Internal, "internal error: cannot decode a record: %w", err)
 }
 
-func (p *parked) read() ([]byte, error) {
+// Bytes copies what was parked into the Go heap.
+func (p *parked) Bytes() ([]byte, error) {
 	p.moving <- struct{}{}
 	defer func() { <-p.moving }()
 	encoded := make([]byte, 0, p.size)
@@ -105,6 +111,31 @@ func (p *parked) Release() {
 		memory.ReleaseAll(p.pieces)
 		p.bytes.Add(-p.size)
 	}
+}
+
+// keep parks a part of a table, unless the tables would then pass their limit.
+func (p *parking) keep(data []byte) (stored.Kept, error) {
+	if p.bytes.Load()+int64(len(data)) > p.limit {
+		return nil, fault.New(fault.Resource, "%s may take %s, and this would pass that; drop one, or raise --spill-limit or --host-memory",
+			p.name, memory.FormatBytes(p.limit))
+	}
+	out, err := p.putBytes(data)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+// shelf is where created tables keep their rows.
+func (e *Engine) shelf(put func([]byte) (stored.Kept, error)) stored.Shelf {
+	return stored.Shelf{Put: put, Scratch: e.host.Reserve(e.ingested.name), PartBytes: min(max(e.host.Limit()/64, 4<<10), 32<<20)}
+}
+
+// patientShelf is the shelf for work outside any query.
+func (e *Engine) patientShelf(ctx context.Context) stored.Shelf {
+	return e.shelf(func(data []byte) (stored.Kept, error) {
+		return patiently(ctx, func() (stored.Kept, error) { return e.ingested.keep(data) })
+	})
 }
 
 // patiently tries work for some seconds while it finds no room. It is for callers that hold no memory, so that no running

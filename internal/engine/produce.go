@@ -14,17 +14,13 @@ import (
 )
 
 // explainSubstrait writes one statement as a plan for another engine. Nothing is optimised, so no column is loaded.
-func (e *Engine) explainSubstrait(ctx context.Context, w io.Writer, text string, json, analyze bool) (Report, error) {
+func (e *Engine) explainSubstrait(ctx context.Context, w io.Writer, statement sql.Statement, json, analyze bool) (Report, error) {
 	report := Report{Device: e.Device()}
 	if analyze {
 		return report, fault.New(fault.Query, "a Substrait plan has no place for what a run measured; analyze as text, json or dot")
 	}
 	err := e.do(ctx, func(ctx context.Context) error {
 		defer e.measure(time.Now()).stop(&report)
-		statement, err := parseOne(text)
-		if err != nil {
-			return err
-		}
 		query, err := sql.Bind(ctx, statement, e.env(ctx, nil))
 		if err != nil {
 			return err

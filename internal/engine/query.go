@@ -20,7 +20,7 @@ func (e *Engine) Query(ctx context.Context, text string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.start(ctx, statement, started)
+	return e.start(ctx, statement, nil, started)
 }
 
 // Script parses all of text, and then starts each statement when the loop reaches it. Each Result is released when the
@@ -34,7 +34,7 @@ func (e *Engine) Script(ctx context.Context, text string) iter.Seq2[*Result, err
 			return
 		}
 		visit := func(statement sql.Statement) bool {
-			result, err := e.start(ctx, statement, started)
+			result, err := e.start(ctx, statement, nil, started)
 			if err != nil {
 				yield(nil, err)
 				return false
@@ -60,6 +60,9 @@ func (e *Engine) Preload(ctx context.Context, texts ...string) error {
 				return err
 			}
 			for _, statement := range statements {
+				if !statement.ReturnsRows() {
+					continue
+				}
 				staged, err := e.plan(ctx, statement)
 				if err != nil {
 					return err
@@ -128,9 +131,9 @@ func parseOne(text string) (only sql.Statement, err error) {
 	return statements[0], nil
 }
 
-func (e *Engine) plan(ctx context.Context, statement sql.Statement) (_ *plan.Staged, err error) {
+func (e *Engine) plan(ctx context.Context, statement sql.Statement, arguments ...*plan.Expr) (_ *plan.Staged, err error) {
 	defer fault.Recover(&err)
-	query, err := sql.Bind(ctx, statement, e.env(ctx, nil))
+	query, err := sql.Bind(ctx, statement, e.env(ctx, arguments))
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +145,9 @@ func (e *Engine) plan(ctx context.Context, statement sql.Statement) (_ *plan.Sta
 
 // env is what a statement is bound against.
 func (e *Engine) env(ctx context.Context, arguments []*plan.Expr) sql.Env {
-	return sql.Env{Tables: resolverOf(ctx), Settings: sql.Settings{Now: time.Now()}, Evaluate: e.evaluate, Arguments: arguments}
+	settings := SessionOf(ctx, &e.session).Settings()
+	settings.Now, settings.HomeZone = resolverOf(ctx).began, e.options.TimeZone
+	return sql.Env{Tables: resolverOf(ctx), Settings: settings, Evaluate: e.evaluate, Arguments: arguments}
 }
 
 func (e *Engine) optimize(ctx context.Context, query *plan.Query) (*plan.Staged, error) {

@@ -28,36 +28,63 @@ type Request struct {
 
 // Start plans a request and starts it. The caller must release the Result.
 func (e *Engine) Start(ctx context.Context, r Request) (*Result, error) {
-	return e.launch(ctx, time.Now(), func(ctx context.Context) (*plan.Staged, error) {
-		query, err := e.bind(ctx, r)
-		if err != nil {
-			return nil, err
+	started := time.Now()
+	statement, arguments, err := e.read(ctx, r)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.Plan == nil:
+		return e.start(ctx, statement, arguments, started)
+	}
+	return e.QuerySubstrait(ctx, r.Plan)
+}
+
+// read gives a request's statement, unless it is a plan, and a literal for each value that it has.
+func (e *Engine) read(ctx context.Context, r Request) (statement sql.Statement, arguments []*plan.Expr, err error) {
+	var parameters []string
+	if r.Plan == nil {
+		if statement, err = parseOne(r.SQL); err != nil {
+			return statement, nil, err
 		}
-		return e.optimize(ctx, query)
-	})
+		parameters = statement.Parameters()
+	}
+	if r.Arguments != nil {
+		err = e.do(ctx, func(ctx context.Context) error {
+			return e.admission.run(ctx, func(*ticket) (err error) {
+				arguments, err = e.literals(ctx, parameters, r.Arguments)
+				return err
+			})
+		})
+	}
+	return statement, arguments, err
 }
 
 // Describe gives the schemas of a request's result and of the parameters that still need values, and reads no rows. The
-// result's is nil if it cannot be known without those values. A parameter whose type nothing suggests is a VARCHAR.
+// result's is nil if it cannot be known without those values, and has no fields if the statement returns no rows. A parameter
+// whose type nothing suggests is a VARCHAR.
 func (e *Engine) Describe(ctx context.Context, r Request) (result, parameters *arrow.Schema, err error) {
-	var statement sql.Statement
+	statement, arguments, err := e.read(ctx, r)
+	if err != nil {
+		return nil, nil, err
+	}
 	var names []string
 	if r.Plan == nil && r.Arguments == nil {
-		if statement, err = parseOne(r.SQL); err != nil {
-			return nil, nil, err
-		}
 		names = statement.Parameters()
 	}
 	types := slices.Repeat([]plan.Type{plan.Of(plan.String)}, len(names))
 	err = e.do(ctx, func(ctx context.Context) error {
 		return e.admission.run(ctx, func(*ticket) (err error) {
 			var query *plan.Query
-			if len(names) == 0 {
-				query, err = e.bind(ctx, r)
+			if r.Plan != nil {
+				query, err = substrait.Read(ctx, r.Plan, substrait.Env{Tables: resolverOf(ctx), Evaluate: e.evaluate})
+			} else if len(names) == 0 {
+				query, err = resultOf(ctx, statement, e.env(ctx, arguments))
 			} else if query, err = e.guess(ctx, statement, types); err != nil {
 				return ctx.Err() // with values it may bind, or else it fails then
 			}
-			if err == nil {
+			if err == nil && query == nil {
+				result = arrowio.Schema(nil, nil)
+			} else if err == nil {
 				result = arrowio.Schema(query.Names, typesOf(query.Root.Columns()))
 			}
 			return err
@@ -66,18 +93,35 @@ func (e *Engine) Describe(ctx context.Context, r Request) (result, parameters *a
 	return result, arrowio.Schema(names, types), err
 }
 
+// resultOf binds any statement, and gives a query with the columns of its result, or nil if it has none.
+func resultOf(ctx context.Context, statement sql.Statement, env sql.Env) (*plan.Query, error) {
+	statement, err := sql.Resolve(ctx, statement, env)
+	if err != nil {
+		return nil, err
+	}
+	if x := statement.Explanation(); x != nil {
+		_, err := resultOf(ctx, x.Statement, env)
+		return x.Result(""), err
+	}
+	if !statement.ReturnsRows() {
+		_, err := sql.Decide(ctx, statement, env)
+		return nil, err
+	}
+	return sql.Bind(ctx, statement, env)
+}
+
 // guess binds a statement without its values, and changes types to those that the parameters' places suggest.
 func (e *Engine) guess(ctx context.Context, statement sql.Statement, types []plan.Type) (*plan.Query, error) {
 	env := e.env(ctx, slices.Repeat([]*plan.Expr{plan.NullOf(plan.Of(plan.Null))}, len(types)))
 	env.Expect = func(i int, t plan.Type) { types[i] = t }
-	if _, err := sql.Bind(ctx, statement, env); err != nil {
+	if _, err := resultOf(ctx, statement, env); err != nil {
 		return nil, err
 	}
 	for i, t := range types {
 		env.Arguments[i] = plan.NullOf(t)
 	}
 	env.Expect = nil
-	return sql.Bind(ctx, statement, env)
+	return resultOf(ctx, statement, env)
 }
 
 func typesOf(columns []plan.Column) []plan.Type {
@@ -88,29 +132,8 @@ func typesOf(columns []plan.Column) []plan.Type {
 	return types
 }
 
-func (e *Engine) bind(ctx context.Context, r Request) (*plan.Query, error) {
-	if r.Plan != nil {
-		if _, err := e.literals(ctx, nil, r.Arguments); err != nil {
-			return nil, err
-		}
-		return substrait.Read(ctx, r.Plan, substrait.Env{Tables: resolverOf(ctx), Evaluate: e.evaluate})
-	}
-	statement, err := parseOne(r.SQL)
-	if err != nil {
-		return nil, err
-	}
-	arguments, err := e.literals(ctx, statement.Parameters(), r.Arguments)
-	if err != nil {
-		return nil, err
-	}
-	return sql.Bind(ctx, statement, e.env(ctx, arguments))
-}
-
 // literals reads the value of each parameter from a row.
 func (e *Engine) literals(ctx context.Context, parameters []string, row arrow.RecordBatch) ([]*plan.Expr, error) {
-	if row == nil {
-		return nil, nil
-	}
 	if int(row.NumCols()) != len(parameters) {
 		return nil, fault.New(fault.Query, "the statement has %d parameters, but %d values were given; give one for each", len(parameters), row.NumCols())
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/parquet"
@@ -19,12 +20,15 @@ import (
 // that replacing a table harms no query that has begun.
 type resolver struct {
 	*catalog.Catalog
+	*definitions
 	folders *folders // nil if any file may be read
+	began   time.Time
 
 	retries atomic.Int64 // ranks that were lost while they described their shares of the tables
 
-	mu   sync.Mutex
-	held []func()
+	mu    sync.Mutex
+	held  []func()
+	found map[string]plan.Table // so that each use of a name reads the same version
 }
 
 type resolverKey struct{}
@@ -33,12 +37,19 @@ type resolverKey struct{}
 func resolverOf(ctx context.Context) *resolver { return ctx.Value(resolverKey{}).(*resolver) }
 
 func (r *resolver) Table(name string) (plan.Table, bool) {
-	for {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	key := strings.ToLower(name)
+	for r.found[key] == nil {
 		table, ok := r.Catalog.Table(name)
-		if !ok || r.hold(table) {
-			return table, ok
+		if !ok {
+			return nil, false
+		}
+		if r.hold(table) {
+			r.found[key] = table
 		}
 	}
+	return r.found[key], true
 }
 
 func (r *resolver) File(ctx context.Context, paths ...string) (plan.Table, error) {
@@ -49,16 +60,17 @@ func (r *resolver) File(ctx context.Context, paths ...string) (plan.Table, error
 	}
 	table, err := r.Catalog.File(ctx, paths...)
 	if err == nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
 		r.hold(table)
 	}
 	return table, err
 }
 
+// hold needs the lock.
 func (r *resolver) hold(table plan.Table) bool {
 	release, ok := table.(*catalog.Table).Hold()
 	if ok {
-		r.mu.Lock()
-		defer r.mu.Unlock()
 		r.held = append(r.held, release)
 	}
 	return ok

@@ -11,7 +11,6 @@ import (
 	"github.com/gqe/gqe/catalog/arrowio"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
-	"github.com/gqe/gqe/sql"
 )
 
 // Records are copies outside the budgets, so a batch, which may be a whole table, leaves in pieces of about this size.
@@ -34,10 +33,6 @@ type Result struct {
 	ended   bool  // the reader has seen the outbox closed, and so may read what follows
 	err     error
 	report  Report
-}
-
-func (e *Engine) start(ctx context.Context, statement sql.Statement, started time.Time) (*Result, error) {
-	return e.launch(ctx, started, func(ctx context.Context) (*plan.Staged, error) { return e.plan(ctx, statement) })
 }
 
 // launch starts the plan that prepare makes.
@@ -143,14 +138,19 @@ func textBytes(b *memory.Batch, offset, rows int64) (bytes int64) {
 	return bytes
 }
 
-// Plan is the plan that runs.
+// Plan is the plan that runs. It is nil unless the statement ReturnsRows.
 func (r *Result) Plan() *plan.Staged { return r.plan }
 
 // ReturnsRows is false for a statement such as CREATE, INSERT or SET, whose Schema has no fields.
 func (r *Result) ReturnsRows() bool { return r.schema.NumFields() > 0 }
 
 // Types lists the SQL types of the columns.
-func (r *Result) Types() []plan.Type { return typesOf(r.plan.Columns()) }
+func (r *Result) Types() []plan.Type {
+	if r.plan == nil {
+		return nil
+	}
+	return typesOf(r.plan.Columns())
+}
 
 // Schema describes the records.
 func (r *Result) Schema() *arrow.Schema { return r.schema }

@@ -44,6 +44,7 @@ type Client struct {
 	address       string
 	authorization string
 	sql           *flightsql.Client
+	session       engine.Session // of the statements whose context names no other
 }
 
 // Dial prepares a client, which connects when it is first used. The address is HOST:PORT, after "grpc://" for no TLS or
@@ -104,7 +105,8 @@ func (c *Client) outgoing(ctx context.Context) context.Context {
 	if c.authorization != "" {
 		ctx = metadata.AppendToOutgoingContext(ctx, "authorization", c.authorization)
 	}
-	return metadata.AppendToOutgoingContext(ctx, ReportKey, "1")
+	settings := EncodeSettings(engine.SessionOf(ctx, &c.session).Settings())
+	return metadata.AppendToOutgoingContext(ctx, ReportKey, "1", "cookie", TrialCookie+"=1; "+SettingsCookie+"="+settings)
 }
 
 // Explain is the engine's Explain.

@@ -9,6 +9,8 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	"github.com/apache/arrow-go/v18/arrow/flight/flightsql"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/metadata"
 
 	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/internal/fault"
@@ -100,21 +102,29 @@ func (c *Client) start(ctx context.Context, request engine.Request, offset fault
 
 func (c *Client) ticket(ctx context.Context, r engine.Request) (_ *flight.Ticket, err error) {
 	var info *flight.FlightInfo
+	var header metadata.MD
 	switch {
 	case r.Plan != nil:
 		info, err = c.sql.ExecuteSubstrait(ctx, flightsql.SubstraitPlan{Plan: r.Plan})
 	case r.Arguments == nil:
-		info, err = c.sql.Execute(ctx, r.SQL)
+		info, err = c.sql.Execute(ctx, r.SQL, grpc.Header(&header))
 	default:
 		var prepared *flightsql.PreparedStatement // of which the server keeps nothing, so it needs no closing
 		if prepared, err = c.sql.Prepare(ctx, r.SQL); err == nil {
 			prepared.SetParameters(r.Arguments)
 			defer prepared.SetParameters(nil)
-			info, err = prepared.Execute(ctx)
+			info, err = prepared.Execute(ctx, grpc.Header(&header))
 		}
 	}
 	if err != nil {
 		return nil, err
+	}
+	if cookie, changed := Cookies(header.Get("set-cookie"))[SettingsCookie]; changed {
+		settings, err := DecodeSettings(cookie)
+		if err != nil {
+			return nil, err
+		}
+		engine.SessionOf(ctx, &c.session).Configure(settings)
 	}
 	if len(info.Endpoint) != 1 {
 		return nil, errors.New("it has no single endpoint")

@@ -31,9 +31,9 @@
 //	statement error overflow
 //	select 2147483647 + id from pets
 //
-//	# The rows are not checked.
+//	# Any rows are not checked. What the statement makes or sets holds for the rest of the file, except in "table" records.
 //	statement ok
-//	select * from pets
+//	create view cats as select * from pets where kind = 'cat'
 //
 // A result is a line of column types and then a line for each row. Values are spelled as DuckDB casts them to text,
 // and strings are quoted as in JSON. Floats match to a relative 1e-9, and all else exactly. A result of more than 100
@@ -63,5 +63,5 @@
 // Tiny batches have 3 rows; the record "tiny N" sets another size for a file whose tables are large.
 //
 // With GQE_CONFORMANCE set to the folder of outside test data, its cases/reported.test is replayed too, with a host
-// budget of 100 MiB.
+// budget of 100 MiB; and so is a share of SQLite's sqllogictest files, or all of them if GQE_FULL=1.
 package sqltest

@@ -47,25 +47,31 @@ func (f *file) include(path string, within []string) error {
 	if slices.Contains(within, path) {
 		return fmt.Errorf("%s includes itself", path)
 	}
-	text, err := os.ReadFile(path)
+	records, err := readRecords(path)
 	if err != nil {
 		return err
 	}
-	lines := strings.Split(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n")
-	for start, end := 0, 0; start < len(lines); start = end + 1 {
-		for end = start; end < len(lines) && strings.TrimSpace(lines[end]) != ""; {
-			end++
-		}
-		r, heading := parseRecord(lines[start:end])
-		if r.words == nil {
-			continue
-		}
-		r.place = fmt.Sprintf("%s:%d", path, start+heading+1)
+	for _, r := range records {
 		if err := f.add(r, append(within, path)); err != nil {
 			return fmt.Errorf("%s: %w", r.place, err)
 		}
 	}
 	return nil
+}
+
+func readRecords(path string) (records []record, _ error) {
+	text, err := os.ReadFile(path)
+	lines := strings.Split(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n")
+	for start, end := 0, 0; start < len(lines); start = end + 1 {
+		for end = start; end < len(lines) && strings.TrimSpace(lines[end]) != ""; {
+			end++
+		}
+		if r, heading := parseRecord(lines[start:end]); r.words != nil {
+			r.place = fmt.Sprintf("%s:%d", path, start+heading+1)
+			records = append(records, r)
+		}
+	}
+	return records, err
 }
 
 // parseRecord also gives the index of the record's heading. Lines that are all comment give a record with no words.

@@ -1,7 +1,6 @@
 package sqltest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +21,6 @@ const (
 
 // replayer runs one file's records in one mode.
 type replayer struct {
-	device engine.Device
 	engine *engine.Engine
 	plain  *engine.Engine // on the CPU, in no variant; it computes the tables
 	tally  spillTally
@@ -31,15 +29,14 @@ type replayer struct {
 // replay runs a file in a mode, and fails the test for each record that goes wrong.
 func replay(t *testing.T, f *file, m mode) {
 	watchGoroutines(t)
-	options := engine.Options{Device: engine.CPU, Verify: true, HostMemory: cmp.Or(f.hostMemory, budget), GPUMemory: budget}
-	r := replayer{plain: openEngine(t, options)}
-	if m.on != onCPU {
-		options.Device, options.Driver = engine.GPU, openCard(t, m.on)
+	plain, options := optionsFor(t, onCPU), optionsFor(t, m.on)
+	if f.hostMemory > 0 {
+		plain.HostMemory, options.HostMemory = f.hostMemory, f.hostMemory
 	}
 	if m.variant != nil {
 		m.variant.set(&options, f.tiny)
 	}
-	r.device, r.engine = options.Device, openEngine(t, options)
+	r := replayer{plain: openEngine(t, plain), engine: openEngine(t, options)}
 
 	for _, rec := range f.records {
 		if rec.skippedIn(m.name) {
@@ -60,6 +57,14 @@ func replay(t *testing.T, f *file, m mode) {
 			t.Errorf("the mode did not take effect: %v", err)
 		}
 	}
+}
+
+func optionsFor(t *testing.T, on hardware) engine.Options {
+	o := engine.Options{Device: engine.CPU, Verify: true, HostMemory: budget, GPUMemory: budget, TimeZone: "UTC"}
+	if on != onCPU {
+		o.Device, o.Driver = engine.GPU, openCard(t, on)
+	}
+	return o
 }
 
 // openEngine closes the engine when the test ends, which fails it if a buffer is left.
@@ -87,12 +92,17 @@ func (r *replayer) run(ctx context.Context, rec record) (problem string) {
 	if err == nil {
 		r.tally.add(got.report)
 	}
+	return check(rec, got, err, r.engine.Device())
+}
+
+// check compares what a statement or a query gave with what its record wants.
+func check(rec record, got *result, err error, device engine.Device) (problem string) {
 	switch {
 	case rec.words[0] == "statement" && rec.words[1] != "ok":
 		return compareError(rec, err)
 	case err != nil:
 		return describe(err)
-	case got.report.Device != r.device:
+	case got.report.Device != device:
 		return fmt.Sprintf("it ran on the %s", got.report.Device)
 	case rec.words[0] == "query":
 		return got.compare(rec)

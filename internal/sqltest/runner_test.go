@@ -51,7 +51,7 @@ func TestWrongAnswersAreCaught(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if problem := (&replayer{device: engine.CPU, engine: e, plain: e}).run(t.Context(), f.records[0]); (problem == "") != right {
+		if problem := (&replayer{engine: e, plain: e}).run(t.Context(), f.records[0]); (problem == "") != right {
 			t.Errorf("%s\ngave %q", text, problem)
 		}
 	}

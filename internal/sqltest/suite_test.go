@@ -30,12 +30,8 @@ func TestSQL(t *testing.T) {
 
 func TestReportedFaults(t *testing.T) {
 	t.Parallel()
-	folder := os.Getenv("GQE_CONFORMANCE")
-	if folder == "" {
-		t.Skip("GQE_CONFORMANCE does not name the folder of outside test data")
-	}
 	// The file names no size for tiny batches. Its short VALUES need the usual one, and its long ranges a larger.
-	whole := mustRead(t, filepath.Join(folder, "cases", "reported.test"))
+	whole := mustRead(t, filepath.Join(conformance(t), "cases", "reported.test"))
 	const hostMemory = 100 << 20
 	short, long := &file{tiny: defaultTiny, hostMemory: hostMemory}, &file{tiny: 997, hostMemory: hostMemory}
 	for _, r := range whole.records {
@@ -47,6 +43,15 @@ func TestReportedFaults(t *testing.T) {
 	}
 	t.Run("short", func(t *testing.T) { inEveryMode(t, short) })
 	t.Run("long", func(t *testing.T) { inEveryMode(t, long) })
+}
+
+// conformance is the folder of outside test data.
+func conformance(t *testing.T) string {
+	folder := os.Getenv("GQE_CONFORMANCE")
+	if folder == "" {
+		t.Skip("GQE_CONFORMANCE does not name the folder of outside test data")
+	}
+	return folder
 }
 
 func mustRead(t *testing.T, path string) *file {

@@ -14,15 +14,6 @@ type at fault.Pos
 // Pos implements Node.
 func (a at) Pos() fault.Pos { return fault.Pos(a) }
 
-// Statement is one statement of a script.
-type Statement struct {
-	at
-	Text  string // without its semicolon
-	Query *Query
-	// Parameters is "1", "2" and so on, or else folded names in the order of first use.
-	Parameters []string
-}
-
 // Name is an identifier as it was spelt, without its quotes. An absent name has empty Text.
 type Name struct {
 	at

@@ -64,19 +64,6 @@ type parser struct {
 	windowUses []*Window // those that wait for their WINDOW clause
 }
 
-func (p *parser) statement() *Statement {
-	start := p.tok
-	if !p.startsQuery() && !p.is("(") && !otherStatements[start.key] {
-		p.expected("a statement, such as SELECT")
-	}
-	p.parameters = nil
-	q := p.query()
-	if p.tok.kind != endToken && !p.is(";") {
-		p.expected("the end of the statement")
-	}
-	return &Statement{start.at, p.lexer.text[start.at-1 : p.lastEnd], q, p.parameters}
-}
-
 // advance consumes the next token.
 func (p *parser) advance() token {
 	t := p.tok

@@ -89,6 +89,8 @@ func (p *parser) arm() Body {
 		return p.values()
 	case p.accept("table"):
 		return &Select{at: start.at, Items: everything(start), From: p.table()}
+	case p.isAny("describe", "desc", "summarize", "show"):
+		return p.show()
 	case otherStatements[start.key]:
 		refuse(start, "the "+strings.ToUpper(start.key)+" statement")
 	}
