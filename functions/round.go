@@ -8,20 +8,29 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
+// The ways that roundPlaces rounds.
+const (
+	towardZero = iota
+	halfAway
+	halfEven
+)
+
 var (
 	roundHalfAway = mathKernel("round", math.Round)
 	roundHalfEven = mathKernel("rint", math.RoundToEven)
 	roundToZero   = mathKernel("trunc", math.Trunc)
 
-	// roundPlaces rounds at a number of decimal places, half away from zero if its last argument is true and otherwise
-	// toward zero.
-	roundPlaces = map3("round_places", "round.cuh", func(x float64, places int64, nearest bool) float64 {
+	// roundPlaces rounds at a number of decimal places, in the way that its last argument names.
+	roundPlaces = map3("round_places", "round.cuh", func(x float64, places, way int64) float64 {
 		if math.IsInf(x, 0) || math.IsNaN(x) {
 			return x
 		}
 		round := math.Trunc
-		if nearest {
+		switch way {
+		case halfAway:
 			round = math.Round
+		case halfEven:
+			round = math.RoundToEven
 		}
 		// Multiplying out is exact up to 10^22, and beyond that gives both back ends the same error.
 		unit := 1.0
@@ -53,6 +62,13 @@ func nearest(x, unit *plan.Expr) *plan.Expr {
 	return plus(quo(x, unit), minus(oneIf(up), oneIf(down)))
 }
 
+func nearestEven(x, unit *plan.Expr) *plan.Expr {
+	whole, r, half := quo(x, unit), rem(x, unit), quo(unit, num(2))
+	tie := test(plan.OpOr, versusZero(plan.OpEq, minus(r, half)), versusZero(plan.OpEq, plus(r, half)))
+	rounded := nearest(x, unit)
+	return when(plan.And(tie, versusZero(plan.OpEq, rem(whole, num(2)))), retype(whole, rounded.Type), rounded)
+}
+
 func downward(x, unit *plan.Expr) *plan.Expr {
 	return minus(quo(x, unit), oneIf(versusZero(plan.OpLt, rem(x, unit))))
 }
@@ -63,22 +79,24 @@ func upward(x, unit *plan.Expr) *plan.Expr {
 
 func init() {
 	one, two := takes(anyKind), takes(anyKind, plan.Int32)
+	same := one.becomes(firstArgument)
 	whole := func(k *Kernel, r rounding) []overload {
 		return append(one.runs(k).over(floatKinds...), takes(plan.Decimal).gives(plan.Decimal).binds(bindPlaces).expands(roundDecimal(r)))
 	}
-	atPlaces := func(integers []plan.Kind, r rounding, toNearest bool) []overload {
-		all := append(one.becomes(firstArgument).over(integers...), two.expands(roundInteger(r)).over(integers...)...)
+	atPlaces := func(integers []plan.Kind, r rounding, way int64) []overload {
+		all := two.expands(roundInteger(r)).over(integers...)
 		all = append(all, two.expands(func(e *plan.Expr) *plan.Expr {
-			return roundPlaces.of(e.Type, e.Args[0], e.Args[1], plan.BoolLit(toNearest))
+			return roundPlaces.of(e.Type, e.Args[0], e.Args[1], num(way))
 		}).over(floatKinds...)...)
 		return append(all, takes(plan.Decimal, plan.Int32).gives(plan.Decimal).binds(bindPlaces).expands(roundDecimal(r)))
 	}
 	numbers.declare("floor", "Rounds down.", whole(mathKernel("floor", math.Floor), downward)...)
 	numbers.declare("ceil, ceiling", "Rounds up.", whole(mathKernel("ceil", math.Ceil), upward)...)
 	numbers.declare("round", "Rounds half away from zero, at a number of places that for a decimal must be a literal.",
-		whole(roundHalfAway, nearest)...).also(atPlaces(signedKinds, nearest, true)...)
+		whole(roundHalfAway, nearest)...).also(same.over(signedKinds...)...).also(atPlaces(signedKinds, nearest, halfAway)...)
+	numbers.declare("round_even, roundbankers", "As `round`, but a half goes to the even digit.", atPlaces(signedKinds, nearestEven, halfEven)...)
 	numbers.declare("trunc", "Rounds toward zero, at a number of places that for a decimal must be a literal.",
-		whole(roundToZero, quo)...).also(atPlaces(integerKinds, quo, false)...)
+		whole(roundToZero, quo)...).also(same.over(integerKinds...)...).also(atPlaces(integerKinds, quo, towardZero)...)
 }
 
 // literalPlaces is the number of places that a call on a decimal keeps.

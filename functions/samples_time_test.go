@@ -12,7 +12,7 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// This file draws arguments for the kernels of times and zones.
+// This file draws arguments for the kernels of times and zones, and for rounding.
 
 var (
 	sampleZones = []string{"UTC", "America/New_York", "Australia/Lord_Howe", "Pacific/Apia", "Africa/Casablanca", "utc+2", "Zulu", "ACT"}
@@ -45,6 +45,7 @@ func init() {
 	offset := func(r *rand.Rand) plan.Value {
 		return plan.IntValue(pick[int64](r, 3600, 900, 61) * (r.Int64N(41) - 20))
 	}
+	draws[roundPlaces] = func(r *rand.Rand, args []plan.Value) { args[2] = plan.IntValue(r.Int64N(3)) }
 	draws[formatOffset] = func(r *rand.Rand, args []plan.Value) { args[0] = offset(r) }
 	draws[formatInstant] = func(r *rand.Rand, args []plan.Value) { args[1] = offset(r) }
 	draws[formatTime] = func(r *rand.Rand, args []plan.Value) { args[0].Int = timeOfDay.Range().Clamp(args[0].Int.Abs()) }

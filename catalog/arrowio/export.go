@@ -17,10 +17,13 @@ import (
 const uuidLength = 36
 
 // Schema is the Arrow schema of a result with these column names and types.
-func Schema(names []string, types []plan.Type) *arrow.Schema {
+func Schema(names []string, types []plan.Type) *arrow.Schema { return SchemaIn("", names, types) }
+
+// SchemaIn is Schema with a time zone other than UTC for showing instants in.
+func SchemaIn(timeZone string, names []string, types []plan.Type) *arrow.Schema {
 	fields := make([]arrow.Field, len(types))
 	for i, t := range types {
-		fields[i] = arrowField(names[i], t)
+		fields[i] = arrowField(names[i], t, timeZone)
 	}
 	return arrow.NewSchema(fields, nil)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/gqe/gqe/functions/zone"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -42,7 +43,7 @@ var alsoAccepted = map[arrow.Type]plan.Kind{
 
 func marked(name string) arrow.Metadata { return arrow.NewMetadata([]string{typeKey}, []string{name}) }
 
-func arrowField(name string, t plan.Type) arrow.Field {
+func arrowField(name string, t plan.Type, timeZone string) arrow.Field {
 	f := arrow.Field{Name: name, Nullable: true}
 	if other, ok := travelsAs[t.Kind]; ok {
 		f.Metadata, t = marked(t.String()), other
@@ -51,13 +52,13 @@ func arrowField(name string, t plan.Type) arrow.Field {
 	case plan.Decimal:
 		f.Type = &arrow.Decimal128Type{Precision: int32(t.Precision), Scale: int32(t.Scale)}
 	case plan.TimestampTZ:
-		f.Type = &arrow.TimestampType{Unit: arrow.Microsecond, TimeZone: "UTC"}
+		f.Type = &arrow.TimestampType{Unit: arrow.Microsecond, TimeZone: zone.Portable(timeZone)}
 	case plan.Opaque:
 		f.Type = arrow.Null
 	case plan.List:
-		f.Type = arrow.ListOfField(arrowField("l", t.Element()))
+		f.Type = arrow.ListOfField(arrowField("l", t.Element(), timeZone))
 	case plan.Map:
-		entry := arrowField("", t.Element()).Type.(*arrow.StructType).Fields()
+		entry := arrowField("", t.Element(), timeZone).Type.(*arrow.StructType).Fields()
 		entry[0].Nullable = false
 		f.Type = arrow.MapOfFields(entry[0], entry[1])
 	case plan.Struct:
@@ -66,13 +67,28 @@ func arrowField(name string, t plan.Type) arrow.Field {
 			if m.Name == "" {
 				f.Metadata, m.Name = marked(tuple), "element"+strconv.Itoa(i+1)
 			}
-			members = append(members, arrowField(m.Name, m.Type))
+			members = append(members, arrowField(m.Name, m.Type, timeZone))
 		}
 		f.Type = arrow.StructOf(members...)
 	default:
 		f.Type = arrowTypes[t.Kind]
 	}
 	return f
+}
+
+// ZoneOf is the time zone of the instants that a type holds at any depth. It is empty if there are none.
+func ZoneOf(t arrow.DataType) string {
+	switch t := t.(type) {
+	case *arrow.TimestampType:
+		return zone.FromPortable(t.TimeZone)
+	case arrow.NestedType:
+		for _, f := range t.Fields() {
+			if name := ZoneOf(f.Type); name != "" {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 // FieldOf is what gqe reads an Arrow column as.

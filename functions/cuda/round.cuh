@@ -2,12 +2,12 @@
 
 namespace gqe {
 
-GQE_FN double round_places(double x, i64 places, bool nearest) {
+GQE_FN double round_places(double x, i64 places, i64 way) {
   if (!isfinite(x)) return x;
   double unit = 1;
   for (i64 i = 0; i < 309 && i < (places < 0 ? -places : places); i++) unit *= 10;
   double scaled = places < 0 ? x / unit : x * unit;
-  double whole = nearest ? round(scaled) : trunc(scaled);
+  double whole = way == 1 ? round(scaled) : way == 2 ? rint(scaled) : trunc(scaled);
   double result = places < 0 ? whole * unit : whole / unit;
   if (isfinite(result)) return result;
   return places < 0 ? 0 : x;

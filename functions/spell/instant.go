@@ -1,6 +1,25 @@
 package spell
 
-import "github.com/gqe/gqe/functions/calendar"
+import (
+	"github.com/gqe/gqe/functions/calendar"
+	"github.com/gqe/gqe/functions/zone"
+	"github.com/gqe/gqe/plan"
+)
+
+// InZone is Append with instants in the named zone, or in UTC if there is no such zone.
+func InZone(name string) Leaf {
+	if name == "" || name == zone.UTC {
+		return Append
+	}
+	table := zone.Of(name)
+	position, _ := table.Find(name)
+	return func(dst []byte, t plan.Type, v plan.Value) []byte {
+		if t.Kind != plan.TimestampTZ {
+			return Append(dst, t, v)
+		}
+		return AppendInstant(dst, v.Int.Int64(), table.Offset(position, v.Int.Int64()))
+	}
+}
 
 // AppendInstant writes an instant as clocks show it that are so many seconds ahead of UTC, and then the whole minutes
 // of that offset.

@@ -49,7 +49,11 @@ var known = sync.OnceValue(func() map[string]entry {
 			add("GMT"+fmt.Sprintf(format, hours), source{offset: hours * 3600})
 		}
 		for _, minutes := range []int{30, 45} {
-			add(fmt.Sprintf("GMT%+03d:%d", hours, minutes), source{offset: hours*3600 + (hours>>8|1)*minutes*60})
+			offset := hours*3600 + minutes*60
+			if hours < 0 {
+				offset = hours*3600 - minutes*60
+			}
+			add(fmt.Sprintf("GMT%+03d:%d", hours, minutes), source{offset: offset})
 		}
 	}
 	for pairs := strings.Fields(abbreviations); len(pairs) > 0; pairs = pairs[2:] {
@@ -89,6 +93,23 @@ func Machine() string {
 		return name
 	}
 	return UTC
+}
+
+// Portable is a zone's name as Arrow has it: the IANA's, or an offset such as "+02:00".
+func Portable(name string) string {
+	if name == "" || name == UTC {
+		return UTC
+	}
+	s := known()[strings.ToLower(name)].source
+	return cmp.Or(s.iana, time.Unix(0, 0).In(s.location()).Format("-07:00"))
+}
+
+// FromPortable undoes Portable.
+func FromPortable(name string) string {
+	if strings.HasPrefix(name, "+") || strings.HasPrefix(name, "-") {
+		return "GMT" + name
+	}
+	return name
 }
 
 func (s source) location() *time.Location {

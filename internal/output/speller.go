@@ -21,7 +21,7 @@ func Spellers(record arrow.RecordBatch) []Speller {
 	spellers := make([]Speller, record.NumCols())
 	for i, column := range record.Columns() {
 		typ := arrowio.FieldOf(record.Schema().Field(i)).Type
-		spellers[i] = Speller{column, typ, arrowio.ValuesOf(typ, column), spell.Append}
+		spellers[i] = Speller{column, typ, arrowio.ValuesOf(typ, column), spell.InZone(arrowio.ZoneOf(column.DataType()))}
 	}
 	return spellers
 }
