@@ -45,6 +45,10 @@ func (t *tracer) Fill(dst uintptr, value byte, size int64) error {
 	return t.time(fmt.Sprintf("fill %d", size), func() error { return t.Driver.Fill(dst, value, size) })
 }
 
+func (t *tracer) Copy(dst, src uintptr, size int64) error {
+	return t.time(fmt.Sprintf("copy %d", size), func() error { return t.Driver.Copy(dst, src, size) })
+}
+
 func (t *tracer) Launch(k cuda.Kernel, blocks, threads, sharedBytes int, params []byte) error {
 	what := fmt.Sprintf("%s, %d blocks", k.Name(), blocks)
 	return t.time(what, func() error { return t.Driver.Launch(k, blocks, threads, sharedBytes, params) })
