@@ -19,6 +19,8 @@ type combining struct {
 	overRows func(r rows) *plan.Expr
 	// ordered says that the order of the rows matters, and once that it does not matter how often a value comes.
 	ordered, once bool
+	// spread is what MeasuresSpread reports, and counts what ZeroIfEmpty does.
+	spread, counts bool
 	// simplest, if set, gives another call that means the same.
 	simplest func(a plan.Agg) plan.Agg
 	// needsList, if set, says which calls overRows can compute only over a whole partition.
@@ -81,7 +83,7 @@ func Simplest(a plan.Agg) plan.Agg {
 	if !f.ordered {
 		a.OrderBy = nil
 	}
-	a.Distinct = a.Distinct && !(f.once && len(a.Args) == 1)
+	a.Distinct = a.Distinct && !f.once
 	return a
 }
 
@@ -98,17 +100,50 @@ func madeOf(a plan.Agg, allowed func(fn string, t plan.Type) bool) bool {
 	return all
 }
 
-// DecomposeAggregate computes a from count, sum, min and max. It makes each of those by calling add, which applies a's
-// Distinct and Filter and gives a reference to the result. A sum's argument is exact or a DOUBLE, and that of min or max
-// is never an INTERVAL.
+// ZeroIfEmpty reports whether an aggregate, by the name that plans use, is 0 over no rows. All others are NULL.
+func ZeroIfEmpty(name string) bool { return declared[name].counts }
+
+// FollowsInput reports whether the order of a's input may show in its result.
+func FollowsInput(a plan.Agg) bool { return declared[a.Func].ordered }
+
+// NeedsWindow reports whether a takes more than counts, sums and extremes.
+func NeedsWindow(a plan.Agg) bool {
+	return !madeOf(a, func(fn string, _ plan.Type) bool {
+		return fn == plan.AggCount || fn == plan.AggSum || fn == plan.AggMin || fn == plan.AggMax
+	})
+}
+
+// applied calls a scalar function that is known to take such arguments.
+func applied(name string, args ...*plan.Expr) *plan.Expr {
+	e, err := bindCall(name, args, 0)
+	if err != nil {
+		panic(err)
+	}
+	return e
+}
+
+// provided is value where the condition holds, and otherwise NULL.
+func provided(condition, value *plan.Expr) *plan.Expr {
+	return when(condition, value, plan.NullOf(value.Type))
+}
+
+// DecomposeAggregate computes a from count, sum, min and max. If NeedsWindow holds for a, so must MeasuresSpread.
+// It makes each of those by calling add, which applies a's Distinct and Filter and gives a reference to the result.
+// A sum's argument is exact or a DOUBLE, and that of min or max is never an INTERVAL.
 func DecomposeAggregate(a plan.Agg, add func(fn string, t plan.Type, args ...*plan.Expr) *plan.Expr) *plan.Expr {
 	var results []*plan.Expr
-	e := declared[a.Func].decompose(a, func(fn string, t plan.Type, args ...*plan.Expr) *plan.Expr {
+	part := func(fn string, t plan.Type, args ...*plan.Expr) *plan.Expr {
 		for _, arg := range args {
 			place(arg, a.Args, a.Pos)
 		}
 		results = append(results, add(fn, t, args...))
 		return results[len(results)-1]
+	}
+	e := declared[a.Func].decompose(a, func(fn string, t plan.Type, args ...*plan.Expr) *plan.Expr {
+		if fn == plan.AggComoment {
+			return comomentFromSums(args[0], args[1], part)
+		}
+		return part(fn, t, args...)
 	})
 	return place(e, results, a.Pos)
 }

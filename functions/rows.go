@@ -109,7 +109,10 @@ func (r rows) pinned() rows {
 // sorted is the whole partition in the order of keys, and then in the window's.
 func (r rows) sorted(keys []plan.SortKey) rows {
 	if len(keys) > 0 {
-		r.order, r.ties = keys, slices.Concat(r.order, r.ties)
+		r.order, r.ties = slices.Clone(keys), slices.Concat(r.order, r.ties)
+		for i, key := range keys {
+			r.order[i].Expr = r.guarded(key.Expr)
+		}
 	}
 	return r.within(plan.Frame{})
 }
@@ -132,35 +135,40 @@ func (r rows) guarded(value *plan.Expr) *plan.Expr {
 	if r.Filter == nil || !fails {
 		return value
 	}
-	return when(r.Filter, value, plan.NullOf(value.Type))
+	return provided(r.Filter, value)
 }
 
-// pick is nth with the frame's rows in the order of keys.
+// pick is nth with the frame's rows in the order of keys. There, n can be negative only as a literal.
 func (r rows) pick(value, n *plan.Expr, keys []plan.SortKey) *plan.Expr {
-	keys = slices.Clone(keys)
-	for i := range keys {
-		keys[i].Expr = r.guarded(keys[i].Expr)
-	}
+	_, pick := r.picker(keys)
+	return pick(value, n)
+}
+
+// picker is pick for any value and n. It also gives the same frames, in the window that it uses.
+func (r rows) picker(keys []plan.SortKey) (rows, func(value, n *plan.Expr) *plan.Expr) {
 	switch {
 	case len(keys) == 0:
-		return r.nth(value, n)
+		return r, r.nth
 	case r.Frame == plan.Frame{}:
-		return r.sorted(keys).nth(value, n)
+		r = r.sorted(keys)
+		return r, r.nth
 	case r.Frame.Unit == plan.FrameRows:
 		r = r.pinned()
 	}
-	if i, constant := intLiteral(n); constant && i < 0 {
-		n = plus(r.count(), n)
-		n = when(versusZero(plan.OpGe, n), n, plan.NullOf(bigint))
+	rank := r.sorted(keys).place()
+	return r, func(value, n *plan.Expr) *plan.Expr {
+		if i, constant := intLiteral(n); constant && i < 0 {
+			n = plus(r.count(), n)
+		}
+		return r.add(plan.AggKth, value.Type, value, provided(versusZero(plan.OpGe, n), n), rank)
 	}
-	return r.add(plan.AggKth, value.Type, value, n, r.sorted(keys).place())
 }
 
 // distinct keeps one of the rows in each frame that agree in the call's arguments.
 func (r rows) distinct() rows {
 	r.Distinct = false
 	if r.Frame == (plan.Frame{}) {
-		if declared[r.Func].ordered && r.OrderBy == nil {
+		if declared[r.Func].ordered {
 			r = r.pinned()
 		}
 		return r.firsts(r.Args...)

@@ -9,32 +9,32 @@ const windows topic = "Window functions"
 
 func init() {
 	number, share := takes().gives(plan.Int64), takes().gives(plan.Float64)
-	ranking := func(names, doc string, o overload, compute func(rows) *plan.Expr) *function {
+	unframed := func(names, doc string, o overload, compute func(rows) *plan.Expr) *function {
 		f := windows.declare(names, doc, o).follows(func(r rows) *plan.Expr { return compute(r.sorted(r.OrderBy)) })
 		f.checkWindow = ownOrderIsWhole
 		return f
 	}
-	ranking("row_number", "The row's number in its partition, from 1.", number, rowNumber)
-	ranking("rank", "The `row_number` of the row's first peer.", number, func(r rows) *plan.Expr { return plus(rowsAhead(r), num(1)) })
-	ranking("dense_rank, rank_dense", "The number of the row's set of peers, from 1.", number,
+	unframed("row_number", "The row's number in its partition, from 1.", number, rowNumber)
+	unframed("rank", "The `row_number` of the row's first peer.", number, func(r rows) *plan.Expr { return plus(rowsAhead(r), num(1)) })
+	unframed("dense_rank, rank_dense", "The number of the row's set of peers, from 1.", number,
 		func(r rows) *plan.Expr { return r.within(upToRow).add(plan.AggDenseRank, bigint) })
-	ranking("percent_rank", "(`rank` - 1) / (rows in the partition - 1).", share, percentRank)
-	ranking("cume_dist", "The share of the partition's rows that are before the row, or its peers.", share,
+	unframed("percent_rank", "(`rank` - 1) / (rows in the partition - 1).", share, percentRank)
+	unframed("cume_dist", "The share of the partition's rows that are before the row, or its peers.", share,
 		func(r rows) *plan.Expr { return fractionOf(r.within(DefaultFrame).count(), r.count()) })
-	ranking("ntile", "The row's part, from 1, when the partition is cut into so many nearly equal ones.",
+	unframed("ntile", "The row's part, from 1, when the partition is cut into so many nearly equal ones.",
 		takes(plan.Int64).gives(plan.Int64), ntile)
 
 	one := takes(anyKind)
 	shifts := []overload{takes(anyKind, plan.Int64), takes(anyKind, plan.Int64, anyKind).binds(bindDefault)}
-	ranking("lag", "The value so many rows earlier, or 1 if not given. Where there is no such row, the third argument or NULL.", one, shifted(-1)).
+	unframed("lag", "The value so many rows earlier, or 1 if not given. Where there is no such row, the third argument or NULL.", one, shifted(-1)).
 		also(shifts...)
-	ranking("lead", "As `lag`, but later.", one, shifted(1)).also(shifts...)
+	unframed("lead", "As `lag`, but later.", one, shifted(1)).also(shifts...)
 
 	windows.declare("first_value", "The value in the frame's first row.", one).follows(atEnd(0))
 	windows.declare("last_value", "The value in the frame's last row.", one).follows(atEnd(-1))
 	windows.declare("nth_value", "The value in the frame's row of that number, from 1.", takes(anyKind, plan.Int64)).follows(func(r rows) *plan.Expr {
 		n := r.Args[1]
-		return r.skippingNulls().pick(r.Args[0], when(versusZero(plan.OpGt, n), minus(n, num(1)), plan.NullOf(bigint)), r.OrderBy)
+		return r.skippingNulls().pick(r.Args[0], provided(versusZero(plan.OpGt, n), minus(n, num(1))), r.OrderBy)
 	})
 	fills := windows.declare("fill", "The value, or in place of a NULL one on the line through the nearest two, by the one ORDER BY term.")
 	fills.also(one.over(numberKinds...)...).also(one.over(plan.Date, plan.Timestamp, plan.TimestampTZ, plan.Time)...).follows(fill)
@@ -111,10 +111,9 @@ func shifted(direction int64) func(rows) *plan.Expr {
 		if n, constant := intLiteral(steps); constant && n > 0 {
 			return look(direction, steps)
 		}
-		null := plan.NullOf(bigint)
 		ahead, back := versusZero(plan.OpGt, steps), versusZero(plan.OpLt, steps)
-		return plan.Call(plan.OpCase, value.Type, ahead, look(direction, when(ahead, steps, null)),
-			back, look(-direction, when(back, minus(num(0), steps), null)), versusZero(plan.OpEq, steps), value, plan.NullOf(value.Type))
+		return plan.Call(plan.OpCase, value.Type, ahead, look(direction, provided(ahead, steps)),
+			back, look(-direction, provided(back, minus(num(0), steps))), versusZero(plan.OpEq, steps), value, plan.NullOf(value.Type))
 	}
 }
 
@@ -128,14 +127,6 @@ func checkFill(c plan.WindowCall, order []plan.SortKey) error {
 	return nil
 }
 
-// onLine is a number, date or time as a DOUBLE.
-func onLine(e *plan.Expr) *plan.Expr {
-	if !e.Type.IsFloat() {
-		e = retype(e, hugeint)
-	}
-	return plan.Cast(e, double)
-}
-
 func fill(r rows) *plan.Expr {
 	r = r.sorted(r.OrderBy)
 	value, key := r.Args[0], onLine(r.order[0].Expr)
@@ -147,11 +138,5 @@ func fill(r rows) *plan.Expr {
 	first := plan.Call("greatest", bigint, minus(second, num(1)), num(0))
 	x0, x1, y0, y1 := known.nth(key, first), known.nth(key, second), known.nth(value, first), known.nth(value, second)
 	along := when(test(plan.OpEq, x0, x1), float(0), ratio(minus(key, x0), minus(x1, x0)))
-	y := plus(times(onLine(y0), minus(float(1), along)), times(onLine(y1), along))
-	if value.Type.IsFloat() {
-		y = plan.Cast(y, value.Type)
-	} else {
-		y = plan.Call(plan.OpTry, value.Type, retype(plan.Cast(y, hugeint), value.Type))
-	}
-	return plan.Call(plan.OpCoalesce, value.Type, value, when(usable, y, plan.NullOf(value.Type)))
+	return plan.Call(plan.OpCoalesce, value.Type, value, provided(usable, blend(y0, y1, along)))
 }

@@ -10,17 +10,23 @@ import (
 // decomposeAggregates leaves only count, sum, min and max, each once, with no DISTINCT or FILTER.
 func decomposeAggregates(o *optimizer) {
 	o.rewriteNodes(func(n plan.Node) plan.Node {
-		if a, ok := n.(*plan.Aggregate); ok && len(a.Aggs) > 0 {
-			return o.decompose(a)
+		a, ok := n.(*plan.Aggregate)
+		if !ok || len(a.Aggs) == 0 {
+			return n
 		}
-		return n
+		for i, g := range a.Aggs {
+			a.Aggs[i] = functions.Simplest(g)
+		}
+		if o.canCentre(a) {
+			o.centre(a)
+		} else if slices.ContainsFunc(a.Aggs, functions.NeedsWindow) {
+			return o.windowBelow(a)
+		}
+		return o.decompose(a)
 	})
 }
 
 func (o *optimizer) decompose(a *plan.Aggregate) plan.Node {
-	for i, g := range a.Aggs {
-		a.Aggs[i] = functions.Simplest(g)
-	}
 	top := &plan.Aggregate{Input: a.Input, KeyCols: a.KeyCols, Keys: a.Keys}
 	var two *twoLevels
 	if slices.ContainsFunc(a.Aggs, isDistinct) {
@@ -46,7 +52,7 @@ func (o *optimizer) decompose(a *plan.Aggregate) plan.Node {
 	return out
 }
 
-func isDistinct(g plan.Agg) bool { return g.Distinct && g.Func != plan.AggMin && g.Func != plan.AggMax }
+func isDistinct(g plan.Agg) bool { return g.Distinct }
 
 // computeIn adds g's parts to a, and gives g's value in terms of them.
 func (o *optimizer) computeIn(a *plan.Aggregate, g plan.Agg) *plan.Expr {

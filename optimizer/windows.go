@@ -1,10 +1,10 @@
 package optimizer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gqe/gqe/functions"
-	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -49,33 +49,37 @@ func readsCalls(exprs []*plan.Expr, w *plan.Window) bool {
 	})
 }
 
+// decomposeCalls replaces Windows that lie on each other, given from the top down.
 func (o *optimizer) decomposeCalls(windows []*plan.Window) plan.Node {
-	input := windows[len(windows)-1].Input
-	out := extend(input)
+	cols := windows[0].Columns()
 	var exprs []**plan.Expr
 	for _, w := range windows {
 		exprs = append(exprs, w.Exprs()...)
 	}
-	stack := &windowStack{optimizer: o, input: o.computeOnce(input, exprs)}
+	stack := &windowStack{optimizer: o, input: o.computeOnce(windows[len(windows)-1].Input, exprs)}
+	results := extend(stack.input)
+	values := map[plan.ColumnID]*plan.Expr{}
+	var listed []func(plan.Node) plan.Node
 	for _, w := range slices.Backward(windows) {
 		for _, c := range w.Calls {
 			for _, e := range c.Exprs() { // a call may read earlier ones
-				*e = (*e).Rewrite(func(e *plan.Expr) *plan.Expr {
-					if i := slices.IndexFunc(out.Cols, func(col plan.Column) bool { return col.ID == e.Column }); i >= 0 && out.Values[i].Column != e.Column {
-						return out.Values[i]
-					}
-					return e
-				})
+				*e = (*e).Rewrite(func(e *plan.Expr) *plan.Expr { return cmp.Or(values[e.Column], e) })
 			}
 			if functions.NeedsList(c) {
-				o.fail(fault.At(fault.Unsupported, c.Pos, "%s is not supported over this frame", c.Func))
-				return windows[0]
+				place := plan.Ref(o.compute(results, stack.place(w, rowNumber())))
+				listed = append(listed, func(n plan.Node) plan.Node { return o.listFrames(n, w, place, c) })
+				continue
 			}
-			out.Cols, out.Values = append(out.Cols, c.Col), append(out.Values, functions.DecomposeWindow(w, c, stack.place))
+			values[c.Col.ID] = functions.DecomposeWindow(w, c, stack.place)
+			results.Cols, results.Values = append(results.Cols, c.Col), append(results.Values, values[c.Col.ID])
 		}
 	}
-	out.Input = stack.build()
-	return out
+	results.Input = stack.build()
+	var out plan.Node = results
+	for _, add := range listed {
+		out = add(out)
+	}
+	return restrict(out, cols)
 }
 
 // computeOnce replaces those of exprs that must not be repeated with columns, which it adds to input.

@@ -153,11 +153,11 @@ func (g *grouping) finish(input plan.Node) plan.Node {
 	g.node.Input = input
 	switch {
 	case g.sets != nil:
-		return must(relational.GroupingSets(g.query, &g.node, g.sets, g.which))
+		return relational.GroupingSets(g.query, &g.node, g.sets, g.which)
 	case len(g.node.Keys) == 0 && len(g.node.Aggs) == 0:
 		return oneRow()
 	}
-	return must(relational.Group(g.query, &g.node))
+	return &g.node
 }
 
 // aggregate binds an aggregate call. It belongs to the nearest block whose columns it reads, which need not be the one

@@ -74,8 +74,6 @@ func (b *binder) combiningCall(e *syntax.Call, bind func(syntax.Expr) *plan.Expr
 	}
 	if others, ordered := withinGroup[e.Name]; ordered && len(e.OrderBy) == 1 && len(a.Args) == others {
 		a.Args = append([]*plan.Expr{bind(e.OrderBy[0].Expr)}, mapped(a.Args, b.folded)...)
-	} else if ordered && others > 0 {
-		a.OrderBy = nil // only the form above turns a quantile round
 	}
 	return a
 }

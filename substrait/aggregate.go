@@ -36,19 +36,17 @@ func (r *reader) aggregate(rel *pb.AggregateRel) relation {
 		relational.Add(r.out, out, numbered("measure", i), r.measure(m, in.fields, node))
 		r.pop(mark)
 	}
-	var err error
 	switch {
 	case len(sets) > 1:
-		out.Input, err = relational.GroupingSets(r.out, node, sets, which)
+		out.Input = relational.GroupingSets(r.out, node, sets, which)
 		if !own {
 			r.numberSets(out, which, inline)
 		}
 	case len(node.Keys)+len(node.Aggs) == 0:
 		out.Input = &plan.Values{Rows: [][]plan.Value{{}}}
 	default:
-		out.Input, err = relational.Group(r.out, node)
+		out.Input = node
 	}
-	r.check(err)
 	return whole(out)
 }
 

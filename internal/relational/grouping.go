@@ -3,6 +3,7 @@ package relational
 import (
 	"slices"
 
+	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -11,17 +12,19 @@ const MaxGroupingSets = 4096
 
 // GroupingSets groups a's input once for each of sets, which list indexes into a.Keys. The result has a's columns, where
 // a key is NULL in the sets that lack it, and then which, a BIGINT that numbers the row's set from 0.
-func GroupingSets(q *plan.Query, a *plan.Aggregate, sets [][]int, which plan.Column) (plan.Node, error) {
+func GroupingSets(q *plan.Query, a *plan.Aggregate, sets [][]int, which plan.Column) plan.Node {
 	numbers := &plan.Series{Col: q.NewColumn("set", bigint), Step: 1, Count: int64(len(sets))}
 	number := plan.Ref(numbers.Col)
 	all := &plan.Aggregate{Input: &plan.Join{Left: a.Input, Right: numbers}, Aggs: slices.Clone(a.Aggs), KeyCols: slices.Clone(a.KeyCols)}
+	if slices.ContainsFunc(a.Aggs, functions.FollowsInput) { // whose order a join need not keep
+		all.Input = &plan.Repeat{Input: a.Input, Times: plan.IntLit(numbers.Count), Copy: numbers.Col}
+	}
 	for i, key := range a.Keys {
 		all.Keys = append(all.Keys, OnlyInSets(number, sets, i, key))
 	}
 	if !slices.ContainsFunc(sets, isEmpty) {
 		all.Keys, all.KeyCols = append(all.Keys, number), append(all.KeyCols, which)
-		grouped, err := Group(q, all)
-		return Keep(grouped, append(a.Columns(), which)), err
+		return Keep(all, append(a.Columns(), which))
 	}
 
 	// A set with no keys has its one row even if the input has none.
@@ -30,8 +33,8 @@ func GroupingSets(q *plan.Query, a *plan.Aggregate, sets [][]int, which plan.Col
 	for i, g := range a.Aggs {
 		all.Aggs[i].Col = q.NewColumn(g.Col.Name, g.Col.Type)
 		value := plan.Ref(all.Aggs[i].Col)
-		if g.Func == plan.AggCount {
-			value = plan.Call(plan.OpCoalesce, bigint, value, plan.IntLit(0))
+		if functions.ZeroIfEmpty(g.Func) {
+			value = plan.Call(plan.OpCoalesce, value.Type, value, plan.Lit(value.Type, plan.Value{}))
 		}
 		define(out, g.Col, value)
 	}
@@ -41,11 +44,10 @@ func GroupingSets(q *plan.Query, a *plan.Aggregate, sets [][]int, which plan.Col
 			totals.Rows = append(totals.Rows, []plan.Value{plan.IntValue(int64(i))})
 		}
 	}
-	grouped, err := Group(q, all)
 	wanted := plan.Ref(totals.Cols[0])
-	out.Input = &plan.Join{Kind: plan.FullJoin, Left: grouped, Right: totals, Cond: test(plan.OpEq, found, wanted)}
+	out.Input = &plan.Join{Kind: plan.FullJoin, Left: all, Right: totals, Cond: test(plan.OpEq, found, wanted)}
 	define(out, which, plan.Call(plan.OpCoalesce, bigint, found, wanted))
-	return out, err
+	return out
 }
 
 func isEmpty(set []int) bool { return len(set) == 0 }

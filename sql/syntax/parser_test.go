@@ -92,7 +92,6 @@ func TestRefusals(t *testing.T) {
 	checkErrors(t, fault.Unsupported, [][2]string{
 		{"§create table t (a int)", "CREATE statement"},
 		{"with §recursive r as (select 1) from r", "RECURSIVE"},
-		{"select rank() §over (order by a)", "window function"},
 		{"from t group by §cube (a, b, c, d, e, f, g, h, i, j, k, l, m)", "a GROUP BY with more than 4096 grouping sets"},
 		{"select 1 except §by name select 2", "EXCEPT BY NAME"},
 		{"select §distinct on (a) a", "DISTINCT ON"},
@@ -100,7 +99,6 @@ func TestRefusals(t *testing.T) {
 		{"from a §asof join b using (k)", "ASOF"},
 		{"from a, §lateral (select 1)", "LATERAL"},
 		{"select a > §all (select 1)", "> ALL"},
-		{"select sum(a §order by b)", "ORDER BY in an aggregate"},
 	})
 }
 

@@ -1,0 +1,135 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/plan"
+)
+
+// windowBelow computes those of a's calls that are not made of counts, sums and extremes in Windows that have a partition
+// for each group. That leaves a to pick the result, which every row of a group then has, with min.
+func (o *optimizer) windowBelow(a *plan.Aggregate) plan.Node {
+	stack := &windowStack{optimizer: o, input: o.computeOnce(a.Input, a.Exprs())}
+	groups := &plan.Window{Partition: a.Keys}
+	out := extend(a)
+	for i, g := range a.Aggs {
+		if !functions.NeedsWindow(g) {
+			continue
+		}
+		value := functions.DecomposeWindow(groups, plan.WindowCall{Agg: g}, stack.place)
+		if value.Type.HeldAsBytes() {
+			value = stack.onFirstRow(value)
+		}
+		a.Aggs[i] = plan.Agg{Col: g.Col, Func: plan.AggMin, Args: []*plan.Expr{value}, Pos: g.Pos}
+		if functions.ZeroIfEmpty(g.Func) {
+			a.Aggs[i].Col = o.query.NewColumn(g.Col.Name, g.Col.Type)
+			out.Values[len(a.Keys)+i] = orZero(plan.Ref(a.Aggs[i].Col))
+		}
+	}
+	stack.keepInputOrder(groups)
+	a.Input = stack.build()
+	out.Input = o.decompose(a)
+	return out
+}
+
+// rowNumber is the window operator's call that numbers a partition's rows.
+func rowNumber() plan.WindowCall {
+	count := plan.Agg{Col: plan.Column{Type: countType}, Func: plan.AggCount}
+	return plan.WindowCall{Agg: count, Frame: plan.Frame{End: plan.Bound{Kind: plan.CurrentRow}}}
+}
+
+// onFirstRow is value in one row of each partition, and NULL in the others. A long string is then stored only once.
+func (s *windowStack) onFirstRow(value *plan.Expr) *plan.Expr {
+	l := s.layers[s.levelOf(value)]
+	if l.above == nil {
+		l.above = &plan.Project{}
+	}
+	return plan.Ref(s.compute(l.above, onlyIf(test(plan.OpEq, s.addCall(l, rowNumber()), plan.IntLit(1)), value)))
+}
+
+// keepInputOrder breaks ties by the input's order in the layers whose results show it, if a lower one has changed it.
+func (s *windowStack) keepInputOrder(groups *plan.Window) {
+	var sortedBy []*plan.Expr
+	for _, l := range slices.Clone(s.layers) {
+		keys := appendNew(nil, exprsOf(&plan.Window{Partition: l.Partition, Order: l.Order, Ties: l.Ties})...)
+		showsTies := slices.ContainsFunc(l.Calls, func(c plan.WindowCall) bool {
+			return (c.Func == plan.AggNth || c.Func == plan.AggJoined) && !slices.ContainsFunc(keys, c.Args[0].Equal)
+		})
+		if sortedBy = appendNew(sortedBy, keys...); showsTies && len(sortedBy) > len(keys) {
+			if place := s.place(groups, rowNumber()); !slices.ContainsFunc(keys, place.Equal) {
+				l.Ties = append(l.Ties, plan.SortKey{Expr: place})
+			}
+		}
+	}
+}
+
+// canCentre reports whether measures of spread are all that would take a Window, and centre can spare it.
+func (o *optimizer) canCentre(a *plan.Aggregate) bool {
+	if !slices.ContainsFunc(a.Aggs, isSpread) || !all(a.Aggs, func(g plan.Agg) bool { return isSpread(g) || !functions.NeedsWindow(g) }) {
+		return false
+	}
+	shareable := len(outerColumns(a)) == 0
+	o.walkDeep(a, func(n plan.Node) { shareable = shareable && !is[*plan.Working](n) })
+	return shareable
+}
+
+func isSpread(g plan.Agg) bool { return functions.MeasuresSpread(g.Func) && !g.Distinct }
+
+// centre takes each group's mean from the arguments of a's measures of spread. From sums of squares, they would lose their
+// digits when the values lie close together, far from zero. The input is read twice, which costs less than sorting it.
+func (o *optimizer) centre(a *plan.Aggregate) {
+	rows := extend(o.computeOnce(a.Input, a.Exprs()))
+	shared := &plan.CTE{Name: "values", Root: rows}
+	read := func() (*plan.CTERef, func(*plan.Expr) *plan.Expr) {
+		ref := &plan.CTERef{CTE: shared, From: idsOf(rows.Cols), Cols: o.fresh(rows.Cols)}
+		return ref, func(e *plan.Expr) *plan.Expr {
+			return e.Rewrite(func(e *plan.Expr) *plan.Expr {
+				if isColumn(e) {
+					return plan.Ref(ref.Cols[indexOf(rows.Cols, e.Column)]).At(e.Pos)
+				}
+				return e
+			})
+		}
+	}
+	once, inOnce := read()
+	again, inAgain := read()
+	means := &plan.Aggregate{Input: once}
+	sameKeys := mapped(a.Keys, func(key *plan.Expr) *plan.Expr {
+		return test(plan.OpSame, inAgain(key), plan.Ref(o.groupBy(means, inOnce(key))))
+	})
+	centres := make([][]*plan.Expr, len(a.Aggs))
+	for i, g := range a.Aggs {
+		if isSpread(g) {
+			centres[i] = mapped(g.Args, func(x *plan.Expr) *plan.Expr { return o.meanIn(means, g, x, inOnce) })
+		}
+	}
+	for _, e := range a.Exprs() {
+		*e = inAgain(*e)
+	}
+	for i, g := range a.Aggs {
+		if centres[i] != nil {
+			a.Aggs[i].Args = nil
+		}
+		for j, mean := range centres[i] {
+			a.Aggs[i].Args = append(a.Aggs[i].Args, plan.Call(plan.OpSub, mean.Type, g.Args[j], mean))
+		}
+	}
+	a.Input = &plan.Join{Left: again, Right: means, Cond: plan.And(sameKeys...)}
+}
+
+// meanIn is the mean of x, an argument of g, over the rows that g takes. If all its values are equal it is exactly that
+// value, so that their spread is exactly zero.
+func (o *optimizer) meanIn(a *plan.Aggregate, g plan.Agg, x *plan.Expr, renamed func(*plan.Expr) *plan.Expr) *plan.Expr {
+	conds := plan.Conjuncts(g.Filter)
+	for _, other := range g.Args {
+		if other != x {
+			conds = append(conds, not(isNull(other)))
+		}
+	}
+	of := func(fn string) *plan.Expr {
+		return o.computeIn(a, plan.Agg{Col: g.Col, Func: fn, Args: []*plan.Expr{renamed(x)}, Filter: renamed(plan.And(conds...)), Pos: g.Pos})
+	}
+	least := of(plan.AggMin)
+	return ifElse(test(plan.OpEq, least, of(plan.AggMax)), least, of("avg"))
+}
