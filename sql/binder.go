@@ -16,8 +16,9 @@ type binder struct {
 	out *plan.Query
 	growth
 
-	parameters map[fault.Pos]int // each use so far, if env.Expect is set
-	views      map[*View]bool    // those read so far; true while one is being bound
+	parameters map[fault.Pos]int          // each use so far, if env.Expect is set
+	views      map[*View]bool             // those read so far; true while one is being bound
+	resolved   map[*syntax.Column]*column // the references that the binder wrote itself; see refer
 }
 
 // failure carries the first error up to Bind as a panic, as the parser's does.

@@ -15,6 +15,8 @@ type cte struct {
 	scope  scope     // where it is defined; scope.ctes are those before it
 	shared *plan.CTE // nil until it is bound, and always if it is correlated
 	levels int       // the height of shared
+	// recursion is set in the entry by which a recursive CTE reads itself.
+	recursion *plan.Recursive
 }
 
 // with adds the entries of a WITH, which hide tables and earlier entries of the same name.
@@ -48,15 +50,15 @@ func (s scope) cteNames() (names []string) {
 	return names
 }
 
-// readCTE is one use of c. A CTE that reads an enclosing query's columns has no rows of its own to share, so each use
-// gets a copy.
+// readCTE is one use of c. A CTE that reads an enclosing query's columns, or the rows of a recursion around it, has no
+// rows of its own to share, so each use gets a copy.
 func (b *binder) readCTE(c *cte, pos fault.Pos) source {
 	var node plan.Node
 	if c.shared != nil {
 		check(b.height.Grow(c.levels, pos))
 	} else {
 		watch := c.scope.watch()
-		node = b.query(c.Query, c.scope).node
+		node = b.cteQuery(c)
 		if _, correlated := watch.nearestRead(); !correlated {
 			c.shared, c.levels = &plan.CTE{Name: c.Alias.Name.Text, Root: node}, b.height.Levels()
 		}
@@ -70,6 +72,11 @@ func (b *binder) readCTE(c *cte, pos fault.Pos) source {
 		}
 		node = ref
 	}
+	return c.source(node)
+}
+
+// source gives node the names that c has.
+func (c *cte) source(node plan.Node) source {
 	// DuckDB ignores surplus column names here, though not after a table.
 	alias, columns := c.Alias, columnsOf(node)
 	alias.Columns = slices.Clip(alias.Columns[:min(len(alias.Columns), len(columns))])

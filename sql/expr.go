@@ -71,6 +71,10 @@ func (b *binder) form(e syntax.Expr, s scope) *plan.Expr {
 		return b.function(e, s)
 	case *syntax.Subquery:
 		return b.subquery(e, s)
+	case *syntax.Quantified:
+		return b.quantified(e, s)
+	case *syntax.Position:
+		return b.expr(b.columnAt(e, s), s)
 	case *syntax.Star:
 		if e.Path != nil {
 			refuse(pos, "%s inside an expression is not supported; name the columns", syntax.Format(e))
@@ -115,6 +119,9 @@ func (b *binder) function(e *syntax.Call, s scope) *plan.Expr {
 	}
 	if functions.IsAggregate(e.Name) {
 		return b.aggregate(e, s)
+	}
+	if bound := b.expandingCall(e, s); bound != nil {
+		return bound
 	}
 	if bound := b.nestedCall(e, s); bound != nil {
 		checkPlain(e)

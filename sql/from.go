@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
 )
@@ -24,16 +25,22 @@ func (b *binder) source(from syntax.Source, outer scope) source {
 	case *syntax.Table:
 		return b.table(from, outer)
 	case *syntax.TableCall:
-		return b.tableCall(from.Call, outer)
+		return b.tableCall(from, outer)
 	case *syntax.Derived:
-		node := b.query(from.Query, outer).node
-		return source{node, named(unnamedTable(outer), columnsOf(node))}
+		return derived(b.query(from.Query, outer).node, outer)
 	case *syntax.Join:
 		return b.join(from, outer)
+	case *syntax.Sampled:
+		inner := b.source(from.Source, outer)
+		return source{b.sample(inner.node, from), inner.namespace}
+	case *syntax.Pivot:
+		return b.pivot(from, outer)
+	case *syntax.Unpivot:
+		return b.unpivot(from, outer)
 	case *syntax.Aliased:
 		inner := b.source(from.Source, outer)
 		names := renamed(inner.columns, from.Alias)
-		if _, isSeries := inner.node.(*plan.Series); isSeries && from.Alias.Columns == nil {
+		if call, ok := from.Source.(*syntax.TableCall); ok && slices.Contains(oneColumnFunctions, call.Name) && from.Alias.Columns == nil {
 			// In range(3) AS i, the column too is called i.
 			c := names.columns[0]
 			c.name, c.key, c.otherKey = c.table, syntax.Fold(c.table), c.key
@@ -41,6 +48,20 @@ func (b *binder) source(from syntax.Source, outer scope) source {
 		return source{inner.node, names}
 	}
 	panic(fmt.Sprintf("sql: nothing binds a %T", from))
+}
+
+func derived(node plan.Node, outer scope) source {
+	return source{node, named(unnamedTable(outer), columnsOf(node))}
+}
+
+func (b *binder) sample(input plan.Node, s *syntax.Sampled) plan.Node {
+	switch {
+	case !s.Percent:
+		return relational.SampleRows(b.out, input, int64(min(s.Size, mostRows)), s.Seed)
+	case s.Method == "reservoir":
+		return relational.SampleShare(b.out, input, s.Size/100, s.Seed)
+	}
+	return relational.SampleByChance(b.out, input, s.Size/100, s.Seed)
 }
 
 // unnamedTable is what DuckDB calls a subquery without an alias: it numbers those after the first of a FROM clause.
@@ -67,7 +88,10 @@ var otherFormats = strings.Fields(".csv .tsv .json .jsonl .ndjson .arrow .arrows
 func (b *binder) table(t *syntax.Table, outer scope) source {
 	last := len(t.Path) - 1
 	name, whole := t.Path[last].Text, dotted(t.Path)
-	if c := outer.findCTE(name); c != nil && last == 0 {
+	switch c := outer.findCTE(name); {
+	case c != nil && c.recursion != nil && (last == 0 || syntax.Fold(dotted(t.Path[:last])) == "recurring"):
+		return b.readWorking(c, last > 0)
+	case c != nil && last == 0:
 		return b.readCTE(c, t.Pos())
 	}
 	if isOwnSchema(t.Path[:last]) {

@@ -3,6 +3,7 @@ package sql
 import (
 	"slices"
 
+	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
 )
@@ -15,43 +16,73 @@ var joinKinds = map[syntax.JoinKind]plan.JoinKind{
 
 func (b *binder) join(j *syntax.Join, outer scope) source {
 	left := b.source(j.Left, outer)
-	// DuckDB lets the right side read the left. With the left in scope that is refused, not mistaken for an outer column.
 	beside := outer.over(left.namespace, inFrom)
 	beside.chain = chainAfterComma(j)
 	right := b.source(j.Right, beside)
-	if beside.reads > 0 {
-		// A condition in the chain read the left side, which must therefore join first.
-		first := &right.node
-		for range beside.chain {
-			first = &(*first).(*plan.Join).Left
+	cond, names := b.joinCondition(j, left.namespace, right.namespace, outer)
+	if j.AsOf {
+		node := joinNode(j, left.node, right.node, cond)
+		nearest := b.asOf(node, j.Pos())
+		return source{nearest, names.moved(node.Columns(), nearest.Columns())}
+	}
+	if j.Kind == syntax.PositionalJoin {
+		node := joinNode(j, left.node, right.node, nil)
+		return source{relational.SideBySide(b.out, node.Left, node.Right), names}
+	}
+	build := func(node plan.Node) plan.Node {
+		if beside.reads == 0 {
+			return joinNode(j, node, beside.joinChain(right.node), cond)
 		}
-		*first = &plan.Join{Left: left.node, Right: *first}
-		return source{right.node, left.plus(right.namespace)}
+		// Something in the chain read the left side, which must therefore join first.
+		return beside.joinChain(joinNode(j, node, right.node, cond))
 	}
 	if outer.block != nil && slices.Contains(outer.chain, j) {
-		outer = outer.in(inJoin)
+		outer.waiting = append(outer.waiting, build)
+		return source{left.node, names}
 	}
-	node := &plan.Join{Kind: joinKinds[j.Kind], Left: left.node, Right: right.node}
-	names := left.plus(right.namespace)
-	switch {
-	case j.On != nil:
-		node.Cond = b.condition(j.On, outer.over(names, inJoin))
-	case j.Natural:
-		node.Cond, names.columns = using(j, commonNames(j, left.namespace, right.namespace), left.namespace, right.namespace)
-	case j.Using != nil:
-		node.Cond, names.columns = using(j, j.Using, left.namespace, right.namespace)
-	}
-	if node.Kind == plan.SemiJoin || node.Kind == plan.AntiJoin {
-		names = left.namespace
-	}
-	return source{node, names}
+	return source{build(left.node), names}
 }
 
-// chainAfterComma lists the joins after a comma whose conditions may read what is before it, from the last to the first.
+// joinChain builds the joins that wait in k, on top of their first operand.
+func (k *block) joinChain(node plan.Node) plan.Node {
+	for _, build := range k.waiting {
+		node = build(node)
+	}
+	return node
+}
+
+// joinCondition also gives the names that the join has.
+func (b *binder) joinCondition(j *syntax.Join, left, right namespace, outer scope) (cond *plan.Expr, names namespace) {
+	names = left.plus(right)
+	switch {
+	case j.On != nil:
+		cond = b.condition(j.On, outer.over(names, inJoin))
+	case j.Natural:
+		cond, names.columns = using(j, commonNames(j, left, right), left, right)
+	case j.Using != nil:
+		cond, names.columns = using(j, j.Using, left, right)
+	}
+	if j.Kind == syntax.SemiJoin || j.Kind == syntax.AntiJoin {
+		return cond, left
+	}
+	return cond, names
+}
+
+func joinNode(j *syntax.Join, left, right plan.Node, cond *plan.Expr) *plan.Join {
+	node := &plan.Join{Kind: joinKinds[j.Kind], Left: left, Right: right, Cond: cond, Lateral: relational.Reads(right, left)}
+	if node.Lateral && (!isPlain(j) || node.Kind != plan.InnerJoin && node.Kind != plan.LeftJoin) {
+		fail(j.Pos(), "the right side of this join reads the left, which only a comma or a plain INNER, CROSS or LEFT JOIN allows")
+	}
+	return node
+}
+
+func isPlain(j *syntax.Join) bool { return !j.AsOf && j.Kind != syntax.PositionalJoin }
+
+// chainAfterComma lists the joins after a comma that may read what is before it, from the last to the first.
 // They are those for which "a, b JOIN c" has the same rows as "a CROSS JOIN b JOIN c".
 func chainAfterComma(j *syntax.Join) (chain []*syntax.Join) {
 	next, ok := j.Right.(*syntax.Join)
-	for j.Kind == syntax.CommaJoin && ok && next.Kind != syntax.RightJoin && next.Kind != syntax.FullJoin {
+	for j.Kind == syntax.CommaJoin && ok && next.Kind != syntax.RightJoin && next.Kind != syntax.FullJoin && isPlain(next) {
 		chain = append(chain, next)
 		next, ok = next.Left.(*syntax.Join)
 	}
@@ -74,15 +105,18 @@ func commonNames(j *syntax.Join, left, right namespace) (names []syntax.Name) {
 func using(j *syntax.Join, names []syntax.Name, left, right namespace) (*plan.Expr, []*column) {
 	columns := slices.Concat(left.columns, right.columns)
 	var terms []*plan.Expr
-	for _, name := range names {
+	for i, name := range names {
 		l, r := usingColumn(name, left, "left"), usingColumn(name, right, "right")
 		at := slices.Index(columns, r)
 		if at < len(left.columns) {
 			continue // it is named twice
 		}
 		columns = slices.Delete(columns, at, at+1)
-		pos := name.Pos()
-		terms = append(terms, call(plan.OpEq, pos, l.read(pos), r.read(pos)))
+		pos, op := name.Pos(), plan.OpEq
+		if j.AsOf && i == len(names)-1 {
+			op = plan.OpGe
+		}
+		terms = append(terms, call(op, pos, l.read(pos), r.read(pos)))
 		merged := *l
 		switch j.Kind {
 		case syntax.RightJoin:

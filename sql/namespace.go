@@ -78,6 +78,25 @@ func (n namespace) plus(other namespace) namespace {
 	return namespace{slices.Concat(n.tables, other.tables), slices.Concat(n.columns, other.columns)}
 }
 
+// moved is n with each column of from replaced by the one in the same place in to.
+func (n namespace) moved(from, to []plan.Column) namespace {
+	places := make(map[plan.ColumnID]plan.Column, len(from))
+	for i, c := range from {
+		places[c.ID] = to[i]
+	}
+	move := func(old *column) *column {
+		c := *old
+		c.value = c.value.Rewrite(func(e *plan.Expr) *plan.Expr {
+			if col, ok := places[e.Column]; ok {
+				return plan.Ref(col)
+			}
+			return e
+		})
+		return &c
+	}
+	return namespace{mapped(n.tables, func(t table) table { return table{t.name, mapped(t.columns, move)} }), mapped(n.columns, move)}
+}
+
 // under lists the columns that follow some qualifiers, as in t.*. It is false if there is no such table.
 func (n namespace) under(qualifiers []syntax.Name) (columns []*column, found bool) {
 	last := len(qualifiers) - 1

@@ -12,6 +12,9 @@ import (
 
 // position is the index of the column that a whole number stands for, or -1 if e is anything else.
 func position(e syntax.Expr, columns int, c clause) int {
+	if p, ok := e.(*syntax.Position); ok && c == inOrderBy {
+		e = p.Number
+	}
 	literal, ok := e.(*syntax.Literal)
 	if !ok {
 		return -1
@@ -34,23 +37,45 @@ func (b *binder) sortKey(e *plan.Expr, term syntax.OrderTerm) plan.SortKey {
 	return plan.SortKey{Expr: functions.OrderKey(e), Desc: desc, NullsFirst: nullsFirst}
 }
 
-// orderSelect finds each term among a block's outputs, and adds those that are missing. A bare name means an alias
-// before a column; inside an expression it is the other way round.
-func (b *binder) orderSelect(terms []syntax.OrderTerm, out *outputs, s scope) []int {
-	return mapped(terms, func(term syntax.OrderTerm) int {
-		i := position(term.Expr, len(s.items), inOrderBy)
-		if c, ok := term.Expr.(*syntax.Column); ok && len(c.Path) == 1 {
-			i = findAlias(s.items, c.Path[0].Text)
+// expandOrder spells out ALL, over a result of that width, and each COLUMNS.
+func (b *binder) expandOrder(written []syntax.OrderTerm, width int, s scope) (terms []syntax.OrderTerm) {
+	for _, term := range written {
+		var exprs []syntax.Expr
+		if star, ok := term.Expr.(*syntax.Star); ok && star.Plain() {
+			for i := range width {
+				exprs = append(exprs, positionOf(i))
+			}
+		} else {
+			exprs = b.expanded(s, term.Expr)
 		}
-		if i >= 0 {
-			return i
+		for _, term.Expr = range exprs {
+			terms = append(terms, term)
 		}
-		value := s.groups.lift(b.expr(term.Expr, s), term.Expr.Pos())
-		if i = slices.IndexFunc(out.values, value.Equal); i >= 0 {
-			return i
+	}
+	return terms
+}
+
+// positionOf undoes position.
+func positionOf(index int) syntax.Expr {
+	return &syntax.Literal{Kind: syntax.Number, Text: strconv.Itoa(index + 1)}
+}
+
+// output finds a term of ORDER BY or DISTINCT ON among a block's outputs, and adds it if it is missing. A bare name means
+// an alias before a column; inside an expression it is the other way round.
+func (b *binder) output(term syntax.Expr, out *outputs, s scope) int {
+	if i := position(term, out.shown, inOrderBy); i >= 0 {
+		return i
+	}
+	if c, ok := term.(*syntax.Column); ok && len(c.Path) == 1 {
+		if i := findAlias(s.items, c.Path[0].Text); i >= 0 {
+			return out.ofItem[i]
 		}
-		return out.add(value, "order")
-	})
+	}
+	value := s.groups.lift(b.expr(term, s), term.Pos())
+	if i := slices.IndexFunc(out.values, value.Equal); i >= 0 {
+		return i
+	}
+	return out.add(value, "order")
 }
 
 // orderResult binds an ORDER BY that sees only a finished result, such as a union's.
@@ -60,7 +85,7 @@ func (b *binder) orderResult(r relation, terms []syntax.OrderTerm, outer scope) 
 	}
 	columns := refs(r.node)
 	s := outer.over(named("", columnsOf(r.node)), inResultOrder)
-	return mapped(terms, func(term syntax.OrderTerm) plan.SortKey {
+	return mapped(b.expandOrder(terms, len(columns), s), func(term syntax.OrderTerm) plan.SortKey {
 		i := position(term.Expr, len(columns), inOrderBy)
 		if i < 0 {
 			i = r.spelt(term.Expr)

@@ -28,11 +28,14 @@ func (c clause) seesGroups() bool { return c == inHaving || c == inSelect || c =
 // block is one level of names: a SELECT, or anything else that has expressions. Subqueries nest blocks.
 type block struct {
 	namespace
-	outer  scope
-	items  []item
-	groups *grouping      // nil unless the block is a SELECT
-	chain  []*syntax.Join // of a block that stands for the left side of a comma; see chainAfterComma
-	reads  int            // how often a name has been found here
+	outer   scope
+	items   []item
+	groups  *grouping                        // nil unless the block is a SELECT
+	chain   []*syntax.Join                   // of a block that stands for the left side of a comma; see chainAfterComma
+	waiting []func(left plan.Node) plan.Node // builds each join of chain, from the first
+	// unnests repeat the rows that the block gives, and keyUnnests those that it groups.
+	unnests, keyUnnests unnesting
+	reads               int // how often a name has been found here
 }
 
 // scope is a place in a block. The zero scope is outside the statement.
@@ -91,9 +94,6 @@ func (b *binder) name(c *syntax.Column, from scope) (*plan.Expr, string) {
 		if e == nil {
 			continue
 		}
-		if s.clause == inFrom {
-			refuse(c.Pos(), "%s belongs to an earlier table of the same FROM, and such a LATERAL reference is not supported", syntax.Format(c))
-		}
 		s.reads++
 		if s.block != from.block && s.clause.seesGroups() {
 			e = s.groups.lift(e, c.Pos())
@@ -108,6 +108,9 @@ func (b *binder) name(c *syntax.Column, from scope) (*plan.Expr, string) {
 
 // nameIn looks in one block: for a column, and then for an alias of the select list.
 func (b *binder) nameIn(c *syntax.Column, s scope) (*plan.Expr, string) {
+	if col := b.resolved[c]; col != nil {
+		return col.read(c.Pos()), col.name
+	}
 	col, alias := s.find(c.Path), -1
 	if len(c.Path) == 1 && (col == nil || s.clause == inHaving) {
 		alias = findAlias(s.items[:s.aliases], c.Path[0].Text)

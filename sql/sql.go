@@ -34,6 +34,8 @@ type Env struct {
 	Settings Settings
 	// Evaluate computes the constants that a plan holds as values: LIMIT, VALUES and the arguments of table functions.
 	Evaluate plan.Evaluator
+	// Texts runs a query with one VARCHAR column that is never NULL. A PIVOT finds its values so, and is refused if this is nil.
+	Texts func(*plan.Query) ([]string, error)
 	// Arguments has a literal for each of the statement's Parameters.
 	Arguments []*plan.Expr
 	// Expect, if set, is told the type that a parameter takes from the expression around it.

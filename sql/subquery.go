@@ -13,12 +13,12 @@ func (b *binder) subquery(e *syntax.Subquery, s scope) *plan.Expr {
 		out.Subquery = &plan.Subquery{Kind: plan.SubqueryExists, Root: b.query(withoutStar(e.Query), s).node}
 	case syntax.Scalar:
 		r := b.query(e.Query, s)
-		checkWidth(e, r, 1)
+		checkWidth(e.Query, r, 1)
 		out.Subquery, out.Type = &plan.Subquery{Kind: plan.SubqueryScalar, Root: r.node}, r.node.Columns()[0].Type
 	case syntax.InQuery:
 		out.Args = b.operands(e.Arg, s)
 		r := b.query(e.Query, s)
-		checkWidth(e, r, len(out.Args))
+		checkWidth(e.Query, r, len(out.Args))
 		values := refs(r.node)
 		for i, v := range values {
 			// An ordering comparison casts both sides as IN needs: unlike =, it does not read a string as a number.
@@ -31,19 +31,19 @@ func (b *binder) subquery(e *syntax.Subquery, s scope) *plan.Expr {
 	return out
 }
 
-func checkWidth(e *syntax.Subquery, r relation, want int) {
+func checkWidth(q *syntax.Query, r relation, want int) {
 	if got := len(r.node.Columns()); got != want {
-		fail(e.Query.Pos(), "this subquery must give %s, not %d", counted(want, "column"), got)
+		fail(q.Pos(), "this subquery must give %s, not %d", counted(want, "column"), got)
 	}
 }
 
 // withoutStar turns the SELECT * of an EXISTS into SELECT NULL, so that it reads no column, not even one that gqe cannot.
 func withoutStar(q *syntax.Query) *syntax.Query {
 	sel, ok := q.Body.(*syntax.Select)
-	if !ok || sel.From == nil || sel.Distinct || sel.Grouped || q.OrderBy != nil || len(sel.Items) != 1 {
+	if !ok || sel.From == nil || sel.Distinct || sel.DistinctOn != nil || sel.Grouped || sel.GroupAll || q.OrderBy != nil || len(sel.Items) != 1 {
 		return q
 	}
-	if star, ok := sel.Items[0].Expr.(*syntax.Star); !ok || star.Path != nil {
+	if star, ok := sel.Items[0].Expr.(*syntax.Star); !ok || !star.Plain() {
 		return q
 	}
 	query, block := *q, *sel

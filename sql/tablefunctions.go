@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gqe/gqe/functions"
-	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
 )
@@ -21,72 +20,46 @@ func init() {
 	tableFunctions = map[string]tableFunction{
 		"range":           (*binder).series,
 		"generate_series": (*binder).series,
+		"unnest":          (*binder).unnestTable,
 		"read_parquet":    (*binder).readParquet,
 		"parquet_scan":    (*binder).readParquet,
 	}
 }
 
 // otherTableFunctions are the commonest of DuckDB's that gqe lacks.
-var otherTableFunctions = strings.Fields(`unnest glob repeat read_csv read_csv_auto read_json read_json_auto read_ndjson
+var otherTableFunctions = strings.Fields(`glob repeat read_csv read_csv_auto read_json read_json_auto read_ndjson
 	read_text read_blob json_each json_tree parquet_metadata parquet_schema query query_table`)
 
-func (b *binder) tableCall(call *syntax.Call, outer scope) source {
-	bind := tableFunctions[call.Name]
+// oneColumnFunctions are those whose column takes the alias of the table.
+var oneColumnFunctions = []string{"range", "generate_series", "unnest"}
+
+func (b *binder) tableCall(t *syntax.TableCall, outer scope) source {
+	bind := tableFunctions[t.Name]
 	switch {
-	case slices.Contains(otherTableFunctions, call.Name):
-		refuse(call.Pos(), "the table function %s is not supported", call.Name)
+	case slices.Contains(otherTableFunctions, t.Name):
+		refuse(t.Pos(), "the table function %s is not supported", t.Name)
 	case bind == nil:
 		known := slices.Sorted(maps.Keys(tableFunctions))
-		fail(call.Pos(), "no table function %q%s", call.Name, suggest(call.Name, known, "table functions"))
+		fail(t.Pos(), "no table function %q%s", t.Name, suggest(t.Name, known, "table functions"))
 	}
-	checkPlain(call)
-	return bind(b, call, outer.inner(clause("the arguments of "+call.Name)))
+	checkPlain(t.Call)
+	rows := bind(b, t.Call, outer.inner(clause("the arguments of "+t.Name)))
+	if !t.Ordinality {
+		return rows
+	}
+	node, number := b.numbered(rows.node)
+	return source{node, named(t.Name, append(rows.columns, newColumn("ordinality", number)))}
 }
 
-// series binds range, which stops before its end, and generate_series, which includes it.
-func (b *binder) series(call *syntax.Call, s scope) source {
-	if len(call.Args) < 1 || len(call.Args) > 3 {
-		fail(call.Pos(), "%s takes (stop), (start, stop) or (start, stop, step)", call.Name)
-	}
-	args := mapped(call.Args, func(arg syntax.Expr) plan.Value { return b.seriesArgument(arg, s) })
-	if len(args) == 1 {
-		args = []plan.Value{plan.IntValue(0), args[0]}
-	}
-	args = append(args, plan.IntValue(1))
-	start, stop, step := args[0].Int, args[1].Int, args[2].Int
-	node := &plan.Series{Col: b.out.NewColumn(call.Name, plan.Of(plan.Int64)), Step: 1}
-	if !slices.ContainsFunc(args, func(v plan.Value) bool { return v.Null }) {
-		if step == (wide.Int{}) {
-			fail(call.Args[2].Pos(), "the step of %s cannot be 0", call.Name)
-		}
-		span := stop.Sub(start)
-		if step.Int64() < 0 {
-			span = span.Neg()
-		}
-		if call.Name == "range" {
-			span = span.Sub(wide.From(1))
-		}
-		if span.Hi >= 0 {
-			steps, _ := span.QuoRem(step.Abs())
-			count := steps.Add(wide.From(1))
-			if !count.IsInt64() {
-				fail(call.Pos(), "%s would give %s rows, which is more than a BIGINT counts; narrow it", call.Name, count)
-			}
-			node.Start, node.Step, node.Count = start.Int64(), step.Int64(), count.Int64()
+// numbered numbers a table function's rows from 1. Where they are the copies of one row, that needs no window.
+func (b *binder) numbered(rows plan.Node) (plan.Node, *plan.Expr) {
+	if p, ok := rows.(*plan.Project); ok {
+		if repeat, ok := p.Input.(*plan.Repeat); ok {
+			return p, plan.Ref(relational.Add(b.out, p, "ordinality", call(plan.OpAdd, 0, plan.Ref(repeat.Copy), plan.IntLit(1))))
 		}
 	}
-	return source{node, named(call.Name, columnsOf(node))}
-}
-
-func (b *binder) seriesArgument(arg syntax.Expr, s scope) plan.Value {
-	e, bigint := b.expr(arg, s), plan.Of(plan.Int64)
-	if e.Type.Kind == plan.Date || e.Type.Kind == plan.Timestamp {
-		refuse(arg.Pos(), "a series of dates or timestamps is not supported; add a series of numbers to a date")
-	}
-	if t, _ := functions.CommonType(e.Type, bigint); t != bigint && (e.Kind != plan.ExprLiteral || e.Type.Kind != plan.String) {
-		fail(arg.Pos(), "%s must be BIGINT, not %s; add a cast", s.clause, e.Type)
-	}
-	return b.constant(cast(e, bigint, arg.Pos()), s.clause, arg.Pos())
+	w := &plan.Window{Input: rows}
+	return w, relational.RowNumber(b.out, w)
 }
 
 func (b *binder) readParquet(call *syntax.Call, s scope) source {

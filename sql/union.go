@@ -1,6 +1,8 @@
 package sql
 
 import (
+	"slices"
+
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
@@ -10,6 +12,9 @@ import (
 func (b *binder) union(u *syntax.Union, outer scope) relation {
 	defer b.height.Leave(b.enter(u))
 	arms := mapped(u.Arms, func(arm syntax.Body) relation { return b.body(arm, outer) })
+	if u.ByName {
+		b.alignByName(u, arms)
+	}
 	union := &plan.UnionAll{}
 	for _, c := range arms[0].node.Columns() {
 		union.Cols = append(union.Cols, b.out.NewColumn(c.Name, c.Type))
@@ -43,6 +48,32 @@ func (b *binder) union(u *syntax.Union, outer scope) relation {
 		r.node = b.distinct(union, 0, u.Pos())
 	}
 	return r
+}
+
+// alignByName gives every arm every column that any has, in the order of first appearance.
+func (b *binder) alignByName(u *syntax.Union, arms []relation) {
+	var names []string
+	places := map[string]int{}
+	for _, arm := range arms {
+		for _, name := range arm.names() {
+			if _, known := places[syntax.Fold(name)]; !known {
+				places[syntax.Fold(name)], names = len(names), append(names, name)
+			}
+		}
+	}
+	for i, arm := range arms {
+		b.addColumns(len(names), u.Arms[i].Pos())
+		missing := plan.NullOf(plan.Of(plan.Null))
+		values := slices.Repeat([]*plan.Expr{missing}, len(names))
+		for _, c := range arm.node.Columns() {
+			at := places[syntax.Fold(c.Name)]
+			if values[at] != missing {
+				fail(u.Arms[i].Pos(), "this arm of the UNION BY NAME has two columns called %q; rename one", c.Name)
+			}
+			values[at] = plan.Ref(c)
+		}
+		arms[i] = relation{node: b.project(arm.node, values, names)}
+	}
 }
 
 type setOp struct {

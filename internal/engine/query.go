@@ -147,7 +147,7 @@ func (e *Engine) plan(ctx context.Context, statement sql.Statement, arguments ..
 func (e *Engine) env(ctx context.Context, arguments []*plan.Expr) sql.Env {
 	settings := SessionOf(ctx, &e.session).Settings()
 	settings.Now, settings.HomeZone = resolverOf(ctx).began, e.options.TimeZone
-	return sql.Env{Tables: resolverOf(ctx), Settings: settings, Evaluate: e.evaluate, Arguments: arguments}
+	return sql.Env{Tables: resolverOf(ctx), Settings: settings, Evaluate: e.evaluate, Texts: e.texts(ctx), Arguments: arguments}
 }
 
 func (e *Engine) optimize(ctx context.Context, query *plan.Query) (*plan.Staged, error) {

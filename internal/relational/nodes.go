@@ -52,35 +52,6 @@ func ReadShared(q *plan.Query, cte *plan.CTE) *plan.CTERef {
 	return ref
 }
 
-// Correlated reports whether n reads a column of an enclosing query, and so cannot be a CTE.
-func Correlated(n plan.Node) bool {
-	defined, read := map[plan.ColumnID]bool{}, map[plan.ColumnID]bool{}
-	var visit func(plan.Node)
-	visit = func(n plan.Node) {
-		for _, c := range n.Columns() {
-			defined[c.ID] = true
-		}
-		for _, e := range n.Exprs() {
-			(*e).Walk(func(e *plan.Expr) bool {
-				switch e.Kind {
-				case plan.ExprColumn:
-					read[e.Column] = true
-				case plan.ExprSubquery:
-					plan.Walk(e.Subquery.Root, visit)
-				}
-				return true
-			})
-		}
-	}
-	plan.Walk(n, visit)
-	for id := range read {
-		if !defined[id] {
-			return true
-		}
-	}
-	return false
-}
-
 // GroupBy makes e a key of a, and gives the column that holds e's value afterwards. That is no key if equal values of
 // e's type can be spelled differently.
 func GroupBy(q *plan.Query, a *plan.Aggregate, name string, e *plan.Expr) plan.Column {

@@ -20,18 +20,14 @@ const (
 
 // Combine applies op to the arms of u. The result's columns stand for u's, in order.
 func Combine(q *plan.Query, op SetOp, u *plan.UnionAll) plan.Node {
-	groups := &plan.Aggregate{Input: u}
-	cols := make([]plan.Column, len(u.Cols))
-	for i, c := range u.Cols {
-		cols[i] = GroupBy(q, groups, c.Name, plan.Ref(c))
-	}
+	groups, cols := groupByAll(q, u)
 	if op == Union && len(cols) > 0 {
 		return Keep(groups, cols)
 	}
 	copies := copiesOf(op, countByArm(q, u, groups))
 	var out plan.Node = &plan.Filter{Input: groups, Cond: positive(copies)}
 	if op == IntersectAll || op == ExceptAll || op == ExceptIfInEach {
-		out = repeat(q, out, cols, copies)
+		out = &plan.Repeat{Input: out, Times: copies, Copy: q.NewColumn("copy", bigint)}
 	}
 	return Keep(out, cols)
 }
@@ -83,34 +79,4 @@ func total(values []*plan.Expr) *plan.Expr {
 		return values[0]
 	}
 	return arithmetic(plan.OpAdd, total(values[:len(values)/2]), total(values[len(values)/2:]))
-}
-
-// No node makes a number of rows that depends on a value, so repeat spells the number in digits of this many bits.
-const (
-	digitBits = 6
-	digits    = 6
-)
-
-// repeat gives cols of each row of input copies times. For each digit, a join splits a row that stands for n copies
-// into as many as 64 that share them.
-func repeat(q *plan.Query, input plan.Node, cols []plan.Column, copies *plan.Expr) plan.Node {
-	const base = 1 << digitBits
-	tooMany := plan.Call(plan.OpFail, bigint, plan.StringLit("a set operation cannot repeat one row more than 2^36 times"))
-	copies = when(test(plan.OpGt, copies, plan.IntLit(1<<(digitBits*digits))), tooMany, copies)
-	for digit := digits - 1; digit >= 0; digit-- {
-		share := plan.IntLit(1 << (digitBits * digit))
-		rows := Keep(input, cols)
-		left := plan.Ref(Add(q, rows, "copies", copies))
-		last := plan.Ref(Add(q, rows, "last", arithmetic(plan.OpQuo, arithmetic(plan.OpSub, copies, plan.IntLit(1)), share)))
-
-		// The pairs (last, part) with part <= last, as one series so that no optimizer pulls them apart.
-		series := &plan.Series{Col: q.NewColumn("pair", bigint), Step: 1, Count: base * base}
-		high, low := arithmetic(plan.OpQuo, plan.Ref(series.Col), plan.IntLit(base)), arithmetic(plan.OpRem, plan.Ref(series.Col), plan.IntLit(base))
-		pairs := Keep(&plan.Filter{Input: series, Cond: test(plan.OpLe, low, high)}, nil)
-		key, part := plan.Ref(Add(q, pairs, "last", high)), plan.Ref(Add(q, pairs, "part", low))
-
-		input = &plan.Join{Kind: plan.LeftJoin, Left: rows, Right: pairs, Cond: test(plan.OpEq, last, key)}
-		copies = least(share, arithmetic(plan.OpSub, left, arithmetic(plan.OpMul, part, share)))
-	}
-	return input
 }

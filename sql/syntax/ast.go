@@ -28,14 +28,16 @@ type Query struct {
 	at
 	With          []*CTE
 	Body          Body
-	OrderBy       []OrderTerm
-	Limit, Offset Expr // nil if absent
+	OrderBy       []OrderTerm // ALL is one term, a plain *
+	Limit, Offset Expr        // nil if absent
+	Percent       bool        // Limit is a percentage
 }
 
 // CTE is one entry of WITH.
 type CTE struct {
-	Alias Alias
-	Query *Query
+	Alias     Alias
+	Query     *Query
+	Recursive bool // it may read itself
 }
 
 // OrderTerm is one entry of ORDER BY.
@@ -55,12 +57,14 @@ type Body interface {
 type Select struct {
 	at
 	Distinct      bool
+	DistinctOn    []Expr // in place of Distinct
 	Items         []Item
 	From          Source // nil if absent, as Where and Having are
 	Where, Having Expr
 	GroupBy       []Expr
 	Sets          [][]int // the grouping sets, as indexes into GroupBy; nil if there is just the one
 	Grouped       bool    // there is a GROUP BY, though it may be the empty ()
+	GroupAll      bool    // it is GROUP BY ALL
 	Qualify       Expr    // nil if absent
 	windows       namedWindows
 }
@@ -74,9 +78,10 @@ type Item struct {
 // Union is a chain of two or more arms, all joined by the same set operation.
 type Union struct {
 	at
-	Op   string // UNION, INTERSECT or EXCEPT
-	All  bool
-	Arms []Body
+	Op     string // UNION, INTERSECT or EXCEPT
+	All    bool
+	ByName bool
+	Arms   []Body
 }
 
 // Values is a VALUES list.
@@ -90,7 +95,7 @@ func (*Select) body() {}
 func (*Union) body()  {}
 func (*Values) body() {}
 
-// Source is what FROM reads: a *Table, *TableCall, *Derived, *Join or *Aliased.
+// Source is what FROM reads: a *Table, *TableCall, *Derived, *Join, *Aliased, *Sampled, *Pivot or *Unpivot.
 type Source interface {
 	Node
 	source()
@@ -104,7 +109,10 @@ type Table struct {
 }
 
 // TableCall calls a table function.
-type TableCall struct{ *Call }
+type TableCall struct {
+	*Call
+	Ordinality bool
+}
 
 // Derived is a query in FROM.
 type Derived struct {
@@ -125,9 +133,11 @@ const (
 	AntiJoin  JoinKind = "ANTI"
 	CrossJoin JoinKind = "CROSS"
 	CommaJoin JoinKind = ","
+	// PositionalJoin pairs rows by their place.
+	PositionalJoin JoinKind = "POSITIONAL"
 )
 
-// Join has one of On, Using and Natural, unless it is a CrossJoin or CommaJoin.
+// Join has one of On, Using and Natural, unless it is a CrossJoin, CommaJoin or PositionalJoin.
 type Join struct {
 	at
 	Kind        JoinKind
@@ -135,6 +145,7 @@ type Join struct {
 	On          Expr
 	Using       []Name
 	Natural     bool
+	AsOf        bool
 }
 
 // Aliased renames a source.

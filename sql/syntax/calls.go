@@ -15,7 +15,7 @@ func (p *parser) function() Expr {
 	case "exists":
 		p.advance()
 		return &Subquery{at: start.at, Kind: Exists, Query: p.bracketedQuery()}
-	case "columns", "unnest", "overlay":
+	case "overlay":
 		refuse(start, strings.ToUpper(start.key))
 	case "cast":
 		form = func() Expr {

@@ -1,10 +1,15 @@
 package syntax
 
 func (q *Query) format(w *writer) {
-	w.putIf(q.With != nil, "WITH ", commas(q.With), " ")
+	if q.With != nil {
+		w.put("WITH ")
+		w.putIf(q.With[0].Recursive, "RECURSIVE ")
+		w.put(commas(q.With), " ")
+	}
 	w.put(q.Body)
 	w.putIf(q.OrderBy != nil, " ORDER BY ", commas(q.OrderBy))
 	w.putIf(q.Limit != nil, " LIMIT ", q.Limit)
+	w.putIf(q.Percent, " %")
 	w.putIf(q.Offset != nil, " OFFSET ", q.Offset)
 }
 
@@ -23,11 +28,13 @@ func (t OrderTerm) format(w *writer) {
 func (s *Select) format(w *writer) {
 	w.put("SELECT ")
 	w.putIf(s.Distinct, "DISTINCT ")
+	w.putIf(s.DistinctOn != nil, "DISTINCT ON (", commas(s.DistinctOn), ") ")
 	w.put(commas(s.Items))
 	w.putIf(s.From != nil, " FROM ", s.From)
 	w.putIf(s.Where != nil, " WHERE ", s.Where)
 	w.putIf(s.Grouped && s.Sets == nil, " GROUP BY ", commas(s.GroupBy))
 	w.putIf(s.Grouped && s.Sets == nil && s.GroupBy == nil, "()")
+	w.putIf(s.GroupAll, " GROUP BY ALL")
 	for i, set := range s.Sets {
 		w.putIf(i == 0, " GROUP BY GROUPING SETS (")
 		w.putIf(i > 0, ",")
@@ -48,11 +55,14 @@ func (it Item) format(w *writer) {
 }
 
 func (u *Union) format(w *writer) {
-	separator := ") " + u.Op + " ("
+	op := u.Op
 	if u.All {
-		separator = ") " + u.Op + " ALL ("
+		op += " ALL"
 	}
-	w.put("(", series[Body]{separator, u.Arms}, ")")
+	if u.ByName {
+		op += " BY NAME"
+	}
+	w.put("(", series[Body]{") " + op + " (", u.Arms}, ")")
 }
 
 func (v *Values) format(w *writer) {
@@ -65,6 +75,11 @@ func (v *Values) format(w *writer) {
 }
 
 func (t *Table) format(w *writer) { w.put(series[Name]{".", t.Path}) }
+
+func (t *TableCall) format(w *writer) {
+	w.put(t.Call)
+	w.putIf(t.Ordinality, " WITH ORDINALITY")
+}
 
 func (d *Derived) format(w *writer) { w.put("(", d.Query, ")") }
 
@@ -79,6 +94,7 @@ func (j *Join) format(w *writer) {
 		return
 	}
 	w.put("(", j.Left, " ")
+	w.putIf(j.AsOf, "ASOF ")
 	w.putIf(j.Natural, "NATURAL ")
 	w.put(string(j.Kind), " JOIN ", j.Right)
 	w.putIf(j.On != nil, " ON (", j.On, ")")

@@ -30,21 +30,20 @@ func (p *parser) joinsAfter(left Source) Source {
 
 func (p *parser) join(left Source) *Join {
 	defer p.height.Leave(p.enter())
-	p.refuseAt("ASOF JOIN", "asof")
-	p.refuseAt("POSITIONAL JOIN", "positional")
 	j := &Join{at: p.tok.at, Kind: InnerJoin, Left: left}
-	j.Natural = p.accept("natural")
+	j.AsOf = p.accept("asof")
+	j.Natural = !j.AsOf && p.accept("natural")
 	if kind := p.acceptAny("left", "right", "full"); kind != "" {
 		j.Kind = JoinKind(kind)
 		p.accept("outer")
 	} else if kind := p.acceptAny("inner", "semi", "anti"); kind != "" {
 		j.Kind = JoinKind(kind)
-	} else if !j.Natural && p.accept("cross") {
-		j.Kind = CrossJoin
+	} else if !j.Natural && !j.AsOf && p.isAny("cross", "positional") {
+		j.Kind = JoinKind(p.acceptAny("cross", "positional"))
 	}
 	p.expect("join")
 	j.Right = p.source()
-	if j.Natural || j.Kind == CrossJoin {
+	if j.Natural || j.Kind == CrossJoin || j.Kind == PositionalJoin {
 		return j
 	}
 	// In a JOIN b JOIN c ON x ON y, the inner join takes the first condition.
@@ -62,7 +61,7 @@ func (p *parser) join(left Source) *Join {
 
 // source reads one operand of a join, with its alias.
 func (p *parser) source() Source {
-	p.refuseAt("LATERAL", "lateral")
+	p.accept("lateral") // it is implied wherever it is needed
 	var s Source
 	var prefix Name
 	if p.tok.isName() && p.peek(1).key == ":" {
@@ -75,19 +74,33 @@ func (p *parser) source() Source {
 	case p.is("values", "("):
 		s = &Derived{start.at, &Query{at: start.at, Body: p.values()}}
 	case p.startsCall():
-		s = &TableCall{p.call()}
-		p.refuseAt("WITH ORDINALITY", "with", "ordinality")
+		s = &TableCall{p.call(), p.accept("with", "ordinality")}
 	default:
 		s = p.table()
 	}
 	if prefix.Text != "" {
 		s = &Aliased{s, Alias{Name: prefix}}
-	} else if p.accept("as") || p.tok.isName() {
-		s = &Aliased{s, p.aliasNamed(p.label())}
+	} else {
+		s = p.aliased(s)
 	}
-	p.refuseAt("sampling", "tablesample")
-	p.refuseAt("PIVOT", "pivot")
-	p.refuseAt("UNPIVOT", "unpivot")
+	if p.accept("tablesample") {
+		s = p.sample(s)
+	}
+	for p.isAny("pivot", "unpivot") {
+		if p.grow(2); p.is("pivot") {
+			s = p.aliased(p.pivotClause(s))
+		} else {
+			s = p.aliased(p.unpivotClause(s))
+		}
+	}
+	return s
+}
+
+// aliased reads the alias that may follow s.
+func (p *parser) aliased(s Source) Source {
+	if p.accept("as") || p.tok.isName() {
+		return &Aliased{s, p.aliasNamed(p.label())}
+	}
 	return s
 }
 

@@ -170,12 +170,14 @@ func (p *parser) label() Name {
 }
 
 // listEnds are the tokens that may follow a list's trailing comma.
-var listEnds = wordSet(") ] ; from where group having window qualify order limit offset union intersect except")
+var listEnds = wordSet(") ] ; from where group having window qualify order limit offset union intersect except for using into")
+
+func (t token) endsList() bool { return t.kind == endToken || listEnds[t.key] }
 
 // list reads one or more items with commas between them, and perhaps after them.
 func list[T any](p *parser, item func() T) []T {
 	items := []T{item()}
-	for p.accept(",") && p.tok.kind != endToken && !listEnds[p.tok.key] {
+	for p.accept(",") && !p.tok.endsList() {
 		items = append(items, item())
 	}
 	return items

@@ -85,20 +85,26 @@ func TestSyntaxErrors(t *testing.T) {
 		{"from a join b §where x", "expected ON or USING"},
 		{"select case when a then b§", "expected END"},
 		{"from t order by a nulls §low", "FIRST or LAST"},
+		{"select * exclude (a) rename (§A as b) from t", "named twice"},
+		{"select #§a", "a column's number"},
+		{"select a like §any (select 1)", "can only follow"},
+		{"select a = any (1, §2)", "square brackets"},
+		{"from t using sample §101%", "more than 100%"},
+		{"from t tablesample §bernoulli(3)", "takes a percentage"},
+		{"from t using sample 1% (§bernouli)", "reservoir, bernoulli or system"},
+		{"from t using sample 1% (system, §1.5)", "whole number"},
+		{"from t using sample §-1", "a number of rows"},
+		{"pivot t§", "ON, USING or GROUP BY"},
+		{"unpivot t on a into name k§", "expected VALUE"},
 	})
 }
 
 func TestRefusals(t *testing.T) {
 	checkErrors(t, fault.Unsupported, [][2]string{
 		{"§create table t (a int)", "CREATE statement"},
-		{"with §recursive r as (select 1) from r", "RECURSIVE"},
 		{"from t group by §cube (a, b, c, d, e, f, g, h, i, j, k, l, m)", "a GROUP BY with more than 4096 grouping sets"},
-		{"select 1 except §by name select 2", "EXCEPT BY NAME"},
-		{"select §distinct on (a) a", "DISTINCT ON"},
-		{"select * §exclude (a) from t", "EXCLUDE"},
-		{"from a §asof join b using (k)", "ASOF"},
-		{"from a, §lateral (select 1)", "LATERAL"},
-		{"select a > §all (select 1)", "> ALL"},
+		{"with recursive r §using key (a) as (select 1) from r", "USING KEY"},
+		{"from t group by §cube (a, b, c, d, e, f, g, h, i, j, k, l, m)", "a GROUP BY with more than 4096 grouping sets"},
 	})
 }
 

@@ -5,7 +5,6 @@ import "strings"
 // primary reads an expression that has no operator at its top.
 func (p *parser) primary() Expr {
 	t := p.tok
-	p.refuseAt("a column reference by position", "#")
 	if e := p.nestedForm(); e != nil {
 		return e
 	}
@@ -20,6 +19,8 @@ func (p *parser) primary() Expr {
 		return &Literal{at: t.at, Kind: Null}
 	case p.isAny("true", "false"):
 		return &Literal{t.at, Bool, p.advance().key}
+	case p.is("#"):
+		return p.position()
 	case p.is("*"):
 		return p.star(t.at, nil)
 	case p.is("("):

@@ -3,7 +3,7 @@ package syntax
 import "strings"
 
 func (p *parser) startsQuery() bool {
-	return p.isAny("select", "from", "with", "table", "pivot", "unpivot", "describe", "summarize", "show") || p.is("values", "(")
+	return p.isAny("select", "from", "with", "table", "pivot", "pivot_wider", "unpivot", "pivot_longer", "describe", "summarize", "show") || p.is("values", "(")
 }
 
 // continuesQuery reports whether the bracketed query just read is only the start of a longer one. Asking this afterwards
@@ -16,8 +16,8 @@ func (p *parser) query() *Query {
 	defer p.height.Leave(p.enter())
 	q := &Query{at: p.tok.at}
 	if p.accept("with") {
-		p.refuseAt("WITH RECURSIVE", "recursive")
-		q.With = list(p, p.cte)
+		recursive := p.peek(1).isName() && p.accept("recursive")
+		q.With = list(p, func() *CTE { return p.cte(recursive) })
 	}
 	return p.finishQuery(q, p.arm())
 }
@@ -29,8 +29,9 @@ func (p *parser) bracketedQuery() *Query {
 	return q
 }
 
-func (p *parser) cte() *CTE {
-	c := &CTE{Alias: p.aliasNamed(p.name())}
+func (p *parser) cte(recursive bool) *CTE {
+	c := &CTE{Alias: p.aliasNamed(p.name()), Recursive: recursive}
+	p.refuseAt("USING KEY", "using", "key")
 	p.expect("as")
 	// The optimizer decides what to materialize.
 	_ = p.accept("materialized") || p.accept("not", "materialized")
@@ -44,8 +45,11 @@ func (p *parser) finishQuery(q *Query, first Body) *Query {
 	windows := len(p.windowUses)
 	if p.accept("order") {
 		p.expect("by")
-		p.refuseAt("ORDER BY ALL", "all")
-		q.OrderBy = list(p, p.orderTerm)
+		if all := p.tok; p.accept("all") {
+			q.OrderBy = []OrderTerm{p.ordered(&Star{at: all.at})}
+		} else {
+			q.OrderBy = list(p, p.orderTerm)
+		}
 	}
 	p.limits(q)
 	p.completeWindows(q.Body, windows)
@@ -68,10 +72,10 @@ func (p *parser) chain(left Body, arm func() Body, operators ...string) Body {
 	for p.isAny(operators...) {
 		op := p.advance()
 		name, all := strings.ToUpper(op.key), p.acceptAny("all", "distinct") == "ALL"
-		p.refuseAt(name+" BY NAME", "by")
-		if chain == nil || chain.Op != name || chain.All != all {
+		byName := name == "UNION" && p.accept("by", "name")
+		if chain == nil || chain.Op != name || chain.All != all || chain.ByName != byName {
 			p.grow(1)
-			chain = &Union{op.at, name, all, []Body{left}}
+			chain = &Union{op.at, name, all, byName, []Body{left}}
 			left = chain
 		}
 		chain.Arms = append(chain.Arms, arm())
@@ -91,6 +95,10 @@ func (p *parser) arm() Body {
 		return &Select{at: start.at, Items: everything(start), From: p.table()}
 	case p.isAny("describe", "desc", "summarize", "show"):
 		return p.show()
+	case p.isAny("pivot", "pivot_wider"):
+		return &Select{at: start.at, Items: everything(start), From: p.pivotStatement()}
+	case p.isAny("unpivot", "pivot_longer"):
+		return &Select{at: start.at, Items: everything(start), From: p.unpivotStatement()}
 	case otherStatements[start.key]:
 		refuse(start, "the "+strings.ToUpper(start.key)+" statement")
 	}
@@ -120,8 +128,11 @@ func (p *parser) selectBlock() *Select {
 		s.From = p.from()
 	}
 	if p.accept("select") {
-		p.refuseAt("DISTINCT ON", "distinct", "on")
-		s.Distinct = p.acceptAny("distinct", "all") == "DISTINCT"
+		if p.accept("distinct", "on") {
+			s.DistinctOn = bracketed(p, p.expr)
+		} else {
+			s.Distinct = p.acceptAny("distinct", "all") == "DISTINCT"
+		}
 		s.Items = list(p, p.item)
 		p.refuseAt("SELECT INTO", "into")
 		if s.From == nil && p.accept("from") {
@@ -133,14 +144,17 @@ func (p *parser) selectBlock() *Select {
 	}
 	if p.accept("group") {
 		p.expect("by")
-		p.refuseAt("GROUP BY ALL", "all")
-		p.groupBy(s)
+		if s.GroupAll = p.acceptAny("all", "*") != ""; !s.GroupAll {
+			p.groupBy(s)
+		}
 	}
 	if p.accept("having") {
 		s.Having = p.expr()
 	}
 	p.windowClauses(s, windows)
-	p.refuseAt("sampling", "using", "sample")
+	if s.From != nil && p.accept("using", "sample") {
+		s.From = p.sample(s.From)
+	}
 	return s
 }
 
@@ -157,8 +171,11 @@ func (p *parser) item() Item {
 	return it
 }
 
-func (p *parser) orderTerm() OrderTerm {
-	t := OrderTerm{Expr: p.expr(), Direction: p.acceptAny("asc", "desc")}
+func (p *parser) orderTerm() OrderTerm { return p.ordered(p.expr()) }
+
+// ordered reads the direction that may follow e.
+func (p *parser) ordered(e Expr) OrderTerm {
+	t := OrderTerm{Expr: e, Direction: p.acceptAny("asc", "desc")}
 	if p.accept("nulls") {
 		if t.Nulls = p.acceptAny("first", "last"); t.Nulls == "" {
 			p.expected("FIRST or LAST")
@@ -174,10 +191,8 @@ func (p *parser) limits(q *Query) {
 		case q.Limit == nil && p.accept("limit", "all"):
 			q.Limit = &Literal{at: start.at, Kind: Null}
 		case q.Limit == nil && p.accept("limit"):
-			if p.peek(1).key == "percent" || p.peek(1).key == "%" && p.peek(2).kind != numberToken {
-				refuse(start, "LIMIT by a percentage")
-			}
-			q.Limit = p.expr()
+			q.Limit = p.exprUntil(multiplyPower, func() bool { return p.is("%") && p.peek(1).endsList() })
+			q.Percent = p.acceptAny("%", "percent") != ""
 		case q.Limit == nil && (p.accept("fetch", "first") || p.accept("fetch", "next")):
 			q.Limit = &Literal{start.at, Number, "1"}
 			if !p.isAny("row", "rows") {
@@ -195,4 +210,15 @@ func (p *parser) limits(q *Query) {
 			return
 		}
 	}
+}
+
+// exprUntil reads an expression, but stops at an operator of at most that power if stop says that it means something else.
+func (p *parser) exprUntil(ambiguous power, stop func() bool) Expr {
+	defer p.height.Leave(p.enter())
+	left := p.exprAbove(ambiguous)
+	for pow := p.nextPower(); pow != noPower && !stop(); pow = p.nextPower() {
+		p.grow(1)
+		left = p.infix(left, pow)
+	}
+	return left
 }

@@ -1,0 +1,27 @@
+package engine
+
+import (
+	"context"
+	"strings"
+
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// texts is sql.Env.Texts. The query runs in the turn of the statement that is being bound.
+func (e *Engine) texts(ctx context.Context) func(*plan.Query) ([]string, error) {
+	return func(query *plan.Query) (texts []string, err error) {
+		staged, err := e.optimize(ctx, query)
+		if err != nil {
+			return nil, err
+		}
+		err = e.execute(ctx, staged, &Report{}, func(b *memory.Batch) error {
+			defer b.Release()
+			for i := range b.Rows {
+				texts = append(texts, strings.Clone(b.Columns[0].Str(i)))
+			}
+			return nil
+		})
+		return texts, err
+	}
+}
