@@ -111,8 +111,11 @@ func (p *datePart) boundaries(from, to *plan.Expr) *plan.Expr {
 
 func boundariesInZone(e *plan.Expr, z timeZone) *plan.Expr {
 	p, from, to := partOf(e), e.Args[1], e.Args[2]
-	if p.isOfClock() {
+	switch {
+	case p.isOfClock():
 		return quo(minus(p.truncateIn(z, to), p.truncateIn(z, from)), num(p.micros))
+	case p == dateParts["yearweek"]:
+		return quo(minus(mondayOf(z.wall(to)), mondayOf(z.wall(from))), num(7))
 	}
 	return p.boundaries(z.wall(from), z.wall(to))
 }
@@ -135,6 +138,8 @@ func wholeUnitsInZone(e *plan.Expr, z timeZone) *plan.Expr {
 	switch {
 	case p.isOfClock():
 		return quo(minus(to, from), num(p.micros))
+	case p.ordinal != nil:
+		return boundariesInZone(e, z)
 	case p.months == 0:
 		return quo(z.wholeDays(from, to), num(p.micros/calendar.Day))
 	}

@@ -125,7 +125,7 @@ func withZone(e *plan.Expr, name string) *plan.Expr {
 // A zonedExpansion is the expansion of a call or cast that depends on the session's zone.
 type zonedExpansion func(e *plan.Expr, z timeZone) *plan.Expr
 
-func (f zonedExpansion) inUTC(e *plan.Expr) *plan.Expr { return f(e, timeZone{name: zone.UTC}) }
+func (f zonedExpansion) inUTC(e *plan.Expr) *plan.Expr { return f(e, utc) }
 
 func (o overload) zoned(expand zonedExpansion) overload {
 	o.inZone = expand

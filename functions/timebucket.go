@@ -31,8 +31,11 @@ func inBuckets(e *plan.Expr) *plan.Expr {
 	case len(e.Args) == 2:
 		start = bucketStart(width, moment, origin)
 	case e.Args[2].Type == interval:
-		shift := fieldsOf(e.Args[2])
-		start = shift.addTo(bucketStart(width, shift.negated().addTo(moment), origin))
+		shift, add := fieldsOf(e.Args[2]), intervalFields.addTo
+		if e.Type == timestampTZ {
+			add = func(f intervalFields, x *plan.Expr) *plan.Expr { return utc.wall(utc.add(utc.instant(x), f)) }
+		}
+		start = add(shift, bucketStart(width, add(shift.negated(), moment), origin))
 	default:
 		start = bucketStart(width, moment, plain(e.Args[2]))
 	}
@@ -47,11 +50,11 @@ func inZonedBuckets(e *plan.Expr) *plan.Expr {
 	width, instant, z := fieldsOf(e.Args[0]), e.Args[1], zoneNamed(e.Args[2])
 	origin := retype(num(bucketOrigin), timestamp)
 	even := bucketStart(width, retype(instant, timestamp), retype(z.instant(origin), timestamp))
-	return choose(width.micros, retype(even, timestampTZ), z.instant(bucketStart(width, z.wall(instant), origin)))
+	return ifNonzero(width.micros, retype(even, timestampTZ), z.instant(bucketStart(width, z.wall(instant), origin)))
 }
 
-// choose picks by whether a number is not 0, at once if it is a constant.
-func choose(number, nonzero, otherwise *plan.Expr) *plan.Expr {
+// ifNonzero picks by whether a number is not 0, at once if it is a constant.
+func ifNonzero(number, nonzero, otherwise *plan.Expr) *plan.Expr {
 	switch {
 	case isZero(number):
 		return otherwise
@@ -74,5 +77,5 @@ func bucketStart(width intervalFields, moment, origin *plan.Expr) *plan.Expr {
 	micros := plus(times(width.days, num(calendar.Day)), width.micros)
 	month := retype(floor(monthNumber(moment), monthNumber(origin), width.months), integer)
 	byMonths := when(versusZero(plan.OpNe, micros), refuse("cannot mix months with days or time"), midnightOf(monthStart.of(bigint, month)))
-	return choose(width.months, unlessBackward(width.months, byMonths), unlessBackward(micros, retype(floor(moment, origin, micros), timestamp)))
+	return ifNonzero(width.months, unlessBackward(width.months, byMonths), unlessBackward(micros, retype(floor(moment, origin, micros), timestamp)))
 }

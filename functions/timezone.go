@@ -44,6 +44,8 @@ type timeZone struct {
 	byRow *plan.Expr
 }
 
+var utc = timeZone{name: zone.UTC}
+
 func zoneNamed(name *plan.Expr) timeZone {
 	if isLiteral(name) {
 		if known, err := zone.Canonical(name.Value.Str); err == nil {
@@ -65,6 +67,13 @@ func checksZone(i int) func(*plan.Expr) (*plan.Expr, error) {
 
 func (z timeZone) isUTC() bool { return z.name == zone.UTC }
 
+func (z timeZone) table() zone.Table {
+	if z.byRow != nil {
+		return zone.All()
+	}
+	return zone.Of(z.name)
+}
+
 // in is a table, and z's position in it, as the arguments of a kernel.
 func (z timeZone) in(t zone.Table) (table, position *plan.Expr) {
 	table = bytesLit(rawBytes, string(t))
@@ -79,11 +88,7 @@ func (z timeZone) lookUp(k *Kernel, moment *plan.Expr) *plan.Expr {
 	if z.isUTC() {
 		return times(moment, num(0)) // not a constant, since it may be NULL
 	}
-	t := zone.Of(z.name)
-	if z.byRow != nil {
-		t = zone.All()
-	}
-	table, position := z.in(t)
+	table, position := z.in(z.table())
 	return k.of(bigint, table, position, moment)
 }
 
