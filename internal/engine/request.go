@@ -85,7 +85,7 @@ func (e *Engine) Describe(ctx context.Context, r Request) (result, parameters *a
 			if err == nil && query == nil {
 				result = arrowio.Schema(nil, nil)
 			} else if err == nil {
-				result = arrowio.Schema(query.Names, typesOf(query.Root.Columns()))
+				result = arrowio.SchemaIn(e.env(ctx, nil).Settings.Zone(), query.Names, typesOf(query.Root.Columns()))
 			}
 			return err
 		})

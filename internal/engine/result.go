@@ -52,7 +52,7 @@ func (e *Engine) launch(ctx context.Context, started time.Time, prepare func(con
 		meter.stop(&r.report)
 		return nil, cause(ctx, err)
 	}
-	r.schema = arrowio.Schema(r.plan.Names, r.Types())
+	r.schema = arrowio.SchemaIn(e.env(ctx, nil).Settings.Zone(), r.plan.Names, r.Types())
 	r.refs.Store(1)
 	r.ctx, r.stop = context.WithCancel(ctx)
 	go func() {
