@@ -15,7 +15,9 @@ func init() {
 			if isLiteral(e.Args[0]) && e.Args[0].Value.Str != "" {
 				return plan.Call(plan.OpFail, e.Type, e.Args[0])
 			}
-			return when(raise.of(boolean, e.Args[0], plan.BoolLit(true)), plan.NullOf(e.Type), plan.NullOf(e.Type))
+			// No row reaches this failure, but it needs the kernel's result, which keeps the kernel from being dropped.
+			failure := plan.Call(plan.OpFail, e.Type, plan.StringLit(raise.Fault))
+			return when(raise.of(boolean, e.Args[0], plan.BoolLit(true)), failure, plan.NullOf(e.Type))
 		}))
 	two := takes(anyKind, anyKind)
 	environment.declare("cast_to_type", "The first argument, cast to the type of the second.", two.binds(func(e *plan.Expr) (*plan.Expr, error) {

@@ -56,6 +56,7 @@ func (f *flow) cast(e *plan.Expr, guard pipeline.Value) datum {
 	exact := from.IsExact() && to.IsExact() || from.Kind == plan.Bool && to.IsInteger()
 	switch {
 	case from.Kind == plan.Null:
+		f.eval(e.Args[0], guard) // it may be a call of error()
 		return f.null(to)
 	case from == to || from.Kind == plan.Float32 && to.Kind == plan.Float64:
 		return f.eval(e.Args[0], guard)
