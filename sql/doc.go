@@ -1,5 +1,5 @@
 // Package sql turns SQL text into a plan, with the meaning, column names and result types that DuckDB gives it.
-// It is one of the engine's insides and may change in any release. docs/sql.md describes the language.
+// It is one of the engine's insides and may change in any release. docs/sql.md and docs/sources.md describe the language.
 //
 // Package syntax parses, and this package binds: it resolves names, and has package functions type each call.
 // A query becomes a relation; FROM becomes a source, whose namespace holds the names that expressions see; and a scope

@@ -102,7 +102,6 @@ func TestSyntaxErrors(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	checkErrors(t, fault.Unsupported, [][2]string{
 		{"§create table t (a int)", "CREATE statement"},
-		{"from t group by §cube (a, b, c, d, e, f, g, h, i, j, k, l, m)", "a GROUP BY with more than 4096 grouping sets"},
 		{"with recursive r §using key (a) as (select 1) from r", "USING KEY"},
 		{"from t group by §cube (a, b, c, d, e, f, g, h, i, j, k, l, m)", "a GROUP BY with more than 4096 grouping sets"},
 	})
