@@ -35,7 +35,7 @@ type attempt struct {
 // Run implements pipeline.Device.
 func (d *Device) Run(ctx context.Context, p *pipeline.Program, emit func(*memory.Batch) error) error {
 	for i := range p.Steps {
-		if s := &p.Steps[i]; s.Op == pipeline.Call && s.Kernel.CUDA == "" {
+		if s := &p.Steps[i]; s.NeedsHost() {
 			return fault.At(fault.Unsupported, s.Pos, "%s has no GPU code: %w; use --device auto or cpu", s.Kernel.Name, ErrNeedsCPU)
 		}
 	}

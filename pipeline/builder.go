@@ -3,7 +3,6 @@ package pipeline
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/fault"
@@ -259,14 +258,7 @@ func (b *Builder) Shape() *Program { return &Program{Begin: b.begin, End: b.end,
 
 // Collect makes a program that outputs values.
 func (b *Builder) Collect(name string, values []Value, ordered bool) *Program {
-	sink := &Collect{Values: slices.Clone(values), Ordered: ordered}
-	var roots []*Value
-	for i := range sink.Values {
-		roots = append(roots, &sink.Values[i])
-	}
-	p := b.finish(name, roots)
-	p.Collect = sink
-	return p
+	return b.finish(name, &Collect{Values: values, Ordered: ordered}, nil)
 }
 
 // Accumulate describes a reduction of v over the rows that have come this far. Count ignores v. An integer Sum outside
@@ -292,53 +284,10 @@ func (b *Builder) Accumulate(reduce Reduce, v, guard Value, bounds wide.Range, o
 
 // Group makes a program that groups by keys, none of which is a Bool.
 func (b *Builder) Group(name string, keys []Value, accumulators []Accumulator) *Program {
-	sink := &Group{Keys: slices.Clone(keys), Accumulators: slices.Clone(accumulators)}
+	sink := &Group{Keys: keys, Accumulators: accumulators}
 	if len(keys) == 1 {
 		s := &b.steps[keys[0]]
 		sink.Sorted = s.Op == Row || s.Op == Load && s.Column.Sorted && s.Class == functions.Int
 	}
-	var roots []*Value
-	for i := range sink.Keys {
-		roots = append(roots, &sink.Keys[i])
-	}
-	for i := range sink.Accumulators {
-		roots = append(roots, &sink.Accumulators[i].Value, &sink.Accumulators[i].Guard)
-	}
-	p := b.finish(name, roots)
-	p.Group = sink
-	return p
-}
-
-// finish copies the steps that shape the rows or that the roots need, and renumbers the roots.
-func (b *Builder) finish(name string, roots []*Value) *Program {
-	needed := make([]bool, len(b.steps))
-	needed[True] = true
-	for _, v := range roots {
-		needed[*v] = true
-	}
-	for i := len(b.steps) - 1; i >= 0; i-- {
-		if s := &b.steps[i]; needed[i] || s.Shapes() {
-			needed[i], needed[s.Guard] = true, true
-			for _, a := range s.Args {
-				needed[a] = true
-			}
-		}
-	}
-	p := &Program{Name: name, Begin: b.begin, End: b.end, HashMask: math.MaxUint64}
-	moved := make([]Value, len(b.steps))
-	for i, s := range b.steps {
-		if !needed[i] {
-			continue
-		}
-		s.Guard, s.Args = moved[s.Guard], slices.Clone(s.Args)
-		for j, a := range s.Args {
-			s.Args[j] = moved[a]
-		}
-		moved[i] = Value(len(p.Steps))
-		p.Steps = append(p.Steps, s)
-	}
-	for _, v := range roots {
-		*v = moved[*v]
-	}
-	return p
+	return b.finish(name, nil, sink)
 }

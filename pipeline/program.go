@@ -95,6 +95,12 @@ func (p *Program) Allocates() bool {
 	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Op == Call && s.Kernel.Allocates })
 }
 
+// NeedsHost reports whether a step does. Package mixed runs such a program for a GPU, and then emits as if it Allocates,
+// and stores strings as either Refs or text.
+func (p *Program) NeedsHost() bool {
+	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.NeedsHost() })
+}
+
 // MostRows bounds the rows that reach the sink. It saturates at the largest int64.
 func (p *Program) MostRows() int64 {
 	rows := p.End - p.Begin

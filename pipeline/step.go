@@ -119,6 +119,9 @@ func (s *Step) Failure() error { return fault.At(fault.Query, s.Pos, "%s", s.Fau
 // Tries reports whether s is a Call whose kernel can fail, but which has no Fault and gives such a row the filler.
 func (s *Step) Tries() bool { return s.Op == Call && s.Kernel.Fault != "" && s.Fault == "" }
 
+// NeedsHost reports whether s calls a kernel that has no device code.
+func (s *Step) NeedsHost() bool { return s.Op == Call && s.Kernel.CUDA == "" }
+
 // HasValue is false for the steps that run only for their effect.
 func (s *Step) HasValue() bool { return s.Op != Keep && s.Op != Fail && s.Op != Mark }
 

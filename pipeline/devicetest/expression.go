@@ -101,6 +101,9 @@ func (g *generator) pair(x pipeline.Value, depth int) (pipeline.Value, pipeline.
 }
 
 func (g *generator) boolean(depth int) pipeline.Value {
+	if g.hostCalls && g.oneIn(2) {
+		return g.Compare(pipeline.Le, g.call("byte_length", g.expression(functions.Str, depth)), g.Int(g.Int64N(12)))
+	}
 	switch g.IntN(9) {
 	case 0:
 		return g.And(g.pair(g.expression(functions.Bool, depth), depth))
@@ -178,6 +181,10 @@ func (g *generator) call(kernel string, args ...pipeline.Value) pipeline.Value {
 	k := functions.LookupKernel(kernel)
 	if k == nil {
 		g.t.Fatalf("there is no kernel %s", kernel)
+	}
+	if g.hostCalls && !g.oneIn(4) {
+		hostOnly := *k
+		hostOnly.CUDA, k = "", &hostOnly
 	}
 	return g.Call(k, args, guard, wide.Range64, 0)
 }

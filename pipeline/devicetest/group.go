@@ -47,7 +47,7 @@ func (g *generator) accumulators() (all []pipeline.Accumulator) {
 			v = g.expression(class, g.IntN(3))
 		}
 		bounds := wide.Range128
-		if g.mayFail && g.oneIn(2) && !g.Shape().Allocates() {
+		if g.mayFail && g.oneIn(2) && !inParts(g.Shape()) {
 			bounds = anyOf(g.world, wide.Range32, wide.Range64)
 		}
 		all = append(all, g.Accumulate(pipeline.Count, pipeline.True, guard, wide.Range64, nil),
@@ -127,7 +127,7 @@ func testGroup(w *world) {
 		return
 	}
 	got, _ := combine(p, rows)
-	if batches > 1 && !p.Allocates() || batches <= 1 && len(got) != len(rows) {
+	if batches > 1 && !inParts(p) || batches <= 1 && len(got) != len(rows) {
 		w.t.Errorf("%d groups came as %d rows in %d batches", len(got), len(rows), batches)
 	}
 	for _, row := range rows {

@@ -61,6 +61,7 @@ func (g *generator) checkForm(p *pipeline.Program, c *memory.Column, want column
 	switch storage := pipeline.StorageOf(want.class, want.bounds); {
 	case c.Len != rows:
 		g.t.Fatalf("a column has %d rows, and its batch %d", c.Len, rows)
+	case storage == memory.Refs && p.NeedsHost():
 	case fresh && !c.Storage.IsText(), !fresh && c.Storage != storage:
 		g.t.Fatalf("a column is stored as %s, want %s, or text if fresh (%t)", c.Storage, storage, fresh)
 	case storage.IsInteger() && c.Range != want.bounds:
@@ -79,6 +80,9 @@ func (g *generator) checkMarks(want *reference) {
 		}
 	}
 }
+
+// inParts reports whether p may emit several batches where another program must emit one.
+func inParts(p *pipeline.Program) bool { return p.Allocates() || p.NeedsHost() }
 
 // disturb gives the program an estimate that may be far out, and sometimes makes hashes collide.
 func (g *generator) disturb(p *pipeline.Program) {
@@ -103,7 +107,7 @@ func testCollect(w *world) {
 	if !ok {
 		return
 	}
-	whole := p.OneToOne() && !p.Allocates()
+	whole := p.OneToOne() && !inParts(p)
 	if whole && batches > 1 {
 		w.t.Errorf("a one-to-one program gave %d batches", batches)
 	}

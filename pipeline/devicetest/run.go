@@ -16,6 +16,8 @@ type Options struct {
 	Seeds int
 	// FirstSeed is the number of the first, by which a subtest is named.
 	FirstSeed int
+	// HostCalls runs only the programs, with many more calls, most of which have no device code.
+	HostCalls bool
 }
 
 // Run tests the device. Its answers are copied into buffers of the host pool.
@@ -29,6 +31,9 @@ func Run(t *testing.T, device pipeline.Device, host *memory.Pool, o Options) {
 		{"scatter", testScatter}, {"bucket", testBucket}, {"move", testMove}, {"keyset", testGrowingKeySet},
 		{"running", testRunning},
 	}
+	if o.HostCalls {
+		kinds = kinds[:2]
+	}
 	for stream, kind := range kinds {
 		for seed := o.FirstSeed; seed < o.FirstSeed+o.Seeds; seed++ {
 			t.Run(fmt.Sprintf("%s/%d", kind.name, seed), func(t *testing.T) {
@@ -39,7 +44,7 @@ func Run(t *testing.T, device pipeline.Device, host *memory.Pool, o Options) {
 					}
 				})
 				kind.test(&world{
-					t: t, Rand: rand.New(rand.NewPCG(uint64(seed), uint64(stream))), device: device, host: host,
+					t: t, Rand: rand.New(rand.NewPCG(uint64(seed), uint64(stream))), device: device, host: host, hostCalls: o.HostCalls,
 					contents: map[*memory.Buffer][]value{}, rowsByKey: map[any]map[int64][]int64{},
 				})
 			})
@@ -53,6 +58,8 @@ type world struct {
 	t      *testing.T
 	device pipeline.Device
 	host   *memory.Pool
+
+	hostCalls bool
 
 	contents  map[*memory.Buffer][]value // by a column's Data
 	rowsByKey map[any]map[int64][]int64  // by *pipeline.Index or *pipeline.KeySet
