@@ -10,6 +10,7 @@ import (
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/operators"
 	"github.com/gqe/gqe/pipeline"
+	"github.com/gqe/gqe/pipeline/mixed"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/plan/explain"
 	"github.com/gqe/gqe/shuffle"
@@ -19,6 +20,9 @@ import (
 // Config says where and how a query runs.
 type Config struct {
 	Device pipeline.Device
+	// Host, if set, computes the functions that a GPU has no code for, and OnHost is told a function's name whenever it does.
+	Host   pipeline.Device
+	OnHost func(function string)
 	// Tiers has the Device's memory on top. Its host pool holds the result's batches.
 	Tiers *memory.Tiers
 	// Communicator, if set, reaches the other ranks, which all run the same plan on their own shares of its tables. Only
@@ -70,6 +74,9 @@ func Run(ctx context.Context, s *plan.Staged, c Config, emit func(*memory.Batch)
 	}
 	if c.Communicator != nil {
 		env.Communicator = &meter{Communicator: c.Communicator, stats: &stats}
+	}
+	if c.Host != nil {
+		env.Mixed = &mixed.Runner{Card: c.Device, Host: c.Host, Used: func(call *pipeline.Step) { c.OnHost(call.Kernel.Name) }}
 	}
 	if c.CollideHashes {
 		env.HashMask = 7

@@ -7,6 +7,7 @@ import (
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
+	"github.com/gqe/gqe/pipeline/mixed"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/shuffle"
 	"github.com/gqe/gqe/shuffle/table"
@@ -17,6 +18,8 @@ type Env struct {
 	table.Rank
 	// Communicator reaches the other ranks that run the query, if there are any. Its channels from 1 up are used.
 	Communicator shuffle.Communicator
+	// Mixed, if set, runs the programs in the Device's place.
+	Mixed *mixed.Runner
 	// BatchRows, if above zero, cuts sources into batches of at most so many rows.
 	BatchRows int64
 	// HashMask is every program's.
@@ -232,6 +235,9 @@ func (r *Runner) run(p *pipeline.Program, emit func(*memory.Batch) error) error 
 	}
 	if hashes {
 		r.Hashes++
+	}
+	if r.env.Mixed != nil {
+		return r.env.Mixed.Run(r.ctx, p, emit)
 	}
 	return r.Device.Run(r.ctx, p, emit)
 }

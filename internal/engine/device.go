@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/gqe/gqe/exec"
-	"github.com/gqe/gqe/exec/forecast"
 	"github.com/gqe/gqe/gpu"
 	"github.com/gqe/gqe/gpu/cuda"
 	"github.com/gqe/gqe/internal/fault"
@@ -26,11 +25,6 @@ const (
 	GPU  Device = "gpu"  // the GPU or an error
 	CPU  Device = "cpu"
 )
-
-// Fallback is work that Auto gave to the CPU.
-type Fallback struct {
-	Step, Reason string
-}
 
 func (e *Engine) openGPU() error {
 	switch e.options.Device {
@@ -111,28 +105,10 @@ func (e *Engine) execute(ctx context.Context, staged *plan.Staged, r *Report, em
 	if e.node != nil {
 		return e.distribute(ctx, staged, r, emit)
 	}
-	whyNotGPU, model := e.noGPU, forecast.New(staged)
-	if e.gpu != nil {
-		emitted := false
-		r.Device = GPU
-		r.Forecast = model.Under(e.budgets(GPU))
-		r.Stats, err = exec.Run(ctx, staged, e.config(GPU), func(b *memory.Batch) error {
-			emitted = emitted || b.Rows > 0
-			return emit(b)
-		})
-		if emitted || e.options.Device == GPU || !errors.Is(err, gpu.ErrNeedsCPU) {
-			return err
-		}
-		whyNotGPU = err
-		e.notice(err)
+	if r.Device = e.Device(); e.noGPU != nil {
+		r.addFallback(Fallback{Step: wholeQuery, Reason: e.noGPU.Error()})
 	}
-	if whyNotGPU != nil {
-		r.Fallbacks = append(r.Fallbacks, Fallback{Step: "query", Reason: whyNotGPU.Error()})
-	}
-	r.Device = CPU
-	r.Forecast = model.Under(e.budgets(CPU))
-	r.Stats, err = exec.Run(ctx, staged, e.config(CPU), emit)
-	return err
+	return e.runHere(ctx, staged, e.config(r.Device), r, e.announce, emit)
 }
 
 func (e *Engine) config(on Device) exec.Config {

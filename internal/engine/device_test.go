@@ -1,27 +1,19 @@
 package engine
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/gqe/gqe/gpu"
-	"github.com/gqe/gqe/gpu/cuda"
 	"github.com/gqe/gqe/gpu/emulator"
+	"github.com/gqe/gqe/internal/fault"
 )
 
-// refusingCard has no code for any kernel.
-type refusingCard struct{ cuda.Driver }
-
-func (refusingCard) Load(context.Context, string) (cuda.Module, error) {
-	return nil, fmt.Errorf("sum: %w", gpu.ErrNeedsCPU)
-}
-
-// sumOn runs a query over a stored table, which lies on the card if there is one.
-func sumOn(t *testing.T, device Device, driver cuda.Driver) (sum string, r Report, notices string, err error) {
-	e, err := Open(Options{Device: device, Driver: driver, Notice: func(line string) { notices += line }})
+// sumOn runs a query over a stored table, which lies on the card.
+func sumOn(t *testing.T, o Options, value string) (sum string, r Report, notices string, err error) {
+	o.Driver, o.Notice = emulator.ForTest(t), func(line string) { notices += line }
+	e, err := Open(o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +25,7 @@ func sumOn(t *testing.T, device Device, driver cuda.Driver) (sum string, r Repor
 	if err := e.RegisterTPCH(0.01); err != nil {
 		t.Fatal(err)
 	}
-	result, err := e.Query(t.Context(), "select sum(n_regionkey) from nation")
+	result, err := e.Query(t.Context(), "select sum("+value+") from nation")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,21 +37,31 @@ func sumOn(t *testing.T, device Device, driver cuda.Driver) (sum string, r Repor
 }
 
 func TestAutoPrefersTheGPU(t *testing.T) {
-	sum, r, notices, err := sumOn(t, Auto, emulator.ForTest(t))
+	sum, r, notices, err := sumOn(t, Options{Device: Auto}, "n_regionkey")
 	if err != nil || sum != "50" || r.Device != GPU || r.PeakGPU == 0 || r.Fallbacks != nil || notices != "" {
 		t.Errorf("got %s, %+v, %q, %v", sum, r, notices, err)
 	}
 }
 
-func TestAutoSaysWhyItUsedTheCPU(t *testing.T) {
-	sum, r, notices, err := sumOn(t, Auto, refusingCard{emulator.ForTest(t)})
-	if err != nil || sum != "50" || r.Device != CPU || len(r.Fallbacks) != 1 || !strings.HasSuffix(notices, r.Fallbacks[0].Reason) {
-		t.Errorf("got %s, %+v, %q, %v", sum, r, notices, err)
+// damerau has no GPU code. It is 50 in all, as the sum of n_regionkey is.
+const damerau = "damerau_levenshtein(repeat('a', n_regionkey), repeat('b', n_regionkey))"
+
+func TestOnlyTheCallThatTheGPULacksRunsOnTheCPU(t *testing.T) {
+	for _, ranks := range []int{0, 2} {
+		sum, r, notices, err := sumOn(t, Options{LocalRanks: ranks}, damerau)
+		named := len(r.Fallbacks) == 1 && r.Fallbacks[0].Step == "damerau_levenshtein" && strings.Count(notices, r.Fallbacks[0].Reason) == 1
+		if err != nil || sum != "50" || r.Device != Mixed || r.PeakGPU == 0 || !named {
+			t.Errorf("%d ranks: got %s, %+v, %q, %v", ranks, sum, r, notices, err)
+		}
 	}
 }
 
 func TestGPUFailsRatherThanUseTheCPU(t *testing.T) {
-	if sum, _, _, err := sumOn(t, GPU, refusingCard{emulator.ForTest(t)}); sum != "" || !errors.Is(err, gpu.ErrNeedsCPU) {
-		t.Errorf("got %q, %v", sum, err)
+	for _, ranks := range []int{0, 2} {
+		sum, _, _, err := sumOn(t, Options{Device: GPU, LocalRanks: ranks}, damerau)
+		e, _ := errors.AsType[*fault.Error](err)
+		if sum != "" || !errors.Is(err, gpu.ErrNeedsCPU) || !strings.Contains(err.Error(), "damerau_levenshtein") || e.Pos == 0 {
+			t.Errorf("%d ranks: got %q, %v", ranks, sum, err)
+		}
 	}
 }

@@ -17,7 +17,7 @@ func (e *Engine) budgets(on Device) forecast.Budgets {
 
 // describeMemory puts a report's forecast beside what was used, if the query ran.
 func (e *Engine) describeMemory(r Report, model *forecast.Model, ran bool) *explain.Memory {
-	b, u := e.budgets(r.Device), r.Usage()
+	b, u := e.budgets(e.Device()), r.Usage()
 	m := &explain.Memory{LeastBudget: model.LeastBudget(b)}
 	add := func(tier memory.Tier, budget int64, actual explain.Use) {
 		t := explain.Tier{
@@ -29,7 +29,7 @@ func (e *Engine) describeMemory(r Report, model *forecast.Model, ran bool) *expl
 		}
 		m.Tiers = append(m.Tiers, t)
 	}
-	if r.Device == GPU {
+	if e.Device() == GPU {
 		add(memory.Device, b.Device.Limit, explain.Use{Peak: u.Peak.GPU})
 	}
 	add(memory.Host, b.Host.Limit, explain.Use{Peak: u.Peak.Host, Spilled: u.Spilled.Host})

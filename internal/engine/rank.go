@@ -10,7 +10,6 @@ import (
 	"github.com/gqe/gqe/catalog/parquet"
 	"github.com/gqe/gqe/catalog/tpch"
 	"github.com/gqe/gqe/cluster"
-	"github.com/gqe/gqe/exec"
 	"github.com/gqe/gqe/exec/forecast"
 	"github.com/gqe/gqe/internal/fault"
 )
@@ -115,7 +114,7 @@ func (r *rank) run(task cluster.Task, i instruction, report *Report) error {
 		report.Device, config = CPU, r.config(CPU)
 	}
 	if r.noGPU != nil && !i.OnCPU {
-		report.Fallbacks = []Fallback{{Step: "query", Reason: r.noGPU.Error()}}
+		report.Fallbacks = []Fallback{{Step: wholeQuery, Reason: r.noGPU.Error()}}
 	}
 	ctx, communicator, err := task.Connect()
 	if err != nil {
@@ -127,7 +126,9 @@ func (r *rank) run(task cluster.Task, i instruction, report *Report) error {
 	}
 	defer r.measure(time.Now()).stop(report)
 	config.Communicator = communicator
-	report.Forecast = forecast.New(task.Plan).Under(r.budgets(report.Device))
-	report.Stats, err = exec.Run(ctx, task.Plan, config, task.Emit)
-	return err
+	fell := func(Fallback) {} // the coordinator tells of them
+	if i.OnGPU {
+		fell = nil
+	}
+	return r.runHere(ctx, task.Plan, config, report, fell, task.Emit)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/gqe/gqe/plan/explain"
 )
 
-// Mixed is a Report's Device if some ranks ran on a GPU and others on the CPU.
+// Mixed is a Report's Device if the CPU computed a function for the GPU, or if only some ranks had a GPU.
 const Mixed Device = "mixed"
 
 // attach makes the engine a rank on a network. It must come before the first query.
@@ -87,25 +87,19 @@ func (e *Engine) order(ctx context.Context, i instruction, staged *plan.Staged, 
 	return reports, out.Retries, err
 }
 
-// distribute is execute on every rank. If any needs the CPU, all start again there.
+// distribute is execute on every rank.
 func (e *Engine) distribute(ctx context.Context, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) error {
 	r.Retries += int(resolverOf(ctx).retries.Swap(0))
-	emitted := false
-	watched := func(b *memory.Batch) error {
-		emitted = emitted || b.Rows > 0
-		return emit(b)
+	ranks, retries, err := e.order(ctx, instruction{Verb: verbRun, OnCPU: e.options.Device == CPU, OnGPU: e.options.Device == GPU}, staged, emit)
+	if r.Retries += retries; err != nil {
+		return err
 	}
-	ranks, retries, err := e.order(ctx, instruction{Verb: verbRun, OnCPU: e.options.Device == CPU, OnGPU: e.options.Device == GPU}, staged, watched)
-	if r.Retries += retries; !emitted && e.options.Device != GPU && errors.Is(err, gpu.ErrNeedsCPU) {
-		e.notice(err)
-		r.Fallbacks = append(r.Fallbacks, Fallback{Step: "query", Reason: err.Error()})
-		ranks, retries, err = e.order(ctx, instruction{Verb: verbRun, OnCPU: true}, staged, emit)
-		r.Retries += retries
+	known := len(r.Fallbacks)
+	r.combine(ranks)
+	for _, f := range r.Fallbacks[known:] {
+		e.announce(f)
 	}
-	if err == nil {
-		r.combine(ranks)
-	}
-	return err
+	return nil
 }
 
 // RankReport is one rank's part of a Report.
@@ -121,9 +115,7 @@ func (r *Report) combine(ranks []RankReport) {
 	r.Stages = slices.Clone(own.Stages)
 	for k, other := range ranks {
 		for _, f := range other.Fallbacks {
-			if !slices.Contains(r.Fallbacks, f) {
-				r.Fallbacks = append(r.Fallbacks, f)
-			}
+			r.addFallback(f)
 		}
 		if k == 0 || other.Device == "" { // which was lost after it had finished
 			continue
@@ -171,7 +163,7 @@ func (r *Report) describeRanks() *explain.Ranks {
 			Address: rank.Address, Device: string(rank.Device), Seconds: rank.Seconds, Sent: rank.Sent, Received: rank.Received,
 			Messages: rank.Messages, Peak: rank.PeakHost, Spilled: rank.Usage().Spilled.Total(),
 		}
-		if rank.Device == GPU {
+		if rank.Device != CPU {
 			described.Peak = rank.PeakGPU
 		}
 		for _, s := range rank.Stages {

@@ -10,7 +10,6 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/gqe/gqe/cluster/gossip"
-	"github.com/gqe/gqe/gpu/emulator"
 	"github.com/gqe/gqe/internal/bench/workload"
 	"github.com/gqe/gqe/internal/fault"
 )
@@ -62,15 +61,6 @@ func TestPlanningLoadsOnlyTheCoordinatorsShare(t *testing.T) {
 	}
 	if kept[1] == 0 || kept[1] > kept[0]/3 {
 		t.Errorf("one of four ranks keeps %d bytes of %d", kept[1], kept[0])
-	}
-}
-
-func TestAllRanksFallBackToTheCPUTogether(t *testing.T) {
-	e := openRanks(t, Options{LocalRanks: 2, Driver: refusingCard{emulator.ForTest(t)}})
-	must(t, e.RegisterTPCH(0.01))
-	got, r := recordsOf(t, e, "select sum(n_regionkey) from nation")
-	if sum := got[0].Column(0).ValueStr(0); sum != "50" || r.Device != CPU || len(r.Fallbacks) != 1 || len(r.Ranks) != 2 {
-		t.Errorf("got %s on %s, with the fallbacks %v", sum, r.Device, r.Fallbacks)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 type Report struct {
 	exec.Stats
 	Seconds   float64 // from the SQL text to the last record
-	Device    Device  // GPU or CPU
+	Device    Device  // GPU, CPU or Mixed
 	Fallbacks []Fallback
 	// The most bytes in use at once, with resident tables and whatever ran meanwhile.
 	PeakGPU, PeakHost, PeakDisk int64

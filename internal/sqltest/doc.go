@@ -60,6 +60,7 @@
 // there is none. A test compiled with "go test -c" finds the files when it is run from the root of the repository.
 //
 // A line "skipif WORD" before a record leaves it out of every mode whose name holds WORD; give the reason in a comment.
+// A line "fallback" there says that the CPU computes one of its functions for the GPU; any other record must stay on the GPU.
 // Tiny batches have 3 rows; the record "tiny N" sets another size for a file whose tables are large.
 //
 // With GQE_CONFORMANCE set to the folder of outside test data, its cases/reported.test is replayed too, with a host

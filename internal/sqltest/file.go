@@ -27,9 +27,11 @@ type record struct {
 	place   string // path:line
 	comment string
 	skips   []string
-	words   []string // the line that says what kind of record it is
-	sql     string
-	want    []string // the lines after "----"
+	// fallsBack says that the SQL calls a function that has no GPU code.
+	fallsBack bool
+	words     []string // the line that says what kind of record it is
+	sql       string
+	want      []string // the lines after "----"
 }
 
 func (r record) has(option string) bool { return slices.Contains(r.words[1:], option) }
@@ -80,6 +82,8 @@ func parseRecord(lines []string) (r record, heading int) {
 		line := lines[heading]
 		if word, ok := strings.CutPrefix(line, "skipif "); ok {
 			r.skips = append(r.skips, strings.TrimSpace(word))
+		} else if strings.TrimSpace(line) == "fallback" {
+			r.fallsBack = true
 		} else if strings.HasPrefix(line, "#") {
 			r.comment += line + "\n"
 		} else {

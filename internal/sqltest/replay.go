@@ -62,7 +62,7 @@ func replay(t *testing.T, f *file, m mode) {
 func optionsFor(t *testing.T, on hardware) engine.Options {
 	o := engine.Options{Device: engine.CPU, Verify: true, HostMemory: budget, GPUMemory: budget, TimeZone: "UTC"}
 	if on != onCPU {
-		o.Device, o.Driver = engine.GPU, openCard(t, on)
+		o.Device, o.Driver = engine.Auto, openCard(t, on)
 	}
 	return o
 }
@@ -78,6 +78,9 @@ func openEngine(t *testing.T, o engine.Options) *engine.Engine {
 			t.Errorf("closing the engine: %v", err)
 		}
 	})
+	if o.Device == engine.Auto && e.Device() != engine.GPU {
+		t.Fatal("the engine could not open the card")
+	}
 	return e
 }
 
@@ -97,13 +100,16 @@ func (r *replayer) run(ctx context.Context, rec record) (problem string) {
 
 // check compares what a statement or a query gave with what its record wants.
 func check(rec record, got *result, err error, device engine.Device) (problem string) {
+	if rec.fallsBack && device == engine.GPU {
+		device = engine.Mixed
+	}
 	switch {
 	case rec.words[0] == "statement" && rec.words[1] != "ok":
 		return compareError(rec, err)
 	case err != nil:
 		return describe(err)
 	case got.report.Device != device:
-		return fmt.Sprintf("it ran on the %s", got.report.Device)
+		return fmt.Sprintf("its device was %s and not %s, with the fallbacks %v", got.report.Device, device, got.report.Fallbacks)
 	case rec.words[0] == "query":
 		return got.compare(rec)
 	default:
