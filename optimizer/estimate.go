@@ -23,6 +23,8 @@ type spread struct {
 	ranged    bool
 	uncounted bool // stored is only an upper bound
 	total     bool // it is a count or a sum for each of many groups
+	sorted    bool // it rises with its source's rows, and so with the other sorted columns
+	clustered bool // its domain is one stretch of its range, since another sorted column was narrowed
 	// source is the node that defines the column. Its columns together take at most sourceRows different values.
 	source     plan.Node
 	sourceRows float64
@@ -112,6 +114,24 @@ func (e *estimate) sampled(share float64) *estimate {
 			return s, false
 		}
 		return s.thinned(e.rows, share), true
+	}}
+}
+
+// stretch is after, which has some of e's rows, knowing that they lie in one stretch of the source of a sorted column.
+// share is how much of that source the stretch covers.
+func (e *estimate) stretch(after *estimate, sorted spread, share float64) *estimate {
+	if !sorted.sorted || share >= 1 {
+		return after
+	}
+	return &estimate{after.rows, func(id plan.ColumnID) (spread, bool) {
+		s, ok := after.column(id)
+		if ok && s.sorted && s.source == sorted.source {
+			if before, ok := e.column(id); ok {
+				s.domain, s.clustered = min(s.domain, max(1, before.domain*share)), true
+				s.distinct = min(s.distinct, s.domain)
+			}
+		}
+		return s, ok
 	}}
 }
 
@@ -218,6 +238,7 @@ func (o *optimizer) estimateScan(n *plan.Scan) *estimate {
 		}
 		s := defined(n, rows, distinct)
 		s.lo, s.hi, s.ranged = number(stats.Range.Lo, t), number(stats.Range.Hi, t), ranged
+		s.sorted = stats.Sorted && s.stored > 1
 		s.uncounted = ranged && !stats.Unique && stats.Distinct == 0
 		if !stats.NoNulls {
 			s.nulls = assumedNulls

@@ -25,12 +25,35 @@ func (s spread) referringTo(other spread) spread {
 	return s
 }
 
+// facing is s as a key that is joined to other. If its values are one stretch of a wider range than other's, they are taken
+// to lie within other's: people ask for the days on which something happened.
+func (s spread) facing(other spread) spread {
+	if s.clustered && !other.clustered {
+		s.domain = max(s.domain, s.stored*other.cover(s))
+	}
+	return s
+}
+
+// cover is the share of other's range that is as wide as s's.
+func (s spread) cover(other spread) float64 {
+	if !s.ranged || !other.ranged {
+		return 1
+	}
+	return ratio(s.hi-s.lo+1, other.hi-other.lo+1)
+}
+
+// stretchOf is the share of other's domain that s leaves, if both are taken to be one stretch.
+func (s spread) stretchOf(other spread) float64 {
+	return s.cover(other) * s.domain / s.stored * other.stored / other.domain
+}
+
 // leastUnmatched is the share of rows that are taken to have no match even if the statistics say that all have: nobody
 // asks for an anti join that is known to be empty.
 const leastUnmatched = 0.1
 
 // keyDomain is how many different values the keys are drawn from together, so that one pair of rows in so many matches.
-// Several keys between the same two sources are taken to refer to the rows of the smaller, as a composite foreign key does.
+// Several keys between the same two sources are taken to refer to the rows of the smaller, as a composite foreign key does,
+// unless the smaller lacks many of the larger's values: then it is the one that refers.
 func keyDomain(keys []keyPair) float64 {
 	total := 1.0
 	for i, first := range keys {
@@ -40,17 +63,25 @@ func keyDomain(keys []keyPair) float64 {
 		if slices.ContainsFunc(keys[:i], together) {
 			continue
 		}
-		product, largest, narrowing := 1.0, 1.0, 1.0
+		product, largest, narrowing, rows := 1.0, 1.0, 1.0, min(first.left.sourceRows, first.right.sourceRows)
 		for _, k := range keys[i:] {
 			if together(k) {
 				stored := max(k.left.stored, k.right.stored)
 				product, largest = min(product*stored, maxRows), max(largest, stored)
+				if k.left.exceeds(k.right) || k.right.exceeds(k.left) {
+					rows = max(k.left.sourceRows, k.right.sourceRows)
+				}
 				narrowing *= max(k.left.domain, k.right.domain) / stored
 			}
 		}
-		total = min(total*max(1, narrowing*max(largest, min(product, first.left.sourceRows, first.right.sourceRows))), maxRows)
+		total = min(total*max(1, narrowing*max(largest, min(product, rows))), maxRows)
 	}
 	return total
+}
+
+// exceeds reports whether s is of a larger source than other, and is known to have clearly more values.
+func (s spread) exceeds(other spread) bool {
+	return !s.uncounted && s.sourceRows > other.sourceRows && 0.9*s.stored > other.stored
 }
 
 // matching describes how the rows of a join's sides pair up.
@@ -58,13 +89,17 @@ type matching struct {
 	pairs       float64
 	left, right float64 // the share of each side's rows that have a match
 	spreads     []keyPair
+	alone       keyPair // the first key, before its sides were fitted to each other
 }
 
 func (l link) matching(left, right *estimate, passed func(key int) float64) (m matching) {
 	leftKeys, rightKeys, leftKnown, rightKnown := 1.0, 1.0, 1.0, 1.0
 	for i, k := range l.keys {
 		pair := keyPair{left.spreadOf(k.Left), right.spreadOf(k.Right)}
-		pair.left, pair.right = pair.left.referringTo(pair.right), pair.right.referringTo(pair.left)
+		if i == 0 {
+			m.alone = pair
+		}
+		pair.left, pair.right = pair.left.referringTo(pair.right).facing(pair.right), pair.right.referringTo(pair.left).facing(pair.left)
 		if passed != nil {
 			// Left has already lost the values that Right lacks.
 			pair.right.domain = max(1, pair.right.domain*passed(i))
@@ -103,7 +138,8 @@ func (l link) estimate(left, right *estimate, passed func(key int) float64) *est
 	var out *estimate
 	switch l.kind {
 	case plan.InnerJoin:
-		out = beside(m.pairs, left.sampled(m.left), right.sampled(m.right))
+		a, b := m.alone.left, m.alone.right
+		out = beside(m.pairs, left.stretch(left.sampled(m.left), a, b.stretchOf(a)), right.stretch(right.sampled(m.right), b, a.stretchOf(b)))
 	case plan.SemiJoin:
 		out = left.sampled(m.left)
 	case plan.RightSemiJoin:

@@ -11,45 +11,74 @@ import (
 func groupEarly(o *optimizer) {
 	o.rewriteNodes(func(n plan.Node) plan.Node {
 		a, ok := n.(*plan.Aggregate)
-		if !ok || len(a.Keys) == 0 || len(a.Aggs) == 0 || !overJoin(a.Input) {
+		if !ok || len(a.Keys) == 0 || !overJoin(a.Input) {
 			return n
 		}
-		g := o.graphOf(a.Input, func(n plan.Node) plan.Node { return n })
-		if early := g.groupedEarly(a); early != nil {
-			return early
-		}
-		return n
+		return o.graphOf(a.Input, func(n plan.Node) plan.Node { return n }).bestGrouping(a)
 	})
 }
 
-// groupedEarly is the split form of a, whose input g describes, or nil if there is none or it would not pay.
-func (g *joinGraph) groupedEarly(original *plan.Aggregate) plan.Node {
-	a := shallowCopy(original).(*plan.Aggregate)
-	g.substituteIn(a, g.computed)
-	args := exprsOf(a)[len(a.Keys):]
-	late := g.read(a.Keys...) &^ g.read(args...)
-	early := g.everything() &^ late
-	if len(g.relations) > maxExhaustive || late == 0 || early == 0 || late&g.attached != 0 {
-		return nil
+// bestGrouping is the cheapest form of whole, whose input g describes.
+func (g *joinGraph) bestGrouping(whole *plan.Aggregate) plan.Node {
+	const (
+		mostSuppliers = 4   // every subset of so many is tried
+		leastCost     = 5e5 // below it, the stages that a split adds cost more than it saves
+		margin        = 0.7
+	)
+	exprs := mapped(exprsOf(whole), g.restated)
+	suppliers := g.read(exprs[:len(whole.Keys)]...) &^ g.read(exprs[len(whole.Keys):]...)
+	if len(g.relations) > maxExhaustive || suppliers == 0 {
+		return whole
 	}
 	s := newSearch(g)
-	s.tryAll(early)
+	if len(whole.Aggs) > 0 {
+		if upper, lower := s.split(whole, suppliers); upper != nil && g.paysEarly(lower, whole) {
+			return upper
+		}
+	}
+	best, least := whole, margin*g.groupingCost(whole, g.estimate(whole).rows)
+	if suppliers &^= g.attached; least < leastCost || suppliers.size() > mostSuppliers {
+		return whole
+	}
+	for late := suppliers; late != 0; late = (late - 1) & suppliers {
+		if upper, lower := s.split(whole, late); upper != nil {
+			cost := g.groupingCost(lower, g.estimate(lower).rows) + g.groupingCost(upper, g.estimate(whole).rows)
+			if cost < least {
+				best, least = upper, cost
+			}
+		}
+	}
+	return best
+}
+
+// split is original as two groupings, with the late relations joined between them. Both are nil if that cannot be done.
+func (s *search) split(original *plan.Aggregate, late relationSet) (a, lower *plan.Aggregate) {
+	g, early := s.joinGraph, s.everything()&^late
+	if early == 0 || late&g.attached != 0 {
+		return nil, nil
+	}
+	a = shallowCopy(original).(*plan.Aggregate)
+	g.substituteIn(a, g.computed)
+	args := exprsOf(a)[len(a.Keys):]
+	if s.best[early] == nil {
+		s.tryAll(early)
+	}
 	joined := s.best[early]
 	conds, outer := g.conditionsBeyond(early), s.isAttached(early)
 	if joined == nil || outer && !g.padsArguments(early, args) {
-		return nil
+		return nil, nil
 	}
 	var on []*plan.Expr
 	if outer {
 		on = g.relations[early.first()].conds
 	}
-	lower := &plan.Aggregate{Input: s.assemble(joined)}
+	lower = &plan.Aggregate{Input: s.assemble(joined)}
 	grouped := substitution{}
 	for _, c := range readFrom(lower.Input.Columns(), slices.Concat(a.Keys, conds, on)...) {
 		grouped[c.ID] = plan.Ref(g.groupBy(lower, plan.Ref(c)))
 	}
-	if len(lower.Keys) == 0 || !g.paysEarly(lower, original) || g.anyCanFail(slices.Concat(args, conds, on)) {
-		return nil
+	if len(lower.Keys) == 0 || g.anyCanFail(slices.Concat(args, conds, on)) {
+		return nil, nil
 	}
 
 	regrouped := func(e *plan.Expr) *plan.Expr { return g.substitute(e, grouped) }
@@ -71,7 +100,10 @@ func (g *joinGraph) groupedEarly(original *plan.Aggregate) plan.Node {
 		j.Kind = plan.LeftJoin
 	}
 	a.Input, a.Keys = filtered(j, mapped(conds, regrouped)), mapped(a.Keys, regrouped)
-	return a
+	if !outer {
+		j.Cond, a.Input = plan.And(mapped(conds, regrouped)...), j
+	}
+	return a, lower
 }
 
 // conditionsBeyond lists the conditions that the join of some relations leaves to be applied.
@@ -125,18 +157,23 @@ func (o *optimizer) mergeInto(upper, lower *plan.Aggregate, padded bool) {
 	}
 }
 
-// dropGroupings replaces a grouping whose keys are unique in its input with a projection.
+// dropGroupings replaces a grouping whose keys are unique in its input with a projection, and drops the sort of one row.
 func dropGroupings(o *optimizer) {
 	o.rewriteNodes(func(n plan.Node) plan.Node {
-		a, ok := n.(*plan.Aggregate)
-		if !ok || len(a.Keys) == 0 {
-			return n
+		if s, ok := n.(*plan.Sort); ok && exactlyOneRow(s.Input) {
+			return s.Input
 		}
-		if keys, _ := partition(a.Keys, isColumn); !o.unique(a.Input, columnsRead(keys...)) {
+		a, ok := n.(*plan.Aggregate)
+		if !ok || !o.groupsNothing(a) {
 			return n
 		}
 		return &plan.Project{Input: a.Input, Cols: a.Columns(), Values: slices.Concat(a.Keys, mapped(a.Aggs, ofOneRow))}
 	})
+}
+
+func (o *optimizer) groupsNothing(a *plan.Aggregate) bool {
+	keys, _ := partition(a.Keys, isColumn)
+	return len(a.Keys) > 0 && o.unique(a.Input, columnsRead(keys...))
 }
 
 func ofOneRow(g plan.Agg) *plan.Expr {

@@ -9,20 +9,48 @@ import (
 // inlineCTEs puts a CTE's plan in place of its readers if there is only one, or if it is no dearer to compute than to read.
 // Filters can then reach its scans.
 func inlineCTEs(o *optimizer) {
+	o.inline(func(c *plan.CTE, readers int) bool { return readers == 1 || justScans(c.Root) })
+}
+
+// inlineProducts inlines the joins of tables that give far more rows than they read. Storing those costs about as much as
+// making them again, and keeps key filters out.
+func inlineProducts(o *optimizer) {
+	const mostReaders, growth = 4, 2
+	if o.inline(func(c *plan.CTE, readers int) bool {
+		plain, read := readers <= mostReaders, 0.0
+		plan.Walk(c.Root, func(n plan.Node) {
+			if s, ok := n.(*plan.Scan); ok {
+				read += float64(s.Table.Rows())
+			} else {
+				plain = plain && (is[*plan.Join](n) || is[*plan.Filter](n) || is[*plan.Project](n)) && !nodeIsVolatile(n)
+			}
+		})
+		return plain && o.estimate(c.Root).rows > growth*read
+	}) {
+		pushFilters(o)
+	}
+}
+
+// inline replaces the readers of the chosen CTEs, and reports whether there were any.
+func (o *optimizer) inline(chosen func(c *plan.CTE, readers int) bool) (changed bool) {
 	readers := o.readers()
+	if len(readers) == 0 {
+		return false
+	}
 	o.rewriteNodes(func(n plan.Node) plan.Node {
 		ref, ok := n.(*plan.CTERef)
-		if !ok || len(readers[ref.CTE]) > 1 && !justScans(ref.CTE.Root) {
+		if !ok || !chosen(ref.CTE, len(readers[ref.CTE])) {
 			return n
 		}
 		root, stored := ref.CTE.Root, ref.CTE.Root.Columns()
-		if len(readers[ref.CTE]) > 1 {
+		if changed = true; len(readers[ref.CTE]) > 1 {
 			root = o.clone(root, nil)
 		}
 		cols := root.Columns()
 		values := mapped(ref.From, func(id plan.ColumnID) *plan.Expr { return plan.Ref(cols[indexOf(stored, id)]) })
 		return &plan.Project{Input: root, Cols: slices.Clone(ref.Cols), Values: values}
 	})
+	return changed
 }
 
 // readers lists the references to each CTE.

@@ -30,6 +30,32 @@ func buildCost(rows, width float64) float64 {
 	return rows * (costStore + costInsert*lookup(rows) + costColumn*width)
 }
 
+// groupingCost is the cost of a's own work, if it gives so many groups. Keys that pack into one integer are by far the cheapest.
+func (o *optimizer) groupingCost(a *plan.Aggregate, groups float64) float64 {
+	const (
+		mostPacked            = 1 << 62
+		fewStrings, mostCoded = 256, 32768 // the sizes of the dictionaries that tables keep
+		costKey, costText     = 0.5, 3.0
+	)
+	in := o.estimate(a.Input)
+	if o.groupsNothing(a) {
+		return in.rows * costOutput
+	}
+	combined, width := 1.0, 1.0
+	for _, k := range a.Keys {
+		s := in.spreadOf(k)
+		if k.Type.HeldAsBytes() && s.stored > max(fewStrings, min(mostCoded, s.sourceRows/4)) {
+			combined, width = math.Inf(1), width+costText
+		} else {
+			combined, width = combined*s.stored, width+costKey
+		}
+	}
+	if combined < mostPacked {
+		width = 1
+	}
+	return (in.rows*costInsert*lookup(groups) + min(groups, in.rows)*costStore) * width
+}
+
 // workOf is the cost of the joins and groupings inside a relation.
 func (o *optimizer) workOf(node plan.Node) (work float64) {
 	switch n := node.(type) {

@@ -74,7 +74,7 @@ func (o *optimizer) sendKey(j *plan.Join, id joinKey) bool {
 
 // keyShare is the share of a probe side's values that the build side has.
 func keyShare(probe, build spread) float64 {
-	return ratio(build.distinct, max(probe.domain, build.domain))
+	return ratio(build.distinct, max(probe.facing(build).domain, build.facing(probe).domain))
 }
 
 type scanColumn struct {

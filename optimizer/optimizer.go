@@ -33,6 +33,7 @@ var passes = []pass{
 	{name: "inline-ctes", run: inlineCTEs},
 	{name: "simplify", run: simplify},
 	{name: "push-filters", run: pushFilters},
+	{name: "inline-products", run: inlineProducts},
 	{name: "join-long-lists", run: joinLongLists},
 	{name: "prune", run: prune},
 	{name: "group-early", run: groupEarly},

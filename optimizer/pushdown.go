@@ -8,7 +8,48 @@ import (
 
 // pushFilters moves each condition as near to the scans as it can go.
 func pushFilters(o *optimizer) {
-	o.rewriteRoots(func(n plan.Node) plan.Node { return o.push(n, nil) })
+	wanted := demands{}
+	pushInto := func(root *plan.Node, conds []*plan.Expr) {
+		keepingColumns(root, func(n plan.Node) plan.Node { return o.push(n, conds) })
+		o.collectDemands(*root, nil, wanted)
+	}
+	ctes := o.ctes()
+	pushInto(&o.query.Root, nil)
+	for _, c := range slices.Backward(ctes) {
+		pushInto(&c.Root, o.commonDemands(wanted[c], c.Root.Columns()))
+	}
+}
+
+// demands is the condition, over a CTE's own columns, under which each reader takes a row.
+type demands map[*plan.CTE][]*plan.Expr
+
+// collectDemands adds the readers under node, which is filtered by cond unless that is nil.
+func (o *optimizer) collectDemands(node plan.Node, cond *plan.Expr, d demands) {
+	switch n := node.(type) {
+	case *plan.Filter:
+		o.collectDemands(n.Input, n.Cond, d)
+	case *plan.CTERef:
+		stored := substitution{}
+		for i, c := range n.Cols {
+			stored[c.ID] = plan.Ref(plan.Column{ID: n.From[i], Name: c.Name, Type: c.Type})
+		}
+		d[n.CTE] = append(d[n.CTE], o.substitute(cond, stored))
+	default:
+		for _, in := range n.Inputs() {
+			o.collectDemands(*in, nil, d)
+		}
+	}
+}
+
+// commonDemands lists, for each of a CTE's columns, what a row must meet for any reader to take it.
+func (o *optimizer) commonDemands(readers []*plan.Expr, cols []plan.Column) (conds []*plan.Expr) {
+	if len(readers) == 0 || slices.Contains(readers, nil) {
+		return nil
+	}
+	for _, c := range readFrom(cols, readers[0]) {
+		conds = append(conds, plan.Conjuncts(o.impliedOn(connect(plan.OpOr, readers...), []plan.Column{c}))...)
+	}
+	return conds
 }
 
 // push is node filtered by conds, in their order.

@@ -2,6 +2,7 @@ package optimizer
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/gqe/gqe/internal/wide"
@@ -46,7 +47,7 @@ func (e *estimate) spreadOf(x *plan.Expr) spread {
 	s := args[0]
 	keepsValue := x.Kind == plan.ExprCast && isColumn(x.Args[0]) && x.Type.IsNumber() && x.Args[0].Type.IsNumber()
 	s = s.atMost(mostValues(x, s))
-	s.ranged = s.ranged && keepsValue
+	s.ranged, s.sorted = s.ranged && keepsValue, s.sorted && keepsValue
 	return s
 }
 
@@ -92,12 +93,31 @@ func (e *estimate) where(conds ...*plan.Expr) *estimate {
 				if lo, hi, ok := s.within(c); ok {
 					s.lo, s.hi = lo, max(lo, hi)
 				}
-				next = next.with(id, s.narrowed(share))
+				next = e.stretch(next, s, share).with(id, s.narrowed(share))
+			}
+		} else if c.Is(plan.OpOr) {
+			for _, col := range columnsRead(c.Args[0]) {
+				if s, ok := e.column(col.ID); ok && s.sorted && narrows(c, col.ID) {
+					next = e.stretch(next, s, share)
+					break
+				}
 			}
 		}
 		e = next
 	}
 	return e
+}
+
+// narrows reports whether cond holds only for some values of a column, whatever the others are.
+func narrows(cond *plan.Expr, id plan.ColumnID) bool {
+	term := func(e *plan.Expr) bool { return narrows(e, id) }
+	switch {
+	case cond.Is(plan.OpOr):
+		return all(cond.Args, term)
+	case cond.Is(plan.OpAnd):
+		return slices.ContainsFunc(cond.Args, term)
+	}
+	return soleColumn(cond) == id
 }
 
 // step is the least difference between values of type t, or zero.

@@ -13,6 +13,8 @@ func exactlyOneRow(n plan.Node) bool {
 		return len(n.Keys) == 0
 	case *plan.Values:
 		return len(n.Rows) == 1
+	case *plan.CTERef:
+		return exactlyOneRow(n.CTE.Root)
 	case *plan.Project, *plan.Window:
 		return exactlyOneRow(*n.Inputs()[0])
 	}
@@ -34,6 +36,14 @@ func (o *optimizer) uniqueWithin(joins int, n plan.Node, cols []plan.Column) boo
 				return true
 			}
 		}
+	case *plan.CTERef:
+		var stored []plan.Column
+		for i, c := range n.Cols {
+			if has(cols, c.ID) {
+				stored = append(stored, plan.Column{ID: n.From[i]})
+			}
+		}
+		return joins > 0 && o.uniqueWithin(joins-1, n.CTE.Root, stored)
 	case *plan.Series:
 		return n.Count <= 1 || n.Step != 0 && has(cols, n.Col.ID)
 	case *plan.Values:
