@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
@@ -112,37 +111,6 @@ func (f *flow) groupCollected(n *plan.Aggregate, inputs []datum, from int64, nex
 			return f.groupInputs(n, read, next)
 		})
 	})
-}
-
-func (g *grouping) lowerKeys(f *flow, keys []datum) {
-	if len(keys) == 0 {
-		return
-	}
-	if p := f.planPacking(keys, func(i int) bool { return keys[i].valid != pipeline.True }); p != nil {
-		packed, _ := p.pack(f, keys)
-		g.keys = []pipeline.Value{packed}
-		for i, k := range keys {
-			g.results = append(g.results, func(f *flow, read func(int) pipeline.Value) datum {
-				d := p.unpack(f, read(0), i)
-				d.dict = k.dict
-				return d
-			})
-		}
-		return
-	}
-	for _, k := range keys {
-		at, nullable := len(g.keys), k.valid != pipeline.True
-		if g.keys = append(g.keys, f.canonical(k)); nullable {
-			g.keys = append(g.keys, f.Ordinal(k.valid))
-		}
-		g.results = append(g.results, func(f *flow, read func(int) pipeline.Value) datum {
-			d := datum{v: read(at), valid: pipeline.True, dict: k.dict}
-			if nullable {
-				d.valid = f.Convert(read(at+1), functions.Bool)
-			}
-			return d
-		})
-	}
 }
 
 // accumulate is the position of a's result in the device's output.

@@ -23,7 +23,6 @@ func (g *joinGraph) bestGrouping(whole *plan.Aggregate) plan.Node {
 	const (
 		mostSuppliers = 4   // every subset of so many is tried
 		leastCost     = 5e5 // below it, the stages that a split adds cost more than it saves
-		margin        = 0.7
 	)
 	exprs := mapped(exprsOf(whole), g.restated)
 	suppliers := g.read(exprs[:len(whole.Keys)]...) &^ g.read(exprs[len(whole.Keys):]...)
@@ -36,11 +35,22 @@ func (g *joinGraph) bestGrouping(whole *plan.Aggregate) plan.Node {
 			return upper
 		}
 	}
+	// Grouping sets copy their input by a join with a series. Estimates seldom see how much the finest set shrinks it, so
+	// that is grouped first unless it could cost much.
+	margin, copies := 0.7, relationSet(0)
+	for i, r := range g.relations {
+		if is[*plan.Series](r.node) && suppliers&(1<<i) != 0 {
+			margin, copies = 1.25, 1<<i
+		}
+	}
 	best, least := whole, margin*g.groupingCost(whole, g.estimate(whole).rows)
 	if suppliers &^= g.attached; least < leastCost || suppliers.size() > mostSuppliers {
 		return whole
 	}
 	for late := suppliers; late != 0; late = (late - 1) & suppliers {
+		if !copies.within(late) {
+			continue
+		}
 		if upper, lower := s.split(whole, late); upper != nil {
 			cost := g.groupingCost(lower, g.estimate(lower).rows) + g.groupingCost(upper, g.estimate(whole).rows)
 			if cost < least {
