@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/gqe/gqe/functions/calendar"
-	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -81,8 +80,7 @@ func mean(a plan.Agg, add addAggregate) *plan.Expr {
 	case t == interval:
 		return meanInterval(a.Args[0], add)
 	case t != double:
-		micros := retype(a.Args[0], bigint)
-		return retype(nearestQuotient(add(plan.AggSum, hugeint, micros), add(plan.AggCount, bigint, micros)), t)
+		return meanInstant(a.Args[0], add)
 	}
 	sum, count := total(a, add), plan.Cast(add("count", bigint, a.Args...), double)
 	if scale := int(sum.Type.Scale); scale > 0 {
@@ -92,11 +90,12 @@ func mean(a plan.Agg, add addAggregate) *plan.Expr {
 	return ratio(plan.Cast(sum, double), count)
 }
 
-// nearestQuotient divides by a count, and rounds a half toward zero.
-func nearestQuotient(sum, count *plan.Expr) *plan.Expr {
-	count = plan.Cast(count, hugeint)
-	bias := quo(minus(count, held(hugeint, wide.From(1))), held(hugeint, wide.From(2)))
-	return quo(when(versusZero(plan.OpLt, sum), minus(sum, bias), plus(sum, bias)), count)
+// meanInstant rounds as DuckDB does: up if more than half is left over, and never before 1970.
+func meanInstant(instant *plan.Expr, add addAggregate) *plan.Expr {
+	micros := retype(instant, bigint)
+	sum, n := add(plan.AggSum, hugeint, micros), plan.Cast(add(plan.AggCount, bigint, micros), hugeint)
+	left := rem(sum, n)
+	return retype(plus(quo(sum, n), oneIf(test(plan.OpGt, plus(left, left), n))), instant.Type)
 }
 
 var microsPerDay = num(calendar.Day)
@@ -107,6 +106,7 @@ func intervalOf(months, days, micros *plan.Expr) *plan.Expr {
 }
 
 // meanInterval divides each field, and passes what is left of the months on to the days, and of those to the time.
+// As in DuckDB, the microseconds that are left over are then added whole.
 func meanInterval(span *plan.Expr, add addAggregate) *plan.Expr {
 	part := func(name string) *plan.Expr { return applied("date_part", plan.StringLit(name), span) }
 	huge := func(e *plan.Expr) *plan.Expr { return plan.Cast(e, hugeint) }
@@ -114,10 +114,10 @@ func meanInterval(span *plan.Expr, add addAggregate) *plan.Expr {
 	months := add(plan.AggSum, hugeint, plus(times(part("year"), num(12)), part("month")))
 	days, length := add(plan.AggSum, hugeint, part("day")), add(plan.AggSum, hugeint, OrderKey(span))
 	n, month := huge(count), huge(num(calendar.DaysPerMonth))
-	meanMonths := quo(months, n)
-	meanDays := plus(quo(days, n), quo(times(rem(months, n), month), n))
-	rest := minus(length, times(times(plus(times(meanMonths, month), meanDays), huge(microsPerDay)), n))
-	return intervalOf(meanMonths, meanDays, nearestQuotient(rest, count))
+	day, spareDays := huge(microsPerDay), times(rem(months, n), month)
+	micros := minus(length, times(plus(times(months, month), days), day))
+	spareMicros := quo(times(plus(rem(days, n), rem(spareDays, n)), day), n)
+	return intervalOf(quo(months, n), plus(quo(days, n), quo(spareDays, n)), plus(plus(quo(micros, n), rem(micros, n)), spareMicros))
 }
 
 func product(a plan.Agg, add addAggregate) *plan.Expr {

@@ -13,7 +13,12 @@ import (
 // instantKinds are held as microseconds.
 var instantKinds = []plan.Kind{plan.Timestamp, plan.TimestampTZ, plan.Time}
 
+// multiplyAdd is a function that the engine adds to plans.
+const multiplyAdd = "multiply_add"
+
 func init() {
+	numbers.declare(multiplyAdd, "a × b + c, rounded once, as quantiles need. DuckDB has no such function.",
+		takes(plan.Float64, plan.Float64, plan.Float64).gives(plan.Float64).runs(map3(multiplyAdd, "", math.FMA).calls("fma")))
 	// A fraction keeps its type, as DuckDB reckons exactly with a decimal one.
 	var between, among []overload
 	for _, k := range slices.Concat(numberKinds, []plan.Kind{plan.Date}, instantKinds) {
@@ -180,14 +185,15 @@ func onLine(e *plan.Expr) *plan.Expr {
 // a time is rounded and any other exact value cut short.
 func blend(a, b, share *plan.Expr) *plan.Expr {
 	t := a.Type
-	mixed := plus(times(onLine(a), minus(float(1), share)), times(onLine(b), share))
+	from, to := onLine(a), onLine(b)
+	mixed := applied(multiplyAdd, from, minus(float(1), share), times(to, share))
 	switch {
 	case t.IsFloat():
 		return plan.Cast(mixed, t)
 	case slices.Contains(instantKinds, t.Kind):
 		mixed = applied("round", mixed)
 	default:
-		mixed = applied("trunc", mixed)
+		mixed = applied("trunc", applied(multiplyAdd, share, minus(to, from), from))
 	}
 	// Past the ends of the type there is no such value, unless only rounding has carried it there.
 	limits := t.Range()

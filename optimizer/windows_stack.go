@@ -38,7 +38,7 @@ func (s *windowStack) place(over *plan.Window, c plan.WindowCall) *plan.Expr {
 func (s *windowStack) layerFor(want *layer, lowest int) *layer {
 	asItComes := func(l *layer) bool { return len(l.Order)+len(l.Ties) == 0 }
 	if lowest == 0 && want.ordered && asItComes(want) {
-		// It takes rows in their input order, so it goes below the layers that change that.
+		// It takes rows in their input order, so it goes below the layers that may change that within its partitions.
 		at := 0
 		for ; at < len(s.layers) && asItComes(s.layers[at]); at++ {
 			l := s.layers[at]
@@ -46,7 +46,7 @@ func (s *windowStack) layerFor(want *layer, lowest int) *layer {
 				l.ordered = true
 				return l
 			}
-			if !l.ordered || len(want.Partition) == 0 {
+			if !l.ordered || !includes(want.Partition, l.Partition) {
 				break
 			}
 		}
@@ -68,9 +68,11 @@ func (s *windowStack) layerFor(want *layer, lowest int) *layer {
 	return want
 }
 
-func sameKeys(a, b []*plan.Expr) bool {
-	return len(a) == len(b) && len(appendNew(slices.Clip(a), b...)) == len(a)
+func includes(keys, some []*plan.Expr) bool {
+	return all(some, func(e *plan.Expr) bool { return slices.ContainsFunc(keys, e.Equal) })
 }
+
+func sameKeys(a, b []*plan.Expr) bool { return includes(a, b) && includes(b, a) }
 
 func (s *windowStack) addCall(l *layer, c plan.WindowCall) *plan.Expr {
 	for _, other := range l.Calls {

@@ -1,6 +1,9 @@
 package syntax
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Window is what follows OVER, or an entry of WINDOW. The parser has copied into it what it takes from a named window.
 type Window struct {
@@ -223,10 +226,10 @@ func (p *parser) callEnd(c *Call) {
 	}
 	p.advance()
 	c.Over = p.over()
-	if c.Name == "first" || c.Name == "last" {
-		c.Name += "_value"
-	}
+	c.Name = cmp.Or(namesOverWindows[c.Name], c.Name)
 }
+
+var namesOverWindows = map[string]string{"first": "first_value", "last": "last_value", "count_star": "count"}
 
 // withinGroup reads the standard's way to give a quantile or mode its values. They become the call's ORDER BY.
 func (p *parser) withinGroup(c *Call) {
