@@ -8,7 +8,7 @@ import (
 )
 
 // Retype names the call that takes the integer holding its argument as a value of the call's Type, and fails if it is
-// outside that type's range. Only expansions make it, and lowering handles it.
+// outside that type's range. Only expansions and decompositions make it, and lowering handles it.
 const Retype = "retype"
 
 // Expand rewrites one call or cast that lowering does not handle itself, as an expression of the same type. That is made

@@ -25,6 +25,7 @@ var declarations = sync.OnceValue(func() map[string]functions.Declaration {
 		operator(name, doc, functions.AnyKind, functions.AnyKind)
 	}
 	operator(plan.OpFail, "Fails every row that reaches it, with this message.", plan.String)
+	operator(functions.Retype, "The integer that holds its argument, as the output type. One that does not fit is an error.", functions.AnyKind)
 	operator(plan.OpRandom, "64 random bits for each row. Calls with the same constant give a row the same bits.", plan.Int64)
 	for _, d := range functions.Declarations() {
 		all[d.Name] = d
