@@ -56,7 +56,7 @@ func equatable(a, b plan.Type) (plan.Type, bool) {
 		return t, true
 	}
 	gives := func(from, to plan.Type) bool {
-		return from.Kind == plan.String && to.Kind != plan.Opaque || from.Kind == plan.Bool && to.IsNumber()
+		return (from.Kind == plan.String || from.Kind == plan.JSON) && to.Kind != plan.Opaque || from.Kind == plan.Bool && to.IsNumber()
 	}
 	if gives(a, b) {
 		return b, true

@@ -7,7 +7,7 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// This file has the functions that make text for people to read: bars, sizes and errors.
+// This file has the functions that make text for people to read, such as bars and sizes.
 
 var (
 	// formatSize takes the step between units, 1000 or 1024. It cuts the tenths short rather than round them.
@@ -32,9 +32,6 @@ var (
 		}
 		return true
 	})
-
-	// raised fails the rows that are due.
-	raised = try2("raise_error", "printf.cuh", "the query called error", func(_ *Call, _ string, due bool) (bool, error) { return check(due, !due) })
 )
 
 func init() {
@@ -66,13 +63,6 @@ func init() {
 	}
 	text.declare("not_like_escape", "NOT LIKE, with an escape character.", negated("like"))
 	text.declare("not_ilike_escape", "NOT ILIKE, with an escape character.", negated("ilike"))
-
-	conditionals.declare("error", "Fails the query with a message, if a row reaches it.", takes(plan.String).gives(plan.Null).expands(func(e *plan.Expr) *plan.Expr {
-		if isLiteral(e.Args[0]) {
-			return plan.Call(plan.OpFail, e.Type, e.Args[0])
-		}
-		return when(raised.of(boolean, e.Args[0], plan.BoolLit(true)), plan.NullOf(e.Type), plan.NullOf(e.Type))
-	}))
 }
 
 func expandBar(e *plan.Expr) *plan.Expr {

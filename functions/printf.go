@@ -117,6 +117,8 @@ func writtenField(f template.Field, x *plan.Expr, likeC bool) (*plan.Expr, error
 		f.Plus, f.Thousands, f.Zeros = "", "", false
 	case f.Precision > mostPlaces:
 		return nil, fault.New(fault.Unsupported, "a precision above %d is not supported", mostPlaces)
+	case f.Precision >= 0 && f.Verb == "":
+		return nil, fault.New(fault.Unsupported, "a number's precision without a type is not supported; add f, e or g")
 	case t.IsInteger() && likeC && f.Verb == "c":
 		body = character.of(varchar, plan.Cast(x, integer))
 	case (t.IsInteger() || t.Kind == plan.Bool) && (is("dxXobB") && f.Precision < 0 || is("diuxXo") && likeC):
@@ -160,15 +162,15 @@ func integerField(f template.Field, x *plan.Expr, likeC bool) (body *plan.Expr, 
 }
 
 func floatField(f template.Field, x *plan.Expr) *plan.Expr {
-	if f.Verb == "" && f.Precision < 0 {
+	if f.Verb == "" {
 		return plan.Cast(x, varchar)
 	}
-	verb := strings.ToLower(cmp.Or(f.Verb, "g"))
+	verb := strings.ToLower(f.Verb)
 	if f.Precision < 0 {
 		f.Precision = 6
 	}
 	body := floatDigits.of(varchar, x, num(int64(f.Precision)), num(int64(verb[0])))
-	if f.Verb != "" && f.Verb != verb {
+	if f.Verb != verb {
 		return upperCase.of(varchar, body)
 	}
 	return body

@@ -105,7 +105,7 @@ func keepFirst(line, word string, n int, kind plan.Kind) string {
 
 func referenceTables() string {
 	var page strings.Builder
-	for _, section := range []topic{operators, conditionals, numbers, text, dates, intervals, aggregates, statistics, windows} {
+	for _, section := range []topic{operators, conditionals, numbers, text, patterns, jsonTopic, encodings, dates, intervals, aggregates, statistics, windows} {
 		fmt.Fprintf(&page, "\n## %s\n\n| Name | Types | Meaning |\n|---|---|---|\n", section)
 		for _, f := range allFunctions() {
 			if f.topic == string(section) {

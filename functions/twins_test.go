@@ -72,9 +72,12 @@ func harnessFor(all []*Kernel) string {
 	return source + harness + cases + "}\n}\n"
 }
 
+// allKernels lists those that have device code.
 func allKernels() (all []*Kernel) {
 	for _, name := range slices.Sorted(maps.Keys(kernels)) {
-		all = append(all, kernels[name])
+		if k := kernels[name]; k.CUDA != "" {
+			all = append(all, k)
+		}
 	}
 	return all
 }

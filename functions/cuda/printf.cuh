@@ -88,9 +88,4 @@ GQE_COLD Str format_size(const Call& call, i64 bytes, i64 step) {
   });
 }
 
-GQE_FN bool raise_error(const Call& call, Str, bool due) {
-  if (due) call.fail();
-  return due;
-}
-
 }  // namespace gqe
