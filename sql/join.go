@@ -124,19 +124,14 @@ func using(j *syntax.Join, names []syntax.Name, left, right namespace) (*plan.Ex
 		case syntax.FullJoin:
 			merged.value = call(plan.OpCoalesce, pos, l.value, r.value)
 		}
+		merged.merged = true
 		columns[slices.Index(left.columns, l)] = &merged
 	}
 	return plan.And(terms...), columns
 }
 
 func usingColumn(name syntax.Name, side namespace, which string) *column {
-	matches := 0
-	for _, c := range side.columns {
-		if c.key == syntax.Fold(name.Text) {
-			matches++
-		}
-	}
-	if matches > 1 {
+	if len(withKey(side.columns, syntax.Fold(name.Text))) > 1 {
 		fail(name.Pos(), "the %s side of the join has several columns called %q; use ON", which, name.Text)
 	}
 	c := side.find([]syntax.Name{name})

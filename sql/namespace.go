@@ -14,6 +14,7 @@ type column struct {
 	name, key string // key is the folded name
 	otherKey  string // a second name, which * does not show
 	table     string
+	merged    bool       // USING made it, so it hides the other columns of its name
 	value     *plan.Expr // nil if the column cannot be read
 	reason    string     // why not
 }
@@ -49,6 +50,7 @@ func named(name string, columns []*column) namespace {
 	repeats := make(map[string]int, len(columns))
 	columns = mapped(columns, func(old *column) *column {
 		c := *old
+		c.merged = false
 		for c.table = name; repeats[c.key] > 0; c.key = syntax.Fold(c.name) {
 			c.name = fmt.Sprint(old.name, "_", repeats[old.key])
 			repeats[old.key]++
@@ -118,9 +120,8 @@ func (n namespace) find(path []syntax.Name) (found *column) {
 	columns, _ := n.under(path[:last])
 	name := path[last].Text
 	key := syntax.Fold(name)
-	for _, c := range columns {
+	for _, c := range withKey(columns, key) {
 		switch {
-		case c.key != key && (c.otherKey != key || key == ""):
 		case found == nil:
 			found = c
 		case syntax.Fold(found.table) == syntax.Fold(c.table):
@@ -130,6 +131,23 @@ func (n namespace) find(path []syntax.Name) (found *column) {
 		}
 	}
 	return found
+}
+
+// withKey lists the columns that a folded name may mean.
+func withKey(columns []*column, key string) (all []*column) {
+	var merged []*column
+	for _, c := range columns {
+		if c.key != key && (c.otherKey != key || key == "") {
+			continue
+		}
+		if all = append(all, c); c.merged {
+			merged = append(merged, c)
+		}
+	}
+	if merged != nil {
+		return merged
+	}
+	return all
 }
 
 // isOwnSchema reports whether qualifiers name the one place that has tables, which DuckDB calls memory.main.

@@ -37,7 +37,7 @@ func (b *binder) sortKey(e *plan.Expr, term syntax.OrderTerm) plan.SortKey {
 	return plan.SortKey{Expr: functions.OrderKey(e), Desc: desc, NullsFirst: nullsFirst}
 }
 
-// expandOrder spells out ALL, over a result of that width, and each COLUMNS.
+// expandOrder spells out ALL, over a result of that width, and each other star and COLUMNS.
 func (b *binder) expandOrder(written []syntax.OrderTerm, width int, s scope) (terms []syntax.OrderTerm) {
 	for _, term := range written {
 		var exprs []syntax.Expr
@@ -45,6 +45,8 @@ func (b *binder) expandOrder(written []syntax.OrderTerm, width int, s scope) (te
 			for i := range width {
 				exprs = append(exprs, positionOf(i))
 			}
+		} else if ok {
+			exprs = mapped(b.starColumns(star, s), func(p pick) syntax.Expr { return p.expr })
 		} else {
 			exprs = b.expanded(s, term.Expr)
 		}

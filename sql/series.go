@@ -17,7 +17,7 @@ func (b *binder) series(c *syntax.Call, s scope) source {
 	}
 	args := b.exprs(c.Args, s)
 	var node plan.Node
-	if slices.ContainsFunc(args, isMoment) {
+	if slices.ContainsFunc(args, isOfTime) {
 		node = b.timeSeries(c, args, s)
 	} else {
 		for i, e := range args {
@@ -31,8 +31,8 @@ func (b *binder) series(c *syntax.Call, s scope) source {
 	return source{node, named(c.Name, []*column{newColumn(c.Name, refs(node)[0])})}
 }
 
-func isMoment(e *plan.Expr) bool {
-	return e.Type.Kind == plan.Date || e.Type.Kind == plan.Timestamp || e.Type.Kind == plan.TimestampTZ
+func isOfTime(e *plan.Expr) bool {
+	return slices.Contains([]plan.Kind{plan.Date, plan.Timestamp, plan.TimestampTZ, plan.Interval}, e.Type.Kind)
 }
 
 func seriesArgument(e *plan.Expr, want plan.Type, written syntax.Expr, s scope) *plan.Expr {

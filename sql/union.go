@@ -72,7 +72,9 @@ func (b *binder) alignByName(u *syntax.Union, arms []relation) {
 			}
 			values[at] = plan.Ref(c)
 		}
-		arms[i] = relation{node: b.project(arm.node, values, names)}
+		own := arm.names()
+		spellings := mapped(arm.spellings, func(s spelling) spelling { return spelling{s.text, places[syntax.Fold(own[s.column])]} })
+		arms[i] = relation{b.project(arm.node, values, names), spellings}
 	}
 }
 

@@ -119,7 +119,7 @@ func (v *Pivot) format(w *writer) {
 }
 
 func (k PivotKey) format(w *writer) {
-	w.put(k.Expr)
+	w.put("(", k.Expr, ")")
 	w.putIf(k.In != nil, " IN (", commas(k.In), ")")
 	w.putIf(k.Query != nil, " IN (", k.Query, ")")
 }
@@ -127,5 +127,8 @@ func (k PivotKey) format(w *writer) {
 func (u *Unpivot) format(w *writer) {
 	w.put(u.Source, " UNPIVOT ")
 	w.putIf(u.IncludeNulls, "INCLUDE NULLS ")
-	w.put("((", commas(u.Values), ") FOR ", u.Name, " IN (", commas(u.On), "))")
+	w.put("(")
+	w.putIf(len(u.Values) == 1, u.Values[0])
+	w.putIf(len(u.Values) > 1, "(", commas(u.Values), ")")
+	w.put(" FOR ", u.Name, " IN (", commas(u.On), "))")
 }
