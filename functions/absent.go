@@ -18,7 +18,7 @@ var absent = strings.Fields(`
 	cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank percentile_* rank row_number
 	array* generate_series json* list* map* range row struct_* unnest
 	age current_* date_sub datesub julian make_time now strptime time_bucket timezone* to_timestamp today try_strptime
-	even fdiv fmod gamma lgamma nextafter random round_even setseed signbit
+	even fdiv fmod gamma lgamma nextafter round_even setseed signbit
 	base64 bin format* from_* hash hex jaccard jaro_* levenshtein md5 octet_length printf regexp_* sha1 sha256 split str_split*
 	string_split* strip_accents to_base* unhex url_* error uuid* version`)
 
