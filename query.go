@@ -29,16 +29,32 @@ func (e *Engine) Query(ctx context.Context, sql string, args ...any) (*Rows, err
 	return newRows(result, err, sql)
 }
 
-// Exec is Query for a statement whose rows, if it has any, are not wanted. It counts the rows that were added, set or removed.
-func (e *Engine) Exec(ctx context.Context, sql string, args ...any) (int64, error) {
-	rows, err := e.Query(ctx, sql, args...)
-	if err != nil {
-		return 0, err
+// Exec runs a statement and drops any rows that it returns. Without args it takes a script, and stops at the first error.
+// It counts the rows that were added, set or removed.
+func (e *Engine) Exec(ctx context.Context, sql string, args ...any) (changed int64, _ error) {
+	finish := func(rows *Rows) error {
+		for rows.Next() {
+		}
+		changed += rows.RowsAffected()
+		return rows.Err()
 	}
-	defer rows.Release()
-	for rows.Next() {
+	if len(args) > 0 {
+		rows, err := e.Query(ctx, sql, args...)
+		if err == nil {
+			defer rows.Release()
+			err = finish(rows)
+		}
+		return changed, err
 	}
-	return rows.RowsAffected(), rows.Err()
+	for rows, err := range e.Script(ctx, sql) {
+		if err == nil {
+			err = finish(rows)
+		}
+		if err != nil {
+			return changed, err
+		}
+	}
+	return changed, nil
 }
 
 // Script runs statements separated by semicolons, each when the loop reaches it. Nothing runs if any has a syntax error.

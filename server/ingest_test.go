@@ -28,10 +28,12 @@ func TestIngestCreatesAppendsAndReplaces(t *testing.T) {
 	f.gives("6,3,a")(f.query("select count(*), sum(k), max(s) from t"))
 	f.gives("1")(f.ingest("t", replace, other))
 	f.gives("x,y")(f.query("select * from t"))
-	odd := f.record(`[{"k": 1, "n": null, "l": []}]`, bigint("k"), arrow.Field{Name: "n", Type: arrow.Null}, arrow.Field{Name: "l", Type: arrow.ListOf(arrow.Null)})
+	odd := f.record(`[{"k": 1, "n": null, "l": [null], "d": 1}]`, bigint("k"), arrow.Field{Name: "n", Type: arrow.Null},
+		arrow.Field{Name: "l", Type: arrow.ListOf(arrow.Null)}, arrow.Field{Name: "d", Type: &arrow.Decimal256Type{Precision: 50}})
 	f.gives("1")(f.ingest("t", replace, odd))
-	f.gives("1,true")(f.query("select k, n is null from t"))
-	f.fails(codes.Unimplemented, "list")(f.query("select l from t"))
+	f.gives("1,true,false")(f.query("select k, n is null, l is null from t"))
+	f.fails(codes.Unimplemented, "decimal256")(f.query("select d from t"))
+	f.fails(codes.Unimplemented, "decimal256")(f.query("delete from t"))
 	f.gives("0")(f.ingest("t", replace, f.record(`[]`, bigint("k"))))
 	f.gives("0")(f.query("select count(k) from t"))
 	f.fails(codes.PermissionDenied, "not ingested")(f.ingest("nation", replace, rows))
@@ -41,17 +43,19 @@ func TestIngestCreatesAppendsAndReplaces(t *testing.T) {
 	}
 }
 
-func counting(rows int) arrow.RecordBatch {
+func counting(rows int) arrow.RecordBatch { return countingBy(1, rows) }
+
+func countingBy(step int64, rows int) arrow.RecordBatch {
 	b := array.NewInt64Builder(arrowmem.DefaultAllocator)
 	for i := range rows {
-		b.Append(int64(i))
+		b.Append(int64(i) * step)
 	}
 	return array.NewRecordBatch(arrow.NewSchema([]arrow.Field{bigint("k")}, nil), []arrow.Array{b.NewArray()}, int64(rows))
 }
 
 func TestIngestedTablesKeepToTheBudgets(t *testing.T) {
 	f := start(t, engine.Options{HostMemory: 8 << 20, SpillLimit: 96 << 20}, Options{})
-	twiceTheMemory := slices.Repeat([]arrow.RecordBatch{counting(1 << 17)}, 16)
+	twiceTheMemory := slices.Repeat([]arrow.RecordBatch{countingBy(1<<32, 1<<17)}, 16) // too far apart to be stored narrowly
 	f.gives("2097152")(f.ingest("t", create, twiceTheMemory...))
 	before := f.load()
 	if before.InUse["disk"] < 8<<20 {

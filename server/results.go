@@ -86,7 +86,7 @@ func (c *commands) execute(
 		last.Changed += changed
 		return result.Err()
 	}
-	err := inSession(ctx, h.settings, func(ctx context.Context) error {
+	err := c.sessions.within(ctx, h.settings, func(ctx context.Context) error {
 		for request, err := range h.requests {
 			if err == nil {
 				err = once(ctx, request)

@@ -30,9 +30,10 @@ type service struct {
 // commands is the Flight SQL commands.
 type commands struct {
 	flightsql.BaseServer
-	engine  *engine.Engine
-	calls   *counters
-	running running
+	engine   *engine.Engine
+	calls    *counters
+	running  running
+	sessions sessions
 }
 
 func newService(server *Server) *service {
@@ -95,7 +96,8 @@ func (s *service) explain(body []byte, stream flight.FlightService_DoActionServe
 	}
 	var plan bytes.Buffer
 	var report engine.Report
-	err := inSession(stream.Context(), settingsOf(stream.Context()), func(ctx context.Context) (err error) {
+	sessions := &s.commands.sessions
+	err := sessions.within(stream.Context(), sessions.settingsOf(stream.Context()), func(ctx context.Context) (err error) {
 		report, err = s.server.engine.Explain(ctx, &plan, r.SQL, r.Format, r.Analyze)
 		return err
 	})

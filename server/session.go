@@ -2,6 +2,10 @@ package server
 
 import (
 	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"sync"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
@@ -11,8 +15,17 @@ import (
 	"github.com/gqe/gqe/internal/remote"
 )
 
-// A client's settings travel in a cookie. So the server keeps nothing that could expire, be lost in a restart, or reach another
-// client behind the same proxy.
+// sessions follows each client's settings. They travel in a cookie, so they cannot expire, be lost in a restart, or reach
+// another client behind the same proxy. But some clients miss the cookies in the answer to an update, so a change is also
+// kept here, and sent again, until its client has shown that it has it.
+type sessions struct {
+	mu          sync.Mutex
+	unconfirmed []change // the latest last
+}
+
+type change struct{ client, settings string }
+
+const mostUnconfirmed = 4096
 
 var errNoCookies = fault.New(fault.Unsupported, "SET and PREPARE are not supported for a client that returns no cookies; turn them on "+
 	"(ADBC: adbc.flight.sql.rpc.with_cookie_middleware), or run the statement again if it was the client's first call")
@@ -21,10 +34,10 @@ func cookies(ctx context.Context) map[string]string {
 	return remote.Cookies(metadata.ValueFromIncomingContext(ctx, "cookie"))
 }
 
-// offerCookie lets a client show, by its next call, that it keeps cookies.
+// offerCookie names a client, which shows by its next call that it keeps cookies.
 func offerCookie(ctx context.Context) {
-	if cookies(ctx)[remote.TrialCookie] == "" {
-		_ = setCookie(ctx, remote.TrialCookie, "1") // it fails only if the call has ended
+	if cookies(ctx)[remote.ClientCookie] == "" {
+		_ = setCookie(ctx, remote.ClientCookie, rand.Text()) // it fails only if the call has ended
 	}
 }
 
@@ -32,16 +45,38 @@ func setCookie(ctx context.Context, name, value string) error {
 	return grpc.SetHeader(ctx, metadata.Pairs("set-cookie", name+"="+value))
 }
 
-func settingsOf(ctx context.Context) []byte { return []byte(cookies(ctx)[remote.SettingsCookie]) }
+// settingsOf is the caller's settings, as a cookie's value.
+func (s *sessions) settingsOf(ctx context.Context) []byte {
+	sent := cookies(ctx)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	known := change{sent[remote.ClientCookie], sent[remote.SettingsCookie]}
+	if i := slices.IndexFunc(s.unconfirmed, known.ofSameClient); i >= 0 && s.unconfirmed[i] == known {
+		s.unconfirmed = slices.Delete(s.unconfirmed, i, i+1)
+	} else if i >= 0 {
+		known = s.unconfirmed[i]
+		_ = setCookie(ctx, remote.SettingsCookie, known.settings)
+	}
+	return []byte(known.settings)
+}
 
-// inSession runs work with these settings, and sends the client any change that it makes to them.
-func inSession(ctx context.Context, cookie []byte, work func(context.Context) error) error {
+func (c change) ofSameClient(other change) bool { return c.client == other.client }
+
+func (s *sessions) remember(c change) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	others := slices.DeleteFunc(s.unconfirmed, c.ofSameClient)
+	s.unconfirmed = append(others[max(0, len(others)+1-mostUnconfirmed):], c)
+}
+
+// within runs work with these settings, and sends the client any change that it makes to them.
+func (s *sessions) within(ctx context.Context, cookie []byte, work func(context.Context) error) error {
 	settings, err := remote.DecodeSettings(string(cookie))
 	if err != nil {
 		return err
 	}
-	session := &engine.Session{Guest: true}
-	if session.Configure(settings); cookies(ctx)[remote.TrialCookie] == "" {
+	session, client := &engine.Session{Guest: true}, cookies(ctx)[remote.ClientCookie]
+	if session.Configure(settings); client == "" || len(client) > 64 {
 		session.Refusal = errNoCookies
 	}
 	if err := work(engine.WithSession(ctx, session)); err != nil {
@@ -54,6 +89,9 @@ func inSession(ctx context.Context, cookie []byte, work func(context.Context) er
 		return fault.New(fault.Resource, "the prepared statements are too long for the cookie that holds them; DEALLOCATE one, "+
 			"or use the client's own prepared statements")
 	default:
+		if client != remote.Nameless {
+			s.remember(change{strings.Clone(client), after})
+		}
 		return setCookie(ctx, remote.SettingsCookie, after)
 	}
 }

@@ -38,8 +38,8 @@ func (c *commands) describe(ctx context.Context, command any) (h handle, result,
 	if h, err = handleOf(command); err != nil {
 		return h, nil, nil, err
 	}
-	h.settings = settingsOf(ctx)
-	err = inSession(ctx, h.settings, func(ctx context.Context) (err error) {
+	h.settings = c.sessions.settingsOf(ctx)
+	err = c.sessions.within(ctx, h.settings, func(ctx context.Context) (err error) {
 		h.requests(func(request engine.Request, failure error) bool {
 			if err = failure; err == nil {
 				result, parameters, err = c.engine.Describe(ctx, request)
@@ -176,7 +176,7 @@ func (c *commands) update(ctx context.Context, command any, arguments flight.Mes
 	if err != nil {
 		return 0, err
 	}
-	h.settings = settingsOf(ctx)
+	h.settings = c.sessions.settingsOf(ctx)
 	report, err := c.perform(ctx, h)
 	return report.Changed, err
 }

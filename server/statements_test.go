@@ -101,7 +101,7 @@ func TestMetadata(t *testing.T) {
 	ctx, c := t.Context(), f.client
 	f.gives("memory")(f.fetch(c.GetCatalogs(ctx)))
 	f.gives("memory,main")(f.fetch(c.GetDBSchemas(ctx, &flightsql.GetDBSchemasOpts{})))
-	f.gives("TABLE")(f.fetch(c.GetTableTypes(ctx)))
+	f.gives("TABLE;VIEW")(f.fetch(c.GetTableTypes(ctx)))
 	f.gives("memory,main,part,TABLE;memory,main,partsupp,TABLE")(f.fetch(c.GetTables(ctx, &flightsql.GetTablesOpts{TableNameFilterPattern: new("P_rt%")})))
 	for _, none := range []*flightsql.GetTablesOpts{{Catalog: new("other")}, {TableTypes: []string{"VIEW"}}, {TableNameFilterPattern: new(`p\_rt`)}} {
 		f.gives("")(f.fetch(c.GetTables(ctx, none)))

@@ -8,5 +8,8 @@
 // To add a construct, give it a node in package syntax and a case in binder.body, binder.source or binder.form. A table
 // function is a row of tableFunctions, and a type a row of typeKinds.
 //
+// A statement that returns no rows is bound to an Action, which the engine carries out. Trees from other texts, such as a
+// view's, are bound through elsewhere.
+//
 // The package owns no buffers. A Statement is read-only, and may be bound any number of times at once.
 package sql

@@ -56,6 +56,14 @@ func TestSQLComesFromAnArgumentAFileOrAPipe(t *testing.T) {
 	expectOutput(t, `{"a":1}`+"\n"+`{"b":"x"}`+"\n", sql, "sql", "-", "--format", "json")
 }
 
+func TestStatementsWithoutRowsPrintNothing(t *testing.T) {
+	const script = "create table t (a integer); insert into t values (7); set integer_division = true;"
+	expectOutput(t, "", "", "sql", script)
+	expectOutput(t, "h\n3\n", "", "sql", "--format", "csv", script+"select a / 2 as h from t; drop table t")
+	plan := invoke(t, "", "explain", "--device", "cpu", "--host-memory", "1GiB", "select 1").stdout
+	expectOutput(t, plan, "", "sql", "--device", "cpu", "--host-memory", "1GiB", "explain select 1")
+}
+
 func TestFilesAreWrittenAndReadBack(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const values = `select i, i * 1.5 as d, case when i = 1 then 'a,b' when i = 2 then '' end as s, date '2024-02-28' + i::integer as day from range(3) t(i)`

@@ -9,6 +9,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	arrowmem "github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/gqe/gqe/catalog/arrowio"
 	"github.com/gqe/gqe/internal/engine/stored"
@@ -125,15 +126,32 @@ func (e *Engine) extends(name string, mode IngestMode, fields []plan.Field) (boo
 // Validate checks columns that came from outside the process, before anything trusts their offsets.
 func Validate(columns ...arrow.Array) error {
 	for _, values := range columns {
-		// Arrow's check wants a buffer of a null array, and its reader gives it none.
-		if values.DataType().ID() == arrow.NULL {
-			continue
-		}
-		if err := array.ValidateFull(values); err != nil {
+		data := withNullBuffers(values.Data())
+		whole := array.MakeFromData(data)
+		err := array.ValidateFull(whole)
+		whole.Release()
+		if data.Release(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// withNullBuffers gives each null array, at any depth, the buffer that Arrow's check wants and its reader leaves out.
+func withNullBuffers(d arrow.ArrayData) arrow.ArrayData {
+	buffers := d.Buffers()
+	if d.DataType().ID() == arrow.NULL {
+		buffers = []*arrowmem.Buffer{nil}
+	} else if len(d.Children()) == 0 {
+		d.Retain()
+		return d
+	}
+	var children []arrow.ArrayData
+	for _, child := range d.Children() {
+		children = append(children, withNullBuffers(child))
+	}
+	defer memory.ReleaseAll(children)
+	return array.NewData(d.DataType(), d.Len(), buffers, children, d.NullN(), d.Offset())
 }
 
 // store copies records in slices that are small beside the budget.

@@ -64,7 +64,9 @@ func Write(ctx context.Context, w io.Writer, records array.RecordReader, o Optio
 	var format encoder
 	switch o.Format {
 	case Table:
-		format = newTable(buffer, schema, o.Abridge)
+		if format = newTable(buffer, schema, o.Abridge); isPlan(schema) {
+			format = planText{buffer}
+		}
 	case CSV:
 		format = newCSV(buffer, schema)
 	case JSON:

@@ -106,7 +106,7 @@ func (c *Client) outgoing(ctx context.Context) context.Context {
 		ctx = metadata.AppendToOutgoingContext(ctx, "authorization", c.authorization)
 	}
 	settings := EncodeSettings(engine.SessionOf(ctx, &c.session).Settings())
-	return metadata.AppendToOutgoingContext(ctx, ReportKey, "1", "cookie", TrialCookie+"=1; "+SettingsCookie+"="+settings)
+	return metadata.AppendToOutgoingContext(ctx, ReportKey, "1", "cookie", ClientCookie+"="+Nameless+"; "+SettingsCookie+"="+settings)
 }
 
 // Explain is the engine's Explain.

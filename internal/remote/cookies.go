@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	// TrialCookie shows that a client returns cookies, without which SET would silently do nothing.
-	TrialCookie = "gqe_cookies"
+	// ClientCookie names a client, and shows that it returns cookies, without which SET would silently do nothing.
+	ClientCookie = "gqe_client"
+	// Nameless is its value for a client that never misses a SettingsCookie, so that the server need remember nothing.
+	Nameless = "-"
 	// SettingsCookie holds a client's settings and prepared statements.
 	SettingsCookie = "gqe_settings"
 	// MostSettingsBytes keeps that cookie within the 8 KiB of headers that clients accept.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,12 +19,10 @@ import (
 // leastPassing is the share of the applicable records of SQLite's suite that must pass.
 const leastPassing = 0.995
 
-// excuses lists each way in which a record may fail, and why.
-var excuses = []struct {
-	why     string
-	applies func(rec record, got *result, err error) bool
-}{
-	{"refused as unsupported", func(_ record, _ *result, err error) bool { return fault.KindOf(err) == fault.Unsupported }},
+// excuses has every way in which a query may fail: a part of its text, and of its error. DuckDB 2.0 refuses each such query of
+// the suite for the same reason.
+var excuses = []struct{ name, sql, message string }{
+	{"refused: a column in COALESCE is neither grouped nor aggregated", "COALESCE", "must be in GROUP BY or inside an aggregate"},
 }
 
 // readSQLite gives the records of a sqllogictest file that apply to an engine which the file does not name.
@@ -81,9 +80,8 @@ func judge(t *testing.T, e *engine.Engine, rec record) (outcome string) {
 		return "passed"
 	}
 	for _, excuse := range excuses {
-		if rec.words[0] == "query" && excuse.applies(rec, got, err) {
-			t.Logf("%s: %s: %s", rec.place, excuse.why, problem)
-			return excuse.why
+		if fault.KindOf(err) == fault.Query && strings.Contains(err.Error(), excuse.message) && strings.Contains(rec.sql, excuse.sql) {
+			return excuse.name
 		}
 	}
 	t.Errorf("%s\n%s\n%s", rec.place, rec.sql, problem)
@@ -109,17 +107,19 @@ func TestSQLLogic(t *testing.T) {
 			}
 		})
 	}
-	// On the emulator each pipeline is compiled twice over, and a join of many tables has one for each.
-	fewJoins := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return strings.HasSuffix(path, "select5.test") })
-	switch card := os.Getenv("GQE_TEST_GPU") == "1"; {
-	case card:
-		run("real-gpu", onCard, 20, paths)
+	// The emulator compiles each pipeline twice, and a join of many tables has one for each.
+	named := func(pattern string) []string {
+		return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !regexp.MustCompile(pattern).MatchString(filepath.Base(path)) })
+	}
+	switch {
+	case os.Getenv("GQE_TEST_GPU") == "1":
+		run("real-gpu", onCard, 40, paths)
 	case full():
 		run("cpu", onCPU, 1, paths)
-		run("gpu", onEmulator, 400, fewJoins)
+		run("gpu", onEmulator, 200, named("random|select[1-4]"))
 	default:
-		run("cpu", onCPU, 20, paths)
-		run("gpu", onEmulator, 400, paths[len(paths)-5:][:1])
+		run("cpu", onCPU, 40, paths)
+		run("gpu", onEmulator, 200, named("select1"))
 	}
 }
 

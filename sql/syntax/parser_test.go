@@ -101,7 +101,7 @@ func TestSyntaxErrors(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	checkErrors(t, fault.Unsupported, [][2]string{
-		{"§create table t (a int)", "CREATE statement"},
+		{"§alter table t add a int", "ALTER statement"},
 		{"with recursive r §using key (a) as (select 1) from r", "USING KEY"},
 		{"from t group by §cube (a, b, c, d, e, f, g, h, i, j, k, l, m)", "a GROUP BY with more than 4096 grouping sets"},
 	})
