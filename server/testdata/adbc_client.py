@@ -37,7 +37,7 @@ def lists_tables(connection: dbapi.Connection) -> None:
     tables = catalog["catalog_db_schemas"][0]["db_schema_tables"]
     assert [(t["table_name"], len(t["table_columns"])) for t in tables] == [("part", 9), ("partsupp", 5)], tables
     assert connection.adbc_get_table_schema("region").names == ["r_regionkey", "r_name", "r_comment"]
-    assert connection.adbc_get_table_types() == ["TABLE"]
+    assert connection.adbc_get_table_types() == ["TABLE", "VIEW"]
     assert connection.adbc_get_info()["vendor_name"] == "gqe"
 
 
@@ -66,6 +66,17 @@ def ingests(connection: dbapi.Connection) -> None:
             raise AssertionError("the table was created twice")
 
 
+def runs_statements(connection: dbapi.Connection) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("create table made (k integer primary key)")
+        cursor.execute("insert into made values (?)", (1,))  # and nothing is fetched
+        cursor.executemany("insert into made values (?)", [(2,), (4,)])
+        assert cursor.rowcount == 2
+        cursor.executescript("set integer_division = true")
+        cursor.execute("prepare half as select sum(k) / 2 from made")
+    assert rows(connection, "execute half") == [(3,)]
+
+
 def cancels(connection: dbapi.Connection) -> None:
     with connection.cursor() as cursor:
         cursor.execute("select max(range % 7) from range(1000000000000000)")
@@ -80,7 +91,11 @@ def cancels(connection: dbapi.Connection) -> None:
 
 def main(uri: str, password: str, queries: str, answers: str) -> None:
     warnings.simplefilter("ignore")
-    with dbapi.connect(uri, db_kwargs={"username": "gqe", "password": password}) as connection:
+    login = {"username": "gqe", "password": password}
+    with dbapi.connect(uri, db_kwargs=login | {"adbc.flight.sql.rpc.with_cookie_middleware": "true"}) as connection:
+        runs_statements(connection)
+    with dbapi.connect(uri, db_kwargs=login) as connection:
+        fails(connection, "set integer_division = true", "with_cookie_middleware")
         lists_tables(connection)
         binds_parameters(connection)
         ingests(connection)
