@@ -65,10 +65,14 @@ var (
 )
 
 func init() {
-	operators.declare("||", "Joins two values as text. NULL if either is.",
+	operators.declare("||", "Joins two BLOBs, or else two values as text. NULL if either is.",
 		takes(anyKind, anyKind).gives(plan.String).binds(func(e *plan.Expr) (*plan.Expr, error) {
 			if slices.ContainsFunc(e.Args, func(a *plan.Expr) bool { return a.Type.Kind == plan.Null }) {
 				return plan.NullOf(plan.Of(plan.Null)), nil
+			}
+			if e.Args[0].Type == rawBytes && e.Args[1].Type == rawBytes {
+				e.Type = rawBytes
+				return e, nil
 			}
 			return onText(e)
 		}).runs(concatenate))

@@ -9,14 +9,15 @@ import (
 
 // This file makes JSON, from other types and from other JSON.
 
+var listTypes = [...]plan.Type{jsontext.String: plan.ListOf(varchar), jsontext.Object: plan.ListOf(jsonType), jsontext.Signed: plan.ListOf(bigint)}
+
 var (
 	jsonQuote = draft1("json_quote", "json_write.cuh", "", func(w *draft.Writer, s string) bool { jsontext.Quote(w, s); return true })
 	jsonFloat = draft1("json_float", "json_write.cuh", "", func(w *draft.Writer, v float64) bool { jsontext.WriteFloat(w, v); return true })
 
 	// jsonArray takes a list of strings, of JSON or of integers, and the kind of its elements.
 	jsonArray = draft2("json_array", "json_write.cuh", "", func(w *draft.Writer, list string, kind int64) bool {
-		element := map[jsontext.Kind]plan.Type{jsontext.String: varchar, jsontext.Object: jsonType, jsontext.Signed: bigint}[kind]
-		jsontext.Encode(w, plan.ListOf(element), plan.Value{Str: list})
+		jsontext.Encode(w, listTypes[kind], plan.Value{Str: list})
 		return true
 	})
 	// jsonEncode takes a nested value and its type's description.

@@ -46,6 +46,12 @@ func init() {
 	encodings.declare("uuid, gen_random_uuid, uuidv4", "A random UUID of version 4, fresh for each row. It is not fit to be a secret.",
 		takes().gives(plan.UUID).becomes(func(*plan.Expr) *plan.Expr { return callOf("uuid_from_bits", RandomBits(), RandomBits(), num(4)) }))
 
+	encodings.declare("uuidv7", "A random UUID of version 7, which has the time at which the statement started.",
+		takes().gives(plan.UUID).becomes(func(*plan.Expr) *plan.Expr {
+			high := plus(times(callOf("epoch_ms", now()), num(1<<16)), callOf("&", RandomBits(), num(1<<16-1)))
+			return callOf("uuid_from_bits", high, RandomBits(), num(7))
+		}))
+
 	one := takes(plan.UUID)
 	encodings.declare("uuid_extract_version", "The version of a UUID.", one.gives(plan.Uint32).runs(uuidVersion))
 	encodings.declare("uuid_extract_timestamp", "When a UUID of version 7 was made.", one.gives(plan.TimestampTZ).runs(uuidMicros))

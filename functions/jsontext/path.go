@@ -91,6 +91,8 @@ func nextIndex(path string, at int) (Step, int) {
 
 func nextName(path string, at int) (Step, int) {
 	switch c := peek(path, at); {
+	case c == '.' && peek(path, at+1) == '[':
+		return Step{Kind: Anywhere}, at + 1
 	case c == '.':
 		return Step{Kind: Anywhere}, at
 	case c == '*' && peek(path, at+1) == '*':

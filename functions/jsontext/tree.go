@@ -70,8 +70,16 @@ func byKey(values ...string) (keys []string, children map[string][]string) {
 	return keys, children
 }
 
-// Merge applies a patch, as RFC 7396 has it. As in DuckDB, the members that it changes move to the end.
+// Merge applies a patch, as RFC 7396 has it. As in DuckDB, the members that it changes move to the end, and a whole
+// value that is no object becomes the patch, nulls and all.
 func Merge(v, patch string) string {
+	if KindOf(v) != Object {
+		return patch
+	}
+	return merge(v, patch)
+}
+
+func merge(v, patch string) string {
 	if KindOf(patch) != Object {
 		return patch
 	}
@@ -88,7 +96,7 @@ func Merge(v, patch string) string {
 	}
 	for key, change := range Children(patch) {
 		if change != "null" {
-			members = append(members, key+":"+Merge(append(old[key], "")[0], change))
+			members = append(members, key+":"+merge(append(old[key], "")[0], change))
 		}
 	}
 	return "{" + strings.Join(members, ",") + "}"

@@ -167,6 +167,9 @@ func Member(v, name string) string {
 func inside(v string) string { return v[min(1, len(v)):max(len(v)-1, min(1, len(v)))] }
 
 func spells(escapedName, name string) bool {
+	if len(escapedName) < len(name) || strings.IndexByte(escapedName, '\\') < 0 {
+		return escapedName == name
+	}
 	for at := 0; at < len(escapedName); {
 		var room [utf8.UTFMax]byte
 		next, size := append(room[:0], escapedName[at]), 1

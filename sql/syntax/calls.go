@@ -16,7 +16,7 @@ func (p *parser) function() Expr {
 		p.advance()
 		return &Subquery{at: start.at, Kind: Exists, Query: p.bracketedQuery()}
 	case "overlay":
-		refuse(start, strings.ToUpper(start.key))
+		form = func() Expr { return call("overlay", p.overlayArgs()...) }
 	case "cast":
 		form = func() Expr {
 			arg := p.expr()
@@ -109,6 +109,19 @@ func (p *parser) substringArgs() []Expr {
 	}
 	if !hasStart && p.accept("from") {
 		args[1] = p.expr()
+	}
+	return args
+}
+
+// overlayArgs reads: text PLACING text FROM start [FOR count]; or ordinary arguments.
+func (p *parser) overlayArgs() []Expr {
+	args := list(p, p.expr)
+	if len(args) == 1 && p.accept("placing") {
+		args = append(args, p.expr())
+		p.expect("from")
+		if args = append(args, p.expr()); p.accept("for") {
+			args = append(args, p.expr())
+		}
 	}
 	return args
 }
