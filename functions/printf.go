@@ -110,7 +110,7 @@ func writtenField(f template.Field, x *plan.Expr, likeC bool) (*plan.Expr, error
 	switch t := x.Type; {
 	case t.Kind == plan.Null:
 		return plan.NullOf(varchar), nil
-	case !t.IsNumber() && is("s"):
+	case !t.IsNumber() && is("s") && checkCast(t, varchar) == nil:
 		if body, align = plan.Cast(x, varchar), "<"; f.Precision >= 0 {
 			body = sliceOf.of(varchar, body, num(0), num(int64(f.Precision)))
 		}

@@ -23,6 +23,10 @@ var stringSplit = draft2("string_split", "pieces.cuh", "", func(w *draft.Writer,
 
 // putPiece writes an element of a list of strings.
 func putPiece(w *draft.Writer, s string) {
+	if w.Size+2*len(s)+2 <= len(w.Room) { // room enough even if every byte is escaped
+		w.Size = len(packed.AppendText(w.Room[:w.Size], s))
+		return
+	}
 	size := packed.TextSize(s)
 	if w.Size+size <= len(w.Room) {
 		packed.AppendText(w.Room[:w.Size], s)

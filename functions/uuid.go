@@ -48,7 +48,7 @@ func init() {
 
 	encodings.declare("uuidv7", "A random UUID of version 7, which has the time at which the statement started.",
 		takes().gives(plan.UUID).becomes(func(*plan.Expr) *plan.Expr {
-			high := plus(times(callOf("epoch_ms", now()), num(1<<16)), callOf("&", RandomBits(), num(1<<16-1)))
+			high := plus(times(callOf("epoch_ms", callOf(clockNow)), num(1<<16)), callOf("&", RandomBits(), num(1<<16-1)))
 			return callOf("uuid_from_bits", high, RandomBits(), num(7))
 		}))
 

@@ -15,6 +15,14 @@ func (f *flow) eval(e *plan.Expr, guard pipeline.Value) datum {
 	case plan.ExprLiteral:
 		return f.literal(e.Type, e.Value)
 	}
+	// What a CASE has computed for its condition serves its results too. Few look further up than this.
+	const farthest = 16
+	for wider, i := guard, 0; wider != pipeline.True && i < farthest; i++ {
+		wider = f.Wider(wider)
+		if d, ok := f.made[memoKey{expr: e, guard: wider, within: f.Trying()}]; ok {
+			return d
+		}
+	}
 	return f.memo(memoKey{expr: e, guard: guard, within: f.Trying()}, func() datum {
 		if d, ok := f.onDictionary(e, guard); ok {
 			return d

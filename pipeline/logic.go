@@ -25,6 +25,14 @@ func (b *Builder) logic(op Op, args ...Value) Value {
 	return b.add(Step{Op: op, Class: functions.Bool, Args: args, Range: boolRange})
 }
 
+// Wider is true wherever a guard is: the one that And narrowed to make it, or else True.
+func (b *Builder) Wider(guard Value) Value {
+	if s := &b.steps[guard]; s.Op == And {
+		return s.Args[0]
+	}
+	return True
+}
+
 // And is true where both are.
 func (b *Builder) And(x, y Value) Value {
 	switch {

@@ -1,6 +1,8 @@
 package jsontext
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode/utf16"
 
@@ -21,7 +23,7 @@ func peek(s string, at int) byte {
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
 
 func skipSpace(s string, at int) int {
-	for at < len(s) && isSpace(s[at]) {
+	for at < len(s) && s[at] <= ' ' && isSpace(s[at]) {
 		at++
 	}
 	return min(at, len(s))
@@ -80,16 +82,17 @@ func checkScalar(s string, at int) int {
 	if peek(s, at) == '"' {
 		return checkString(s, at)
 	}
-	for _, word := range [...]string{"true", "false", "null"} {
-		if strings.HasPrefix(s[at:], word) {
-			return at + len(word)
-		}
-	}
+	start := at
 	if peek(s, at) == '-' {
 		at++
 	}
 	if peek(s, at)-'0' < 10 {
 		return checkNumber(s, at)
+	}
+	for _, word := range [...]string{"true", "false", "null"} {
+		if strings.HasPrefix(s[start:], word) {
+			return start + len(word)
+		}
 	}
 	for _, word := range [...]string{"infinity", "inf", "nan"} {
 		if len(s)-at >= len(word) && strings.EqualFold(s[at:at+len(word)], word) {
@@ -117,11 +120,23 @@ func checkNumber(s string, start int) int {
 	return at
 }
 
+// skipPlain passes, 8 at a time, over bytes that mean nothing in a string. It may stop short near the end of s.
+func skipPlain(s string, at int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; at+8 <= len(s); at += 8 {
+		w := binary.LittleEndian.Uint64([]byte(s[at : at+8]))
+		if special := ((w - ' '*ones) | ((w ^ '"'*ones) - ones) | ((w ^ '\\'*ones) - ones)) &^ w & highs; special != 0 {
+			return at + bits.TrailingZeros64(special)/8
+		}
+	}
+	return at
+}
+
 func checkString(s string, at int) int {
 	if peek(s, at) != '"' {
 		return -1
 	}
-	for at++; at < len(s) && s[at] >= ' '; at++ {
+	for at = skipPlain(s, at+1); at < len(s) && s[at] >= ' '; at = skipPlain(s, at+1) {
 		switch s[at] {
 		case '"':
 			return at + 1

@@ -61,7 +61,7 @@ func Root(document string) string {
 }
 
 func stringEnd(s string, at int) int {
-	for at++; at < len(s) && s[at] != '"'; at++ {
+	for at = skipPlain(s, at+1); at < len(s) && s[at] != '"'; at = skipPlain(s, at+1) {
 		if s[at] == '\\' {
 			at++
 		}
