@@ -24,7 +24,17 @@ func IsWindow(name string) bool {
 	return f != nil && f.topic == string(windows)
 }
 
-// BindWindow is Bind for a window function or an aggregate over a window that has this order. It gives c.Col its type,
+// WindowOrder is what a window with this frame must sort by. A RANGE of times must not go round past midnight.
+func WindowOrder(order []plan.SortKey, f plan.Frame) []plan.SortKey {
+	if f.Unit != plan.FrameRange || f.Start.Offset == nil && f.End.Offset == nil || len(order) != 1 || order[0].Expr.Type.Kind != plan.Time {
+		return order
+	}
+	key := order[0]
+	key.Expr = retype(key.Expr, timestamp)
+	return []plan.SortKey{key}
+}
+
+// BindWindow is Bind for a window function or an aggregate over a window in its WindowOrder. It gives c.Col its type,
 // and turns the offsets of c.Frame from what SQL writes into what plans hold.
 func BindWindow(c plan.WindowCall, order []plan.SortKey) (_ plan.WindowCall, err error) {
 	f := declared[strings.ToLower(c.Func)]

@@ -16,11 +16,9 @@ func init() {
 	aggregates.declare("last", "The value in the last row, even if NULL.", one).follows(atEnd(-1))
 	aggregates.declare("any_value", "The first value that is not NULL.", one).
 		follows(func(r rows) *plan.Expr { return atEnd(0)(r.having(r.Args[0])) })
-	for name, extreme := range map[string]string{"min": "smallest", "max": "largest"} {
-		declareExtremes(name, extreme)
-	}
+	declareExtremes(plan.AggMin, "smallest")
+	declareExtremes(plan.AggMax, "largest")
 
-	hasOrder := func(a plan.Agg) bool { return a.OrderBy != nil }
 	aggregates.declare("list, array_agg", "The values, NULLs too, as a list. NULL if there are no rows.", one.gives(plan.List).becomes(givesList)).
 		follows(func(r rows) *plan.Expr { return r.inOwnOrder().list(r.Args[0]) }).needsList = hasOrder
 	aggregates.declare("string_agg, group_concat, listagg", "The values as text, with a constant or else a comma between them.",
@@ -42,6 +40,8 @@ func init() {
 	f.overRows, f.needsList, f.counts = entropy, always, true
 }
 
+func hasOrder(a plan.Agg) bool { return a.OrderBy != nil }
+
 func always(plan.Agg) bool { return true }
 
 // declareExtremes adds arg_min and its kin, if name is min.
@@ -51,7 +51,7 @@ func declareExtremes(name, extreme string) {
 			for _, i := range skipped {
 				r = r.having(r.Args[i])
 			}
-			keys := slices.Concat([]plan.SortKey{{Expr: OrderKey(r.Args[1]), Desc: name == "max"}}, r.OrderBy)
+			keys := slices.Concat([]plan.SortKey{{Expr: OrderKey(r.Args[1]), Desc: name == plan.AggMax}}, r.OrderBy)
 			if len(r.Args) > 2 {
 				return r.sorted(keys).top(r.Args[0], r.Args[2])
 			}

@@ -68,8 +68,9 @@ func init() {
 	spread("regr_sxx", "The sum of the squares of x's distances from its mean.", two, moments.xx)
 	spread("regr_syy", "The same for y.", two, moments.yy)
 	spread("regr_sxy", "The sum of the products of the two distances.", two, moments.xy)
-	declare("regr_intercept", "Where the least-squares line has x = 0. NULL if x is constant.", two, func(m moments) *plan.Expr {
-		return provided(versusZero(plan.OpNe, m.xx()), minus(m.mean(m.y), times(ratio(m.xy(), m.xx()), m.mean(m.x))))
+	declare("regr_intercept", "Where the least-squares line has x = 0. NULL if the slope is NaN.", two, func(m moments) *plan.Expr {
+		slope := ratio(m.xy(), m.xx())
+		return provided(not(applied("isnan", slope)), minus(m.mean(m.y), times(slope, m.mean(m.x))))
 	})
 	declare("regr_avgx", "The mean of x, over the rows that have both.", two, func(m moments) *plan.Expr { return m.mean(m.x) })
 	declare("regr_avgy", "The mean of y, over the rows that have both.", two, func(m moments) *plan.Expr { return m.mean(m.y) })

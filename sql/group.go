@@ -174,7 +174,8 @@ func (b *binder) aggregate(call *syntax.Call, s scope) *plan.Expr {
 	owner := s
 	// As in DuckDB, reading columns only through a subquery does not move it.
 	readsColumn := func(e *plan.Expr) bool { return e != nil && contains(e, plan.ExprColumn) }
-	if readsColumn(a.Filter) || slices.ContainsFunc(a.Args, readsColumn) {
+	keys := mapped(a.OrderBy, func(k plan.SortKey) *plan.Expr { return k.Expr })
+	if readsColumn(a.Filter) || slices.ContainsFunc(slices.Concat(a.Args, keys), readsColumn) {
 		owner, _ = watch.nearestRead()
 	}
 	if !owner.clause.seesGroups() {

@@ -13,6 +13,7 @@ type Windows struct{ nodes []*plan.Window }
 // Add types a call as functions.BindWindow does, computes it unless an equal one already is, and refers to its result.
 // The keys of order must have been through functions.OrderKey.
 func (ws *Windows) Add(q *plan.Query, partition []*plan.Expr, order []plan.SortKey, c plan.WindowCall) (*plan.Expr, error) {
+	order = functions.WindowOrder(order, c.Frame)
 	c, err := functions.BindWindow(c, order)
 	if err != nil {
 		return nil, err
