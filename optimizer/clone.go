@@ -78,8 +78,11 @@ func (o *optimizer) clone(n plan.Node, outer substitution) plan.Node {
 	case *plan.Working:
 		c.Cols = o.fresh(c.Cols)
 	case *plan.Recursive:
-		c.Cols = o.fresh(c.Cols)
-		o.copyRoundCTEs(c.Step, c.ID, map[*plan.CTE]*plan.CTE{})
+		// One copy may come to read another, so each needs an ID of its own. Those of front ends are not negative.
+		o.copied++
+		old := c.ID
+		c.ID, c.Cols = -o.copied, o.fresh(c.Cols)
+		o.renameRounds(c.Step, old, c.ID, map[*plan.CTE]*plan.CTE{})
 	case *plan.Repeat:
 		c.Copy = o.query.NewColumn(c.Copy.Name, c.Copy.Type)
 	case *plan.Series:

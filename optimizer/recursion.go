@@ -30,9 +30,12 @@ func (o *optimizer) recursionsRead(n plan.Node) []int {
 	return slices.DeleteFunc(read, func(id int) bool { return slices.Contains(inside, id) })
 }
 
-// copyRoundCTEs gives the copy of a recursion's Step its own copies of the CTEs that belong to the recursion.
-func (o *optimizer) copyRoundCTEs(step plan.Node, id int, copies map[*plan.CTE]*plan.CTE) {
+// renameRounds makes the copy of a recursion's Step read another ID, through its own copies of the recursion's CTEs.
+func (o *optimizer) renameRounds(step plan.Node, id, renamed int, copies map[*plan.CTE]*plan.CTE) {
 	o.walkDeep(step, func(n plan.Node) {
+		if w, ok := n.(*plan.Working); ok && w.ID == id {
+			w.ID = renamed
+		}
 		ref, ok := n.(*plan.CTERef)
 		if !ok || !slices.Contains(o.recursionsRead(ref), id) {
 			return
@@ -40,7 +43,7 @@ func (o *optimizer) copyRoundCTEs(step plan.Node, id int, copies map[*plan.CTE]*
 		old := ref.CTE
 		if copies[old] == nil {
 			copies[old] = &plan.CTE{Name: old.Name, Root: o.clone(old.Root, nil)}
-			o.copyRoundCTEs(copies[old].Root, id, copies)
+			o.renameRounds(copies[old].Root, id, renamed, copies)
 		}
 		ref.CTE = copies[old]
 		from, to := old.Root.Columns(), ref.CTE.Root.Columns()

@@ -20,7 +20,7 @@ func (n *Repeat) Exprs() []**Expr { return []**Expr{&n.Times} }
 
 // Recursive outputs Seed's rows, and then Step's again and again until it gives none. Column i of both has the type of Cols[i].
 type Recursive struct {
-	ID         int // unique in the query, but kept by copies of the node
+	ID         int // unique in the query; only the optimizer makes negative ones
 	Seed, Step Node
 	Cols       []Column
 	// Top, if above zero, says that only so many leading rows are needed.

@@ -1,4 +1,4 @@
-"""Print a SQL test file of random joins, subqueries and groupings, for testdata/answer.py to answer.
+"""Print a SQL test file of random joins, subqueries, groupings and windows, for testdata/answer.py to answer.
 
 Usage: python optimizer/testdata/random_queries.py SEED COUNT
 """
@@ -71,12 +71,43 @@ class Writer:
             return f"(select {self.value(inner)} {body} order by 1 {self.pick('', 'desc')} limit 1)"
         return f"(select {self.aggregate(inner)} {body})"
 
+    def window(self, columns: list[str]) -> str:
+        """Return a call whose value does not depend on the order of ties."""
+        x, partition = self.value(columns), self.pick("", *[f"partition by {self.value(columns)}"] * 3)
+        call = self.pick("rank()", "dense_rank()", "count(*)", f"sum({x})", f"max({x})")
+        return f"({call} over ({partition} order by {self.value(columns)} {self.pick('', 'desc')}))::int"
+
+    def recursion(self, outer: list[str], depth: int) -> str:
+        self.aliases += 1
+        name = f"r{self.aliases}"
+        table, columns = self.source(0)
+        own = [f"{name}.a", f"{name}.b"]
+        where = self.condition(own + columns + outer[:1], depth)
+        seed = f"select a, {self.value(outer) if outer else 'b'}, 0 from {self.pick('pair', 'messy')}"
+        step = f"select {self.value(columns)}, {self.value(own)}, {name}.c + 1 from {name} join {table} on {name}.a = {columns[0]}"
+        union = self.pick("union", "union all")
+        return f"with recursive {name}(a, b, c) as ({seed} {union} {step} where {name}.c < 2 and {where}) from {name}"
+
+    def lateral(self, outer: list[str], depth: int) -> str:
+        body, inner = self.body(outer, depth, 1)
+        a, b, x = self.value(inner), self.value(inner + outer), self.value(outer)
+        return self.pick(
+            f"select {a} as a, {b} as b, {self.window(inner + outer)} as c {body}",
+            f"select {a} as a, {b} as b, 1 as c {body} order by 1, 2 desc limit 2 offset {self.pick('0', '1')}",
+            f"select {self.aggregate(inner)} as a, {self.aggregate(inner)} as b, {x} as c {body}",
+            f"select {x} as a, unnest([{self.value(outer)}, 2]) as b, 3 as c where {self.condition(outer, 0)}",
+            f"select {x} as a, 1 as b, {self.value(outer)} as c where {self.condition(outer, depth)}",
+            self.recursion(outer, 0),
+        )
+
     def source(self, depth: int) -> tuple[str, list[str]]:
         self.aliases += 1
         alias = f"t{self.aliases}"
         text = self.pick(*self.tables)
         if depth > 0 and self.chance(0.3):
             text = f"({self.select(depth - 1)})"
+        elif depth > 0 and self.chance(0.05):
+            text = f"({self.recursion([], depth - 1)})"
         return f"{text} {alias}", [f"{alias}.{column}" for column in "abc"]
 
     def body(self, outer: list[str], depth: int, most: int) -> tuple[str, list[str]]:
@@ -84,6 +115,11 @@ class Writer:
         text, columns = self.source(depth)
         for _ in range(self.random.randrange(most)):
             right, more = self.source(depth)
+            if depth > 0 and self.chance(0.15):
+                alias = more[0].split(".")[0]
+                text += f" {self.pick('', 'left')} join lateral ({self.lateral(columns + outer[:1], depth - 1)}) {alias} on true"
+                columns = columns + more
+                continue
             kind = self.pick("", "", "", "", "left", "left", "right", "full", "semi", "anti")
             on = f"{self.value(columns)} {self.pick(*['='] * 8, '<', 'is not distinct from')} {self.value(more)}"
             if self.chance(0.3):
@@ -106,6 +142,11 @@ class Writer:
             return f"select {a} as a, {self.aggregate(columns)} as b, {self.aggregate(columns)} as c {body} group by 1"
         if roll < 0.3:
             return f"select {a} as a, {b} as b, {self.aggregate(columns)} as c {body} group by 1, 2"
+        if roll < 0.33:
+            a, b = self.pick(*columns), self.pick(*columns)
+            return f"select {a} as a, {b} as b, {self.aggregate(columns)} as c {body} group by rollup ({a}, {b})"
+        if roll > 0.85:
+            c = self.window(columns)
         if roll < 0.45 and depth > 0:
             c = self.pick(self.scalar(columns, depth - 1), f"({self.subquery_condition(columns, depth - 1)})::int")
         text = f"select {self.pick('', '', '', 'distinct ')}{a} as a, {b} as b, {c} as c {body}"
