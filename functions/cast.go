@@ -19,6 +19,9 @@ func BindCast(e *plan.Expr, to plan.Type, pos fault.Pos) (*plan.Expr, error) {
 	case e.Type == to && !adapts(e, to):
 		return e, nil
 	}
+	if parts := castInSession(e, to); parts != nil {
+		return place(parts, []*plan.Expr{e}, pos), nil
+	}
 	// A literal is cast even to its own type, which stops it from adapting to others.
 	return &plan.Expr{Kind: plan.ExprCast, Type: to, Args: []*plan.Expr{e}, Pos: pos}, nil
 }

@@ -78,6 +78,8 @@ func CommonType(a, b plan.Type) (plan.Type, bool) {
 	switch {
 	case a == b || b.Kind == plan.Null:
 		return a, true
+	case a.IsNested() && b.IsNested():
+		return commonNested(a, b, CommonType)
 	case shared[kindPair{a.Kind, b.Kind}] != plan.Null:
 		return plan.Of(shared[kindPair{a.Kind, b.Kind}]), true
 	case a.IsExact() && b.IsExact() && (a.Kind == plan.Decimal || b.Kind == plan.Decimal):
@@ -145,6 +147,12 @@ func coerce(e *plan.Expr, t plan.Type) *plan.Expr {
 	}
 	if held, ok := exactlyAs(e, t); ok {
 		return held
+	}
+	if isLiteral(e) && e.Type.IsNested() && sameForm(e.Type, t) {
+		return plan.Lit(t, e.Value).At(e.Pos)
+	}
+	if parts := castInSession(e, t); parts != nil {
+		return parts
 	}
 	return plan.Cast(e, t)
 }

@@ -55,6 +55,9 @@ func equatable(a, b plan.Type) (plan.Type, bool) {
 	if t, ok := orderable(a, b); ok {
 		return t, true
 	}
+	if a.IsNested() && b.IsNested() {
+		return commonNested(a, b, equatable)
+	}
 	gives := func(from, to plan.Type) bool {
 		return (from.Kind == plan.String || from.Kind == plan.JSON) && to.Kind != plan.Opaque || from.Kind == plan.Bool && to.IsNumber()
 	}

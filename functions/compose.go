@@ -74,10 +74,10 @@ func init() {
 				e.Type = rawBytes
 				return e, nil
 			}
-			return onText(e)
+			return onTextOrLists(e)
 		}).runs(concatenate))
 	text.declare("concat", "Joins values as text, leaving out NULLs.",
-		takes(anyKind).orMore().gives(plan.String).binds(onText).expands(func(e *plan.Expr) *plan.Expr { return joinPresent(e.Args) }))
+		takes(anyKind).orMore().gives(plan.String).binds(onTextOrLists).expands(func(e *plan.Expr) *plan.Expr { return joinPresent(e.Args) }))
 	text.declare("concat_ws", "Joins the other values as text with the first between them, leaving out NULLs.",
 		takes(plan.String, anyKind).orMore().gives(plan.String).binds(onText).expands(joinSeparated))
 	text.declare("repeat", "A string n times.", takes(plan.String, plan.Int64).gives(plan.String).runs(repeatString))

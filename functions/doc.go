@@ -6,7 +6,7 @@
 // the cuda folder, that compute the same thing.
 //
 // To add a function, declare it in the file for its topic. If the operators can express it, that is all; otherwise add
-// a kernel and its device function. Then call it in a testdata/sql/functions*.test file, and renew docs/functions.md:
+// a kernel and its device function. Then call it in a testdata/sql/functions*.test file, and renew docs/functions:
 //
 //	go test ./functions -run TestReference -update
 //	python functions/testdata/result_types.py

@@ -17,6 +17,9 @@ func Header(name string) string {
 	if generate := generatedHeaders[name]; generate != nil {
 		return generate()
 	}
+	if text, ok := madeHeaders.Load(name); ok {
+		return text.(string)
+	}
 	text, err := headerFiles.ReadFile("cuda/" + name)
 	if err != nil {
 		panic("functions: " + err.Error())

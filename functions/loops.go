@@ -15,7 +15,14 @@ import (
 var kernels = map[string]*Kernel{}
 
 // LookupKernel is the kernel that an ExprKernel names, or nil.
-func LookupKernel(name string) *Kernel { return kernels[name] }
+func LookupKernel(name string) *Kernel {
+	if k := kernels[name]; k != nil {
+		return k
+	}
+	made, _ := madeKernels.Load(name)
+	k, _ := made.(*Kernel)
+	return k
+}
 
 type scalar interface {
 	bool | int64 | wide.Int | float64 | string
@@ -147,6 +154,9 @@ func try3[A, B, C, R scalar](name, header, fault string, f func(*Call, A, B, C) 
 func rowError(err error, fault string, first any) error {
 	if !errors.Is(err, errRow) {
 		return err
+	}
+	if errors.Is(err, errPacked) {
+		first = nil
 	}
 	switch v := first.(type) {
 	case string:

@@ -1,6 +1,10 @@
 package functions
 
 import (
+	"cmp"
+	"fmt"
+	"sync"
+
 	"github.com/gqe/gqe/functions/packed"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/plan"
@@ -9,6 +13,23 @@ import (
 // This file is the vocabulary that expansions build and read nested values in. An element travels as a BLOB.
 
 var rawBytes = plan.Of(plan.Blob)
+
+// errPacked is errRow for a kernel whose first argument is packed, and so is not to be quoted.
+var errPacked = fmt.Errorf("%w on a nested value", errRow)
+
+var drafts = sync.Pool{New: func() any { return new([]byte) }}
+
+// write makes a result string of what fill appends to an empty slice. It is for results no larger than a few times the
+// arguments, since the draft lies outside the budgets.
+func (c *Call) write(fill func([]byte) []byte) (string, error) {
+	draft := drafts.Get().(*[]byte)
+	defer drafts.Put(draft)
+	*draft = fill((*draft)[:0])
+	return c.keep(*draft)
+}
+
+// orNullElement is NULL in place of a missing element.
+func orNullElement(element string) string { return cmp.Or(element, packed.Null) }
 
 var (
 	packInt = try1("pack_int", "packed.cuh", "", func(c *Call, v int64) (string, error) {
@@ -40,10 +61,17 @@ var (
 		return c.keep([]byte(s))
 	}).calls("gqe::packed::text_of")
 
+	presentElement = try1("present_element", "list_read.cuh", "", func(c *Call, element string) (string, error) {
+		if element != "" {
+			return element, nil
+		}
+		return c.keep([]byte(packed.Null))
+	})
+
 	// sameBytes gives bytes another type.
 	sameBytes = map1("same_bytes", "packed.cuh", func(s string) string { return s }).calls("Str")
 
-	countElements = map1("count_elements", "packed.cuh", packed.Count).calls("gqe::packed::count").between(0, 1<<40)
+	countElements = map1("count_elements", "packed.cuh", packed.Count).calls("gqe::packed::count").between(0, longestString)
 	nthElement    = map2("list_nth", "list_read.cuh", func(list string, i int64) string {
 		if i < 0 {
 			i += packed.Count(list) + 1
@@ -75,8 +103,10 @@ func reread(e *plan.Expr, t plan.Type) *plan.Expr {
 func pack(x *plan.Expr) *plan.Expr {
 	var element *plan.Expr
 	switch t := x.Type; {
-	case x.Kind == plan.ExprLiteral || t.Kind == plan.Null:
+	case x.Kind == plan.ExprLiteral:
 		return bytesLit(rawBytes, string(packed.Append(nil, t, x.Value)))
+	case t.Kind == plan.Null: // it is still computed, since that may fail
+		return when(isNull(x), bytesLit(rawBytes, packed.Null), bytesLit(rawBytes, ""))
 	case t.IsNested():
 		element = packNested.of(rawBytes, x)
 	case t.HeldAsBytes():
@@ -84,13 +114,19 @@ func pack(x *plan.Expr) *plan.Expr {
 	case t.IsFloat():
 		element = packFloat.of(rawBytes, x)
 	case t.Kind == plan.Interval:
-		element = packNested.of(rawBytes, concatenate.of(rawBytes, packWide.of(rawBytes, OrderKey(x)), packWide.of(rawBytes, x)))
+		element = packNested.of(rawBytes, intervalParts(x))
 	case t.Kind == plan.Bool:
 		element = packInt.of(rawBytes, oneIf(x))
 	default:
 		element = narrowest(t, packInt, packWide).of(rawBytes, x)
 	}
 	return plan.Call(plan.OpCoalesce, rawBytes, element, bytesLit(rawBytes, packed.Null))
+}
+
+// intervalParts is the struct that an interval is packed as: the length that orders it, and then its fields.
+func intervalParts(x *plan.Expr) *plan.Expr {
+	t := plan.StructOf(plan.Member{Type: hugeint}, plan.Member{Type: hugeint})
+	return concatenate.of(t, packWide.of(rawBytes, OrderKey(x)), packWide.of(rawBytes, x))
 }
 
 // packAll is the list or struct, of type t, that has these parts.

@@ -33,7 +33,7 @@ func nullWith(e *plan.Expr, cols []plan.Column) bool {
 		return all(e.Args, null)
 	case e.Is(plan.OpCase):
 		return all(results(e), null)
-	case e.Is(plan.OpIn):
+	case e.Is(plan.OpIn), e.Is(functions.MapElements):
 		return null(e.Args[0])
 	case e.Kind == plan.ExprCast, e.Kind == plan.ExprKernel, isComparison(e), isArithmetic(e),
 		e.Is(functions.Retype), e.Is(plan.OpNot), e.Is(plan.OpDiv), e.Is(plan.OpQuo), e.Is(plan.OpRem):

@@ -3,6 +3,7 @@ package optimizer
 import (
 	"slices"
 
+	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/plan"
 )
@@ -41,7 +42,7 @@ func (o *optimizer) folded(e *plan.Expr) *plan.Expr {
 	varies := func(e *plan.Expr) bool {
 		return isColumn(e) || e.Kind == plan.ExprSubquery || e.Is(plan.OpFail) || e.Is(plan.OpRandom)
 	}
-	if o.Evaluate == nil || contains(e, varies) || o.ctx.Err() != nil {
+	if o.Evaluate == nil || contains(e, varies) || functions.InLambda(e) || o.ctx.Err() != nil {
 		return nil
 	}
 	v, err := o.Evaluate(e)

@@ -16,7 +16,7 @@ import (
 func (b *binder) expr(e syntax.Expr, s scope) *plan.Expr {
 	before := b.size
 	defer b.height.Leave(b.enter(e))
-	if key := s.keyWrittenAs(e); key != nil {
+	if key := s.keyWrittenAs(e); key != nil && b.lambdas.parameters == nil {
 		return key.At(e.Pos())
 	}
 	bound := b.form(e, s)
@@ -43,8 +43,7 @@ func (b *binder) form(e syntax.Expr, s scope) *plan.Expr {
 	case *syntax.Parameter:
 		return b.parameter(e)
 	case *syntax.Column:
-		value, _ := b.name(e, s)
-		return value
+		return b.column(e, s)
 	case *syntax.Unary:
 		return call(e.Op, pos, b.expr(e.Arg, s))
 	case *syntax.Binary:
@@ -73,6 +72,7 @@ func (b *binder) form(e syntax.Expr, s scope) *plan.Expr {
 	case *syntax.Call:
 		return b.function(e, s)
 	case *syntax.Subquery:
+		defer b.outsideLambdas()()
 		return b.subquery(e, s)
 	case *syntax.Quantified:
 		return b.quantified(e, s)
@@ -145,7 +145,7 @@ func (b *binder) function(e *syntax.Call, s scope) *plan.Expr {
 
 // folded is e as a literal, if it is a constant that has a value.
 func (b *binder) folded(e *plan.Expr) *plan.Expr {
-	if e.Kind != plan.ExprLiteral && !varies(e) {
+	if e.Kind != plan.ExprLiteral && !varies(e) && !functions.InLambda(e) {
 		if v, err := b.env.Evaluate(e); err == nil && !v.Null {
 			return plan.Lit(e.Type, v).At(e.Pos)
 		}

@@ -32,7 +32,7 @@ func (b *binder) nestedForm(e syntax.Expr, s scope) *plan.Expr {
 	case *syntax.Try:
 		return b.try(e, s)
 	case *syntax.ArrayOf:
-		refuse(pos, "ARRAY of a query is not supported")
+		return b.arrayOf(e, s)
 	case *syntax.Named:
 		refuse(pos, "a named argument is not supported here; leave out %q", e.Name.Text+" :=")
 	case *syntax.Lambda:
@@ -42,10 +42,10 @@ func (b *binder) nestedForm(e syntax.Expr, s scope) *plan.Expr {
 }
 
 func (b *binder) try(e *syntax.Try, s scope) *plan.Expr {
-	arg := b.expr(e.Arg, s)
-	if e.IsCast && arg.Kind != plan.ExprCast {
-		return arg
+	if cast, ok := e.Arg.(*syntax.Cast); ok && e.IsCast {
+		return must(functions.BindTryCast(b.expr(cast.Arg, s), typeNamed(cast.Type), e.Pos()))
 	}
+	arg := b.expr(e.Arg, s)
 	return plan.Call(plan.OpTry, arg.Type, arg).At(e.Pos())
 }
 
@@ -79,6 +79,13 @@ func (b *binder) slice(e *syntax.Slice, s scope) *plan.Expr {
 		args = append(args, b.expr(e.Step, s))
 	}
 	return call("array_slice", e.Pos(), args...)
+}
+
+func fieldAt(value *plan.Expr, path []syntax.Name) *plan.Expr {
+	for _, name := range path {
+		value = field(value, name)
+	}
+	return value
 }
 
 func field(arg *plan.Expr, name syntax.Name) *plan.Expr {
@@ -117,10 +124,7 @@ func (b *binder) otherName(c *syntax.Column, s scope) *plan.Expr {
 			head := *c
 			head.Path = c.Path[:n]
 			value, _ := b.name(&head, s)
-			for _, name := range c.Path[n:] {
-				value = field(value, name)
-			}
-			return value
+			return fieldAt(value, c.Path[n:])
 		}
 	}
 	if row := b.tableRow(c, s); row != nil {
@@ -151,6 +155,9 @@ func (b *binder) tableRow(c *syntax.Column, from scope) *plan.Expr {
 
 // nestedCall binds the calls whose arguments are more than values. It is nil for any other.
 func (b *binder) nestedCall(e *syntax.Call, s scope) *plan.Expr {
+	if _, takesLambda := lambdaFunctions[e.Name]; takesLambda {
+		return b.lambdaCall(e, s)
+	}
 	switch e.Name {
 	case "struct_pack":
 		names, values := b.members(e.Args, s)
@@ -161,8 +168,10 @@ func (b *binder) nestedCall(e *syntax.Call, s scope) *plan.Expr {
 		}
 		names, values := b.members(e.Args[1:], s)
 		return call(e.Name, e.Pos(), b.expr(e.Args[0], s), must(functions.BindStruct(names, values, e.Pos())))
+	case "list_reduce", "array_reduce", "reduce":
+		refuse(e.Pos(), "%s is not supported; use list_aggregate, or a recursive query", e.Name)
 	}
-	return nil
+	return b.listAggregate(e, s)
 }
 
 func (b *binder) members(args []syntax.Expr, s scope) (names []string, values []*plan.Expr) {

@@ -32,7 +32,7 @@ def answer(db: duckdb.DuckDBPyConnection, sql: str, options: set[str]) -> list[s
     """Return the lines that follow a query's "----"."""
     result = db.sql(sql)
     # DuckDB quotes the name of the type of an untyped NULL.
-    types = [str(t).strip('"') for t in result.types]
+    types = ["NULL" if str(t) == '"NULL"' else str(t) for t in result.types]
     as_text = ", ".join(f"#{i + 1}::varchar" for i in range(len(types)))
     rows = [" | ".join(map(spell, row, types)) for row in result.project(as_text).fetchall()]
     if "rowsort" in options:

@@ -11,6 +11,23 @@ GQE_FN Str list_nth(Str list, i64 i) {
   return packed::next(list);
 }
 
+GQE_FN Str present_element(const Call& call, Str element) {
+  return element.n ? element : packed::write(call, [](packed::Writer& w) { w.byte(packed::NIL); });
+}
+
+GQE_COLD Str flatten_list(const Call& call, Str list) {
+  return packed::rewrite(call, list, [](packed::Writer& w, Str element) { w.bytes(packed::inside(element)); });
+}
+
+// The value, as an element, of the first of a map's entries with a key. It is empty if there is none.
+GQE_FN Str find_value(Str entries, Str wanted) {
+  while (entries.n) {
+    Str entry = packed::inside(packed::next(entries));
+    if (equal(packed::next(entry), wanted)) return entry;
+  }
+  return Str{};
+}
+
 constexpr i64 OFFSET_SIZE = 5;
 
 GQE_FN Str list_offsets(const Call& call, Str list) {

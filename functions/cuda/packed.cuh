@@ -4,7 +4,7 @@
 namespace gqe {
 namespace packed {
 
-enum : u8 { CLOSE = 0, OPEN = 1, TEXT = 2, ZERO = 0x40, FLOAT = 0x60, NIL = 0xff, ESCAPE = 1 };
+enum : u8 { CLOSE = 0, OPEN = 1, TEXT = 2, ZERO = 0x40, FLOAT = 0x60, FAILED = 0xfe, NIL = 0xff, ESCAPE = 1 };
 constexpr i64 FLOAT_SIZE = 9;
 
 GQE_FN i64 bytes_in(u64 v) { return v ? (71 - __clzll((i64)v)) / 8 : 0; }
@@ -99,6 +99,20 @@ GQE_FN Str skip(Str s, i64 n) {
 
 GQE_FN bool is_null(Str element) { return element.n == 0 || element.p[0] == NIL; }
 
+GQE_FN bool is_true(Str element) { return element.n == 2 && element.p[0] == ZERO + 1 && element.p[1] == 1; }
+
+GQE_FN bool has_null(Str list) {
+  while (list.n) {
+    if (is_null(next(list))) return true;
+  }
+  return false;
+}
+
+GQE_FN Str fail(const Call& call) {
+  call.fail();
+  return Str{};
+}
+
 template <class Unsigned>
 GQE_FN Unsigned digits_of(Str element) {
   Unsigned v = element.n && element.p[0] < ZERO ? ~(Unsigned)0 : 0;
@@ -129,41 +143,58 @@ GQE_FN Str text_of(const Call& call, Str element) {
   });
 }
 
-// Writes a value in two passes: with a null out it only adds up the size.
+// Writes a value in two passes, of which the first only adds up the size. What would pass the end is dropped: the second
+// may differ once the arena is full, and the rows then run again.
 struct Writer {
   u8* out;
-  i64 size;
+  i64 size, room;
+
+  // The place for n more bytes, or null.
+  __device__ u8* grow(i64 n) { return (size += n) <= room && out ? out + size - n : nullptr; }
 
   __device__ void byte(u8 c) {
-    if (out) out[size] = c;
-    size++;
+    if (u8* at = grow(1)) *at = c;
   }
   __device__ void bytes(Str s) {
-    if (out) append(out + size, s);
-    size += s.n;
+    if (u8* at = grow(s.n)) append(at, s);
+  }
+  // A missing element is written as NULL.
+  __device__ void element(Str s) { s.n ? bytes(s) : byte(NIL); }
+  __device__ void nested(Str value) {
+    if (u8* at = grow(value.n + 2)) append_nested(at, value);
   }
   __device__ void put(bool v) { put((i64)v); }
-  __device__ void put(i64 v) { size = out ? append_int(out + size, v) - out : size + int_size(v); }
-  __device__ void put(i128 v) { size = out ? append_wide(out + size, v) - out : size + wide_size(v); }
-  __device__ void put(double v) { size = out ? append_float(out + size, v) - out : size + FLOAT_SIZE; }
-  __device__ void put(Str v) { size = out ? append_text(out + size, v) - out : size + text_size(v); }
+  __device__ void put(i64 v) {
+    if (u8* at = grow(int_size(v))) append_int(at, v);
+  }
+  __device__ void put(i128 v) {
+    if (u8* at = grow(wide_size(v))) append_wide(at, v);
+  }
+  __device__ void put(double v) {
+    if (u8* at = grow(FLOAT_SIZE)) append_float(at, v);
+  }
+  __device__ void put(Str v) {
+    if (u8* at = grow(text_size(v))) append_text(at, v);
+  }
 };
 
 // A new value. fill takes a Writer&, runs twice, and must write the same each time.
 template <class Fill>
 GQE_FN Str write(const Call& call, Fill fill) {
-  Writer w{nullptr, 0};
-  i64 size = 0;
   // One loop, so that fill is compiled once.
-#pragma unroll 1
-  for (int pass = 0; pass < 2; pass++) {
+  for (Writer w{nullptr, 0, 0};; w.room = w.size, w.size = 0) {
     fill(w);
-    if (pass) break;
-    size = w.size;
-    if (!size || !(w.out = call.alloc(size))) return Str{};
-    w.size = 0;
+    if (w.out) return Str{w.out, w.size == w.room ? w.size : 0};
+    if (!w.size || !(w.out = call.alloc(w.size))) return Str{};
   }
-  return Str{w.out, size};
+}
+
+// A new value, with what change writes for each element of a list.
+template <class Change>
+GQE_FN Str rewrite(const Call& call, Str list, Change change) {
+  return write(call, [&](Writer& w) {
+    for (Str left = list; left.n;) change(w, next(left));
+  });
 }
 
 template <class T>

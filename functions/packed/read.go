@@ -140,21 +140,33 @@ func Text(element string) string {
 	return unsafe.String(&b[0], len(b))
 }
 
+// Held is Wide, but also reads an interval.
+func Held(element string) wide.Int {
+	if element != "" && element[0] == Open {
+		element = Skip(Inside(element), 1)
+	}
+	return Wide(element)
+}
+
+// Bytes is the text, blob or nested value that an element holds.
+func Bytes(element string) string {
+	if element != "" && element[0] == Open {
+		return Inside(element)
+	}
+	return Text(element)
+}
+
 // Value undoes Append.
 func Value(t plan.Type, element string) plan.Value {
 	switch {
 	case IsNull(element):
 		return plan.Value{Null: true}
-	case t.IsNested():
-		return plan.Value{Str: Inside(element)}
 	case t.HeldAsBytes():
-		return plan.Value{Str: Text(element)}
+		return plan.Value{Str: Bytes(element)}
 	case t.IsFloat():
 		return plan.Value{Float: Float(element)}
-	case t.Kind == plan.Interval:
-		element = Skip(Inside(element), 1)
 	}
-	return plan.Value{Int: Wide(element)}
+	return plan.Value{Int: Held(element)}
 }
 
 // Parts yields the type and value of each element of a list or map, or of each member of a struct.

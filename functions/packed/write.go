@@ -16,8 +16,14 @@ const (
 	Open  = 0x01
 )
 
-// Null is a NULL element.
-const Null = "\xff"
+// Some whole elements.
+const (
+	Null  = "\xff"
+	False = "\x40"
+	True  = "\x41\x01"
+	// Failed stands, while a lambda is computed under TRY, for an element that gave an error. No value has it.
+	Failed = "\xfe"
+)
 
 // FloatSize is the size of a float element.
 const FloatSize = 9
