@@ -14,6 +14,7 @@ import (
 	"github.com/gqe/gqe/catalog/internal/sourcetest"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
 )
 
 // fromJSON makes a table of one column, which is a slice of the array from its second value on. It fails t if the array is
@@ -37,7 +38,9 @@ func fromArray(t *testing.T, a arrow.Array, from int64) *catalog.Table {
 	return imported(t, record.Schema(), record)
 }
 
-func spell(t *testing.T, table *catalog.Table) string {
+func literals(t *testing.T, table *catalog.Table) string { return listed(t, table, plan.Value.Literal) }
+
+func listed(t *testing.T, table *catalog.Table, format func(plan.Value, plan.Type) string) string {
 	values, err := sourcetest.Scan(t, table, 0)
 	if err != nil {
 		return err.Error()
@@ -45,7 +48,7 @@ func spell(t *testing.T, table *catalog.Table) string {
 	typ := table.Fields()[0].Type
 	text := typ.String() + ":"
 	for _, v := range values {
-		text += " " + v.Literal(typ)
+		text += " " + format(v, typ)
 	}
 	return text
 }
@@ -71,15 +74,16 @@ func TestArrowsOtherTypesAreConverted(t *testing.T) {
 		{&arrow.Decimal32Type{Precision: 5, Scale: 1}, `"-1.5"`, "DECIMAL(5,1): -1.5"},
 		{&arrow.Decimal64Type{Precision: 12, Scale: 1}, `"-1.5"`, "DECIMAL(12,1): -1.5"},
 		{fixed.Date64, `"1969-12-30"`, "DATE: DATE '1969-12-30'"},
-		{fixed.Timestamp_s, `60`, "TIMESTAMP: TIMESTAMP '1970-01-01 00:01:00'"},
-		{fixed.Timestamp_ns, `-1`, "TIMESTAMP: TIMESTAMP '1969-12-31 23:59:59.999999'"},
+		{&arrow.TimestampType{Unit: arrow.Second}, `60`, "TIMESTAMP: TIMESTAMP '1970-01-01 00:01:00'"},
+		{&arrow.TimestampType{Unit: arrow.Nanosecond}, `-1`, "TIMESTAMP: TIMESTAMP '1969-12-31 23:59:59.999999'"},
 		{fixed.Timestamp_s, `9000000000000000`, `Arrow column "c" cannot be read: a value is out of range; mend the record`},
 		{fixed.Duration_ms, `-2`, "INTERVAL: INTERVAL '0 months 0 days -2000 microseconds'"},
 		{fixed.MonthInterval, `{"months":3}`, "INTERVAL: INTERVAL '3 months 0 days 0 microseconds'"},
 		{fixed.DayTimeInterval, `{"days":1,"milliseconds":2}`, "INTERVAL: INTERVAL '0 months 1 days 2000 microseconds'"},
-		{arrow.BinaryTypes.Binary, `"AA=="`, `column "c" of t cannot be read: it is Arrow's binary; leave it out of the query`},
+		{arrow.BinaryTypes.LargeBinary, `"/wA=",null`, `BLOB: BLOB "\xff\x00" NULL`},
+		{&arrow.Decimal256Type{Precision: 50}, `"1"`, `column "c" of t cannot be read: it is Arrow's decimal256(50, 0); leave it out of the query`},
 	} {
-		if got := spell(t, fromJSON(t, c.typ, c.json)); got != c.want {
+		if got := literals(t, fromJSON(t, c.typ, c.json)); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.typ, got, c.want)
 		}
 	}
@@ -99,7 +103,7 @@ func TestDictionariesWithNullsSpareEntriesAndBadIndexes(t *testing.T) {
 		"[0,3]": "outside its dictionary", "[-1]": "outside its dictionary",
 	} {
 		a := array.NewDictionaryArray(typ, parse(typ.IndexType, indexes), parse(typ.ValueType, `["z",null,"a"]`))
-		if got := spell(t, fromArray(t, a, 0)); !strings.Contains(got, want) {
+		if got := literals(t, fromArray(t, a, 0)); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", indexes, got, want)
 		}
 	}

@@ -9,7 +9,10 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// elementOf is how a field is written. Every column is optional, since nothing is known of its NULLs until it is read.
+// widestDecimal is what a HUGEINT is written as.
+var widestDecimal = plan.DecimalOf(plan.MaxPrecision, 0)
+
+// elementOf is how a flat field is written. Every column is optional, since nothing is known of its NULLs until it is read.
 func elementOf(f plan.Field) (format.SchemaElement, error) {
 	e := format.SchemaElement{Name: f.Name, RepetitionType: thrift.New(format.Optional)}
 	annotate := func(physical format.Type, converted deprecated.ConvertedType) {
@@ -43,7 +46,7 @@ func elementOf(f plan.Field) (format.SchemaElement, error) {
 		annotate(format.Int64, deprecated.TimestampMicros)
 	case plan.Decimal, plan.Int128:
 		if t.Kind == plan.Int128 {
-			t = plan.DecimalOf(plan.MaxPrecision, 0)
+			t = widestDecimal
 		}
 		switch {
 		case t.Precision <= 9:
@@ -56,7 +59,7 @@ func elementOf(f plan.Field) (format.SchemaElement, error) {
 		}
 		e.Precision, e.Scale = thrift.New(int32(t.Precision)), thrift.New(int32(t.Scale))
 		e.LogicalType.Value = &format.DecimalType{Precision: e.Precision.V, Scale: e.Scale.V}
-	case plan.Interval, plan.Opaque, plan.List, plan.Struct, plan.Map:
+	case plan.Interval, plan.Opaque, plan.Struct: // one with no members
 		return e, fault.New(fault.Unsupported, "column %q is %s, which cannot be written as Parquet; cast it to VARCHAR", f.Name, t)
 	default:
 		for converted, logical := range convertedTypes {

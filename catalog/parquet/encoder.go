@@ -41,10 +41,14 @@ func (e *groupEncoder) release() {
 	}
 }
 
-func (e *groupEncoder) addColumn(ctx context.Context, source catalog.Source, part, field int, as *format.SchemaElement) error {
+func (e *groupEncoder) addColumn(ctx context.Context, source catalog.Source, part, field int, leaves []leaf) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if source.Fields()[field].Type.IsNested() {
+		return e.addNested(ctx, source, part, field, leaves)
+	}
+	as := &leaves[0].element
 	c, err := source.Read(ctx, part, field, e.r)
 	if err != nil {
 		return err
@@ -77,10 +81,15 @@ func (e *groupEncoder) addColumn(ctx context.Context, source catalog.Source, par
 		}
 		from += n
 	}
+	e.addChunk(m, start)
+	return nil
+}
+
+// addChunk records the chunk whose pages lie from start to the end.
+func (e *groupEncoder) addChunk(m chunkMetadata, start int64) {
 	m.CompressedSize = int64(len(e.bytes)) - start
 	e.group.Columns = append(e.group.Columns, columnChunk{Metadata: thrift.New(m)})
 	e.group.TotalByteSize += m.UncompressedSize
-	return nil
 }
 
 func (e *groupEncoder) addDictionaryPage(m *chunkMetadata, p *prepared) error {

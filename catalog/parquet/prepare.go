@@ -48,10 +48,10 @@ func (p *prepared) prepare(c *memory.Column, f plan.Field) error {
 	default:
 		allowed := f.Type
 		if allowed.Kind == plan.Int128 {
-			allowed = plan.DecimalOf(plan.MaxPrecision, 0)
+			allowed = widestDecimal
 		}
 		if c.Range = recode.Bounds(c); !c.Range.Within(allowed.Range()) {
-			return fault.New(fault.Query, "column %q holds a value that does not fit Parquet's %s; cast it to DOUBLE", f.Name, allowed)
+			return tooWide(f.Name, allowed)
 		}
 		if err := p.prepareIntegers(c, c.Len-nulls); err != nil || f.Type.Kind != plan.UUID {
 			return err
@@ -59,6 +59,10 @@ func (p *prepared) prepare(c *memory.Column, f plan.Field) error {
 		return p.unflipUUIDs()
 	}
 	return nil
+}
+
+func tooWide(name string, allowed plan.Type) error {
+	return fault.New(fault.Query, "column %q holds a value that does not fit Parquet's %s; cast it to DOUBLE", name, allowed)
 }
 
 func (p *prepared) prepareIntegers(c *memory.Column, present int64) (err error) {

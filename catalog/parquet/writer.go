@@ -89,6 +89,7 @@ type Writer struct {
 	options WriteOptions
 	codec   format.CompressionCodec
 	fields  []plan.Field
+	leaves  [][]leaf // of each field
 	footer  fileMetadata
 }
 
@@ -100,16 +101,17 @@ func NewWriter(w io.Writer, fields []plan.Field, o WriteOptions) (*Writer, error
 	}
 	footer := fileMetadata{Version: 1, CreatedBy: "gqe", RowGroups: []rowGroup{}}
 	footer.Schema = append(footer.Schema, format.SchemaElement{Name: "schema", NumChildren: thrift.New(int32(len(fields)))})
+	var leaves [][]leaf
 	for _, f := range fields {
-		e, err := elementOf(f)
-		if err != nil {
+		var t tree
+		if err := t.add(leaf{path: []string{f.Name}}, f.Type, format.Optional); err != nil {
 			return nil, err
 		}
-		footer.Schema = append(footer.Schema, e)
-		footer.ColumnOrders = append(footer.ColumnOrders, columnOrder{thrift.New(empty{})})
+		footer.Schema, leaves = append(footer.Schema, t.elements...), append(leaves, t.leaves)
+		footer.ColumnOrders = append(footer.ColumnOrders, slices.Repeat([]columnOrder{{thrift.New(empty{})}}, len(t.leaves))...)
 	}
 	o.Threads = cmp.Or(max(o.Threads, 0), runtime.GOMAXPROCS(0))
-	out := &Writer{name: "the Parquet output", out: bufio.NewWriter(w), options: o, codec: codec, fields: fields, footer: footer}
+	out := &Writer{name: "the Parquet output", out: bufio.NewWriter(w), options: o, codec: codec, fields: fields, leaves: leaves, footer: footer}
 	return out, out.write([]byte(magic))
 }
 
@@ -151,7 +153,7 @@ func (w *Writer) Append(ctx context.Context, source catalog.Source) (err error) 
 		e := newGroupEncoder(pool.Reserve("writing Parquet"), w.codec, parts[part])
 		defer e.release()
 		for field := 0; field < len(w.fields) && parts[part] > 0; field++ {
-			if err := e.addColumn(ctx, source, part, field, &w.footer.Schema[field+1]); err != nil {
+			if err := e.addColumn(ctx, source, part, field, w.leaves[field]); err != nil {
 				return err
 			}
 		}

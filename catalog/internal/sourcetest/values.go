@@ -26,21 +26,25 @@ func Strings(name string, rows int, value func(i int) string) Column {
 	return Make(name, plan.Of(plan.String), rows, func(i int) plan.Value { return plan.Value{Str: value(i)} })
 }
 
-// Assorted makes columns of every type but INTERVAL, each with few values and with many, and with no NULLs, some, long
-// stretches of them, and nothing else.
-func Assorted(seed uint64, rows int) (columns []Column) {
-	rng := rand.New(rand.NewPCG(seed, 0))
+func flatTypes() []plan.Type {
 	types := []plan.Type{plan.DecimalOf(4, 1), plan.DecimalOf(15, 2), plan.DecimalOf(38, 10)}
 	for kind := plan.Bool; kind <= plan.Blob; kind++ {
 		if kind != plan.Decimal && kind != plan.Interval {
 			types = append(types, plan.Of(kind))
 		}
 	}
+	return types
+}
+
+// Assorted makes columns of every flat type but INTERVAL, each with few values and with many, and with no NULLs, some, long
+// stretches of them, and nothing else.
+func Assorted(seed uint64, rows int) (columns []Column) {
+	rng := rand.New(rand.NewPCG(seed, 0))
 	nulls := []func(int) bool{
 		func(int) bool { return false }, func(int) bool { return rng.IntN(4) == 0 },
 		func(i int) bool { return i < rows/2 }, func(int) bool { return true },
 	}
-	for _, t := range types {
+	for _, t := range flatTypes() {
 		for shape := range 2*len(nulls) - 1 {
 			choices := make([]plan.Value, []int{5, rows + 1}[shape%2])
 			for i := range choices {
@@ -59,7 +63,11 @@ func Assorted(seed uint64, rows int) (columns []Column) {
 
 func random(rng *rand.Rand, t plan.Type) plan.Value {
 	switch {
-	case t.HeldAsBytes():
+	case t.Kind == plan.JSON:
+		return plan.Value{Str: fmt.Sprintf(`{"é": %d}`, rng.IntN(1e6))}
+	case t.Kind == plan.Blob:
+		return plan.Value{Str: "\xff\x01\x00"[rng.IntN(4):] + fmt.Sprint(rng.IntN(1e6))}
+	case t.Kind == plan.String:
 		pieces := []string{"", "a", "é", "\x00", "日本", "0123456789"}
 		return plan.Value{Str: strings.Repeat(pieces[rng.IntN(6)], rng.IntN(9)) + fmt.Sprint(rng.IntN(1e6))[1:]}
 	case t.IsFloat() && rng.IntN(20) == 0:

@@ -2,6 +2,7 @@
 
     oracle.py write DIR ROWS            one table of many types, written in many ways
     oracle.py describe READER DIR       a line for each column of each file in DIR; READER is duckdb or pyarrow
+    oracle.py text FILE                 a line for each value, column by column, as DuckDB casts it to text
 
 A line is the file, the column, its type, the rows and a digest of the values, with tabs between. oracle_test.go prints
 the same lines from what gqe reads. To make the files here again:
@@ -180,5 +181,8 @@ if __name__ == "__main__":
             write(Path(folder), int(rows))
         case ["describe", reader, folder]:
             print(*describe(reader, Path(folder)), sep="\n")
+        case ["text", path]:
+            rows = duckdb.read_parquet(path).project("coalesce(columns(*)::varchar, 'NULL')").fetchall()
+            print(*(value for column in zip(*rows, strict=True) for value in column), sep="\n")
         case _:
             sys.exit(__doc__)
