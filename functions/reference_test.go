@@ -2,22 +2,14 @@ package functions
 
 import (
 	"flag"
-	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
-	"testing"
 
 	"github.com/gqe/gqe/plan"
 )
 
-var update = flag.Bool("update", false, "rewrite the tables of docs/functions.md")
-
-const (
-	referencePath   = "../docs/functions.md"
-	referenceMarker = "<!-- The rest is written by `go test ./functions -run TestReference -update`. -->\n"
-)
+var update = flag.Bool("update", false, "rewrite the pages in docs/functions")
 
 func allFunctions() (all []*function) {
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
@@ -101,34 +93,4 @@ func fold(o overload, left []string) (line string, covered []string) {
 // keepFirst turns word back into kind, but for its first n uses.
 func keepFirst(line, word string, n int, kind plan.Kind) string {
 	return strings.Replace(strings.ReplaceAll(line, word, kindName(kind)), kindName(kind), word, n)
-}
-
-func referenceTables() string {
-	var page strings.Builder
-	for _, section := range []topic{operators, conditionals, numbers, text, patterns, jsonTopic, encodings, dates, intervals, aggregates, statistics, windows} {
-		fmt.Fprintf(&page, "\n## %s\n\n| Name | Types | Meaning |\n|---|---|---|\n", section)
-		for _, f := range allFunctions() {
-			if f.topic == string(section) {
-				names := strings.ReplaceAll(strings.Join(f.names, "`, `"), "|", `\|`)
-				fmt.Fprintf(&page, "| `%s` | %s | %s |\n", names, strings.Join(shapes(f.overloads), "<br>"), f.doc)
-			}
-		}
-	}
-	return page.String()
-}
-
-func TestReference(t *testing.T) {
-	page := string(must(os.ReadFile(referencePath)))
-	introduction, _, _ := strings.Cut(page, referenceMarker)
-	want := introduction + referenceMarker + referenceTables()
-	if *update {
-		succeed(t, os.WriteFile(referencePath, []byte(want), 0o644))
-	} else if page != want {
-		t.Error("docs/functions.md is stale; run go test ./functions -run TestReference -update")
-	}
-	for _, f := range allFunctions() {
-		if !strings.Contains(want, f.doc) || !strings.HasSuffix(f.doc, ".") {
-			t.Errorf("%s needs a sentence of documentation, under a topic that the page has", f.names[0])
-		}
-	}
 }

@@ -1,4 +1,4 @@
-"""Write result_types.txt: the type that DuckDB gives each function in docs/functions.md, for many types of argument.
+"""Write result_types.txt: the type that DuckDB gives each function in docs/functions, for many types of argument.
 
 Usage: python functions/testdata/result_types.py
 
@@ -57,7 +57,7 @@ def result_type(db: duckdb.DuckDBPyConnection, name: str, args: list[str]) -> st
 def main() -> None:
     db = duckdb.connect(config={"threads": 1})
     db.execute("create table t as select " + ", ".join(f'null::{t} as "{s}"' for t, s in SHORT_NAMES.items()))
-    page = (HERE / "../../docs/functions.md").read_text(encoding="utf-8")
+    page = "".join(path.read_text(encoding="utf-8") for path in sorted((HERE / "../../docs/functions").glob("*.md")))
     lines = [" ".join(SAMPLES)]
     for escaped, signatures in re.findall(r"^\| `(.+?)`[^(]* \| (\(.*?) \| ", page, re.MULTILINE):
         name = escaped.replace("\\", "")
