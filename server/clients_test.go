@@ -79,5 +79,5 @@ func TestJDBC(t *testing.T) {
 	}
 	jar, f := tool(t, "jdbc/*.jar", "test-full"), tpchServer(t)
 	got := outputOf(t, "java", "--add-opens=java.base/java.nio=ALL-UNNAMED", "-cp", jar, "testdata/JdbcClient.java", f.server.Address(), password)
-	f.gives("gqe part partsupp r_regionkey r_name r_comment 60175 BRAZIL")(strings.Join(strings.Fields(got), " "), nil)
+	f.gives("gqe part partsupp r_regionkey r_name r_comment 60175 BRAZIL 2 1")(strings.Join(strings.Fields(got), " "), nil)
 }

@@ -15,6 +15,10 @@ public class JdbcClient {
       prepared.setInt(1, 2);
       prepared.setString(2, "B%");
       print(prepared.executeQuery(), "n_name");
+      statement.execute("create table made (k integer)");
+      System.out.println(statement.executeUpdate("insert into made values (3), (4)"));
+      statement.execute("set integer_division = true");
+      print(statement.executeQuery("select max(k) / 3 as n from made"), "n");
     }
   }
 
