@@ -52,16 +52,23 @@ type JoinKey struct {
 }
 
 // Columns implements Node.
-func (n *Join) Columns() []Column {
+func (n *Join) Columns() []Column { return slices.Clip(appendColumns(nil, n)) }
+
+// appendColumns passes one slice down a tree of joins, where a copy at each level would take quadratic time.
+func appendColumns(cols []Column, node Node) []Column {
+	n, ok := node.(*Join)
+	if !ok {
+		return append(cols, node.Columns()...)
+	}
 	switch n.Kind {
 	case SemiJoin, AntiJoin:
-		return n.Left.Columns()
+		return appendColumns(cols, n.Left)
 	case RightSemiJoin, RightAntiJoin:
-		return n.Right.Columns()
+		return appendColumns(cols, n.Right)
 	case MarkJoin:
-		return append(slices.Clip(n.Left.Columns()), n.Mark)
+		return append(appendColumns(cols, n.Left), n.Mark)
 	default:
-		return slices.Concat(n.Left.Columns(), n.Right.Columns())
+		return appendColumns(appendColumns(cols, n.Left), n.Right)
 	}
 }
 

@@ -8,11 +8,10 @@ import (
 
 var reserved, functionOnly = keyword.Reserved, keyword.FunctionOnly
 
-// otherStatements are the words that start a statement other than a query.
+// otherStatements are the words that start a statement which gqe does not run.
 var otherStatements = wordSet(`
-	abort alter analyse analyze attach begin call checkpoint comment commit copy create deallocate delete desc describe detach
-	drop end execute explain export force import insert install load merge pivot pivot_longer pivot_wider pragma prepare
-	reset rollback set show start summarize truncate unpivot update use vacuum`)
+	abort alter analyse analyze attach begin call checkpoint comment commit copy detach end export force import install load merge
+	pragma rollback start use vacuum`)
 
 func wordSet(words string) map[string]bool { return keyword.Set(words) }
 

@@ -69,8 +69,7 @@ func (p *parser) advance() token {
 	t := p.tok
 	p.lastEnd = t.end
 	if len(p.ahead) > 0 {
-		p.tok = p.ahead[0]
-		p.ahead = slices.Delete(p.ahead, 0, 1)
+		p.tok, p.ahead = p.ahead[0], p.ahead[1:]
 	} else {
 		p.tok = p.lexer.next()
 	}

@@ -99,6 +99,8 @@ func (p *parser) arm() Body {
 		return &Select{at: start.at, Items: everything(start), From: p.pivotStatement()}
 	case p.isAny("unpivot", "pivot_longer"):
 		return &Select{at: start.at, Items: everything(start), From: p.unpivotStatement()}
+	case p.isAny("insert", "update", "delete"):
+		refuse(start, strings.ToUpper(start.key)+" after WITH, or inside a query,")
 	case otherStatements[start.key]:
 		refuse(start, "the "+strings.ToUpper(start.key)+" statement")
 	}

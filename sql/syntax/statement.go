@@ -58,7 +58,7 @@ func (p *parser) statement() *Statement {
 	p.parameters = nil
 	s := &Statement{at: start.at}
 	if s.Command = p.command(); s.Command == nil {
-		if !p.startsQuery() && !p.is("(") && !otherStatements[start.key] {
+		if !p.startsQuery() && !p.isAny("(", "desc", "pivot_wider", "pivot_longer") && !otherStatements[start.key] {
 			p.expected("a statement, such as SELECT")
 		}
 		s.Query = p.query()
@@ -84,7 +84,8 @@ func (p *parser) command() Command {
 		return p.insert(k)
 	case p.accept("update"):
 		return p.update(k)
-	case p.accept("delete", "from"):
+	case p.accept("delete"):
+		p.expect("from")
 		return p.filtered(p.target(k))
 	case p.accept("truncate", "table"), p.accept("truncate"):
 		return &Update{verb: k, Table: p.table()}

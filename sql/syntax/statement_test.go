@@ -39,6 +39,7 @@ func TestStatementErrors(t *testing.T) {
 		{"update t set a = 1 §from u", "UPDATE with FROM"},
 		{"explain §drop table t", "anything but a query"},
 		{"set §variable x = 1", "a variable"},
+		{"with x as (select 1) §insert into t from x", "INSERT after WITH, or inside a query,"},
 		{"§begin", "BEGIN statement"},
 	})
 }
