@@ -14,7 +14,7 @@ import (
 // run only on the CPU.
 
 var (
-	graphemeCount = map1("grapheme_count", "", func(s string) int64 {
+	graphemeCount = map1("length_grapheme", "", func(s string) int64 {
 		if isASCII(s) {
 			return int64(len(s)) // as in DuckDB, where CR LF is one only among other characters
 		}
@@ -22,7 +22,7 @@ var (
 	}).between(0, longestString).calls("")
 
 	// graphemeSlice takes the graphemes from one offset up to another.
-	graphemeSlice = map3("grapheme_slice", "", func(s string, start, end int64) string {
+	graphemeSlice = map3("substring_grapheme", "", func(s string, start, end int64) string {
 		return s[skipGraphemes(s, min(start, end)):skipGraphemes(s, end)]
 	}).calls("")
 

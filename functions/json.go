@@ -32,7 +32,7 @@ var (
 		jsontext.Gather(w, array, path, jsontext.StepKind(then))
 		return true
 	})
-	jsonDescend = draft2("json_descend", "", "", func(w *draft.Writer, array string, themselves bool) bool {
+	jsonDescend = draft2("json_extract at any depth", "", "", func(w *draft.Writer, array string, themselves bool) bool {
 		jsontext.Descend(w, array, themselves)
 		return true
 	}).calls("")

@@ -21,7 +21,7 @@ var (
 		return true
 	})
 	// jsonEncode takes a nested value and its type's description.
-	jsonEncode = drafting("json_encode", "", "", []Class{Str, Str}, func(c *Call) func(*draft.Writer, int) bool {
+	jsonEncode = drafting("to_json of this type", "", "", []Class{Str, Str}, func(c *Call) func(*draft.Writer, int) bool {
 		typeAt := describedIn(&c.Args[1])
 		return func(w *draft.Writer, i int) bool {
 			jsontext.Encode(w, typeAt(i), plan.Value{Str: c.Args[0].Strs[i]})
@@ -31,7 +31,7 @@ var (
 
 	jsonContains  = map2("json_contains", "", jsontext.Contains).calls("")
 	jsonPretty    = draft1("json_pretty", "", "", func(w *draft.Writer, v string) bool { jsontext.Pretty(w, v, 0); return true }).calls("")
-	jsonMerge     = draft2("json_merge", "", "", func(w *draft.Writer, v, patch string) bool { w.Text(jsontext.Merge(v, patch)); return true }).calls("")
+	jsonMerge     = draft2("json_merge_patch", "", "", func(w *draft.Writer, v, patch string) bool { w.Text(jsontext.Merge(v, patch)); return true }).calls("")
 	jsonStructure = draft1("json_structure", "", "", func(w *draft.Writer, v string) bool { w.Text(jsontext.Structure(v)); return true }).calls("")
 )
 

@@ -20,7 +20,7 @@ var (
 		return check(s, jsontext.Valid(s))
 	})
 	// jsonDecode takes a value, a type's description and a rigour, and gives an element.
-	jsonDecode = drafting("json_decode", "", jsonMisfit, []Class{Str, Str, Int}, func(c *Call) func(*draft.Writer, int) bool {
+	jsonDecode = drafting("from_json to this type", "", jsonMisfit, []Class{Str, Str, Int}, func(c *Call) func(*draft.Writer, int) bool {
 		typeAt := describedIn(&c.Args[1])
 		var element []byte
 		return func(w *draft.Writer, i int) (ok bool) {

@@ -15,7 +15,7 @@ const badPattern = "invalid regular expression"
 
 var (
 	// regexCompile serves patterns that are not constants. It takes the options as regexSpec does, and the groups to skip.
-	regexCompile = try3("regex_compile", "", badPattern, func(_ *Call, pattern, options string, skipped int64) (string, error) {
+	regexCompile = try3("regexp with a varying pattern", "", badPattern, func(_ *Call, pattern, options string, skipped int64) (string, error) {
 		spec := regexSpec(pattern, options)
 		spec.Skipped, spec.Brief = int(skipped), true
 		program, err := regex.Compile(spec)
