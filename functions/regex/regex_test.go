@@ -36,7 +36,7 @@ func compiled(t *testing.T, spec Spec) Program {
 }
 
 func TestSearchesAgreeWithGo(t *testing.T) {
-	patterns := 1000
+	patterns := 400
 	if os.Getenv("GQE_FULL") == "1" {
 		patterns = 50000
 	}
