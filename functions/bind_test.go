@@ -17,7 +17,7 @@ import (
 var shortNames = []string{
 	plan.Null: "NULL", plan.Bool: "bool", plan.Int8: "i8", plan.Int16: "i16", plan.Int32: "i32", plan.Int64: "i64", plan.Int128: "i128",
 	plan.Uint8: "u8", plan.Uint16: "u16", plan.Uint32: "u32", plan.Uint64: "u64", plan.Float32: "f32", plan.Float64: "f64",
-	plan.String: "str", plan.Date: "date", plan.Timestamp: "ts", plan.Interval: "span",
+	plan.String: "str", plan.Date: "date", plan.Timestamp: "ts", plan.Interval: "span", plan.Time: "time", plan.TimestampTZ: "tz",
 }
 
 func shortName(t plan.Type) string {
@@ -183,7 +183,7 @@ func TestBadCallsSayWhatToDo(t *testing.T) {
 		"* 38.20 38.20":          "needs a scale of 40",
 		"round 4.1 i32":          "constant number of places",
 		"date_part 'yeer' date":  `did you mean "year"?`,
-		"date_part str date":     "must be a constant",
+		"timezone 'Mars' ts":     `no time zone "Mars"`,
 		"date_trunc 'era' date":  "needs a unit of time",
 		"strftime date '%Q'":     "no field %Q",
 		"strftime date '%Y%'":    "ends with %",

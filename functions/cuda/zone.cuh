@@ -41,7 +41,7 @@ GQE_COLD i64 into_zone_cycle(i64 second) {
 GQE_FN i64 offset_of_change(i64 change) { return (i32)((u32)change << 8) >> 8; }
 
 template <bool WALL>
-GQE_FN i64 zone_offset(Str table, i64 position, i64 micros) {
+GQE_COLD i64 zone_offset(Str table, i64 position, i64 micros) {
   if (position == 0) return 0;
   i64 second = floor_div(micros, 1000000);
   if (second >= 58074 * 86400ll) second = into_zone_cycle(second);

@@ -17,7 +17,7 @@ SHORT_NAMES = {
     "BOOLEAN": "bool", "TINYINT": "i8", "SMALLINT": "i16", "INTEGER": "i32", "BIGINT": "i64", "HUGEINT": "i128",
     "UTINYINT": "u8", "USMALLINT": "u16", "UINTEGER": "u32", "UBIGINT": "u64", "FLOAT": "f32", "DOUBLE": "f64",
     "DECIMAL(4,1)": "4.1", "DECIMAL(18,3)": "18.3", "DECIMAL(38,20)": "38.20",
-    "VARCHAR": "str", "DATE": "date", "TIMESTAMP": "ts", "INTERVAL": "span",
+    "VARCHAR": "str", "DATE": "date", "TIMESTAMP": "ts", "INTERVAL": "span", "TIME": "time", "TIMESTAMP WITH TIME ZONE": "tz",
 }  # fmt: skip
 LITERALS = ["1", "300", "'day'", "NULL"]
 SAMPLES = [*SHORT_NAMES.values(), *LITERALS]
