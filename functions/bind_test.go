@@ -95,21 +95,23 @@ func knownDifference(name string, args []string, got, duckDB string) bool {
 	case duckDB == "other": // a type that gqe lacks
 		return true
 	case duckDB == "-": // DuckDB finds some untyped arguments ambiguous, among more overloads than gqe has
-		return has("NULL", "'day'")
+		return has("NULL", "'day'") || has("tz") && (name == "add" || name == "subtract") // and has these only as operators
 	case got != "-":
 		return false
 	}
 	switch name {
 	case "=", "in", "is not distinct from", "nullif", "if", "not", "date": // DuckDB fails at the first row instead
-		return has("date", "ts", "span") || name == "date" && !has("str")
-	case "dayofweek", "dayofyear", "era", "isodow", "isoyear", "week", "yearweek": // likewise
+		return has("date", "ts", "span", "time", "tz") || name == "date" && !has("str")
+	case "ago", "cast_to_type": // likewise
+		return true
+	case "dayofweek", "dayofyear", "era", "isodow", "isoyear", "week", "yearweek", "timezone_hour", "timezone_minute": // likewise
 		return has("span")
-	case "avg", "isfinite", "isinf", "epoch_ms", "epoch_us":
-		return has("date", "ts", "span")
-	case "date_diff", "date_part", "date_trunc":
-		return has("str", "NULL") || name == "date_trunc" && has("span")
+	case "timezone", "time_bucket", "date_diff", "date_sub": // likewise: 'day' is no zone, and no unit of a TIME
+		return has("'day'") || has("span") && len(args) == 1
+	case "avg":
+		return has("date", "ts", "span", "time", "tz")
 	case "contains", "strftime", "divide": // an untyped first argument is taken for a list, a format or a float
-		return args[0] == "NULL" || args[0] == "'day'" || name == "strftime" && args[0] == "str"
+		return args[0] == "NULL" || args[0] == "'day'" || name == "strftime" && has("str")
 	}
 	return false
 }
@@ -149,7 +151,7 @@ var lowered = []string{
 
 func classHolds(c Class, t plan.Type) bool {
 	return [...]bool{
-		Bool: t == boolean, Int: t.HeldAsInteger() && t.Range().Within(wide.Range64), Wide: t.HeldAsInteger(), Float: t.IsFloat(), Str: t == varchar,
+		Bool: t == boolean, Int: t.HeldAsInteger() && t.Range().Within(wide.Range64), Wide: t.HeldAsInteger(), Float: t.IsFloat(), Str: t.HeldAsBytes(),
 	}[c]
 }
 

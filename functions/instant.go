@@ -89,8 +89,7 @@ func (z timeZone) addMonths(instant, months *plan.Expr) *plan.Expr {
 	return when(versusZero(plan.OpEq, months), instant, moved)
 }
 
-// addDays keeps the time of day as ICU does: it adds days of 24 hours, and then makes up for a change of offset. If the
-// clocks skip that time, it takes the later of the two instants.
+// addDays keeps the time of day as ICU does: it adds days of 24 hours, and then makes up for a change of offset.
 func (z timeZone) addDays(instant, days *plan.Expr) *plan.Expr {
 	if isZero(days) {
 		return instant
@@ -99,11 +98,8 @@ func (z timeZone) addDays(instant, days *plan.Expr) *plan.Expr {
 	if z.isUTC() {
 		return plain
 	}
-	offset := z.offset(plain)
-	change := rem(minus(z.offset(instant), offset), num(secondsPerDay))
-	mended := later(plain, times(change, num(calendar.Second)))
-	skipped := versusZero(plan.OpNe, rem(minus(z.offset(mended), offset), num(secondsPerDay)))
-	return when(plan.And(versusZero(plan.OpLt, change), skipped), plain, mended)
+	table, position := z.in(z.table())
+	return later(plain, times(clockChange.of(bigint, table, position, instant, plain), num(calendar.Second)))
 }
 
 // wholeDays is how many days can be added to one instant without passing another.

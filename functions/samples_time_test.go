@@ -63,6 +63,10 @@ func init() {
 		args[2] = pick(r, args[2], plan.IntValue(sunday*calendar.Day+(r.Int64N(36)-18)*30*calendar.Minute-r.Int64N(2)))
 	}
 	draws[offsetAtWall] = draws[offsetAtInstant]
+	draws[clockChange] = func(r *rand.Rand, args []plan.Value) {
+		draws[offsetAtInstant](r, args)
+		args[2], args[3] = plan.IntValue(args[2].Int.Int64()+(r.Int64N(9)-4)*calendar.Day), args[2]
+	}
 	draws[parseInstant] = func(r *rand.Rand, args []plan.Value) {
 		args[0].Str = someSpelling(r, timestamp, "", " ", "T", "2", "epoch") + pick(r, "", "z", "+02", "-0330", "+01:02:03", "+1", " "+someZoneName(r))
 		args[1], args[2] = someZone(r)

@@ -26,6 +26,12 @@ var (
 	offsetAtWall = map3("offset_at_wall", "zone.cuh", func(table string, position, wall int64) int64 {
 		return zone.Table(table).WallOffset(position, wall)
 	}).calls("gqe::zone_offset<true>").between(-secondsPerDay, secondsPerDay)
+	clockChange = kernel("clock_change", "zone.cuh", Int, []Class{Str, Int, Int, Int}, func(c *Call) error {
+		for i, table := range c.Args[0].Strs {
+			c.Out.Ints[i] = zone.Table(table).Change(c.Args[1].Ints[i], c.Args[2].Ints[i], c.Args[3].Ints[i])
+		}
+		return nil
+	}).between(-secondsPerDay, secondsPerDay)
 
 	formatInstant = try2("format_instant", "format_time.cuh", "", func(c *Call, instant, offset int64) (string, error) {
 		var room [spell.Longest]byte

@@ -53,4 +53,9 @@ GQE_COLD i64 zone_offset(Str table, i64 position, i64 micros) {
   return offset_of_change(load8(at));
 }
 
+GQE_COLD i64 clock_change(Str table, i64 position, i64 from, i64 to) {
+  const i64 offset = zone_offset<false>(table, position, to), change = (zone_offset<false>(table, position, from) - offset) % 86400;
+  return change < 0 && (zone_offset<false>(table, position, (u64)to + change * 1000000) - offset) % 86400 != 0 ? 0 : change;
+}
+
 }  // namespace gqe

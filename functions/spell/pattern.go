@@ -144,7 +144,7 @@ func (c *compiler) step(bytes ...byte) {
 
 func (c *compiler) plain(text string) {
 	for s := scanner(text); s != ""; {
-		if strings.IndexByte(spaces, s[0]) >= 0 {
+		if isSpace(s[0]) {
 			c.step(stepSpaces, fieldIgnored)
 			s.skipSpaces()
 		} else {

@@ -1,13 +1,18 @@
 package spell
 
-import "strings"
-
-const spaces = " \t\n\v\f\r"
-
 // A scanner is the text that is still to be read.
 type scanner string
 
-func scan(text string) scanner { return scanner(strings.Trim(text, spaces)) }
+// scan is text without the spaces around it.
+func scan(text string) scanner {
+	s := scanner(text)
+	for s.skipSpaces(); s != "" && isSpace(s[len(s)-1]); {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+func isSpace(c byte) bool { return c == ' ' || c-'\t' < 5 }
 
 // peek is the next byte, or 0 at the end.
 func (s scanner) peek() byte {
@@ -40,7 +45,11 @@ func (s *scanner) take(word string) bool {
 // is reports whether word, in either case, is all that is left.
 func (s scanner) is(word string) bool { return len(s) == len(word) && s.take(word) }
 
-func (s *scanner) skipSpaces() { *s = scanner(strings.TrimLeft(string(*s), spaces)) }
+func (s *scanner) skipSpaces() {
+	for isSpace(s.peek()) {
+		*s = (*s)[1:]
+	}
+}
 
 // sign reads an optional sign, and reports whether it is a minus.
 func (s *scanner) sign() bool { return !s.take("+") && s.take("-") }

@@ -11,7 +11,8 @@ import (
 // Parse reads text by the first of p's formats that it fits. A text that gives no offset or zone is in the zone at the
 // position home, or in UTC if that is 0.
 func (p Pattern) Parse(text string, zones zone.Table, home int64) (int64, bool) {
-	start := scanner(strings.TrimLeft(text, spaces))
+	start := scanner(text)
+	start.skipSpaces()
 	if scan(text).is("epoch") {
 		return 0, true
 	}

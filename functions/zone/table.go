@@ -66,6 +66,18 @@ func (t Table) Offset(position, instant int64) int64 { return t.search(position,
 // change, and one that they show twice has the offset from after it.
 func (t Table) WallOffset(position, wall int64) int64 { return t.search(position, wall, -1) }
 
+// Change is the seconds to add to an instant, which is whole days from another, to give it the other's time of day.
+// If the clocks skip that time, it leads to the later of the two instants that could be meant.
+func (t Table) Change(position, from, to int64) int64 {
+	const day = calendar.Day / calendar.Second
+	offset := t.Offset(position, to)
+	change := (t.Offset(position, from) - offset) % day
+	if change < 0 && (t.Offset(position, to+change*calendar.Second)-offset)%day != 0 {
+		return 0
+	}
+	return change
+}
+
 func offsetOf(change int64) int64 { return change << (64 - offsetBits) >> (64 - offsetBits) }
 
 // search finds the last change that is not after a moment. wallMask is all ones to time changes by the new clocks.
