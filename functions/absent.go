@@ -17,10 +17,10 @@ var absent = strings.Fields(`
 	histogram kurtosis last listagg mad max_by median min_by mode quantile* regr_* skewness string_agg
 	cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank percentile_* rank row_number
 	array* generate_series json* list* map* range row struct_* unnest
-	age current_* date_sub datesub julian make_time now strptime time_bucket timezone* to_timestamp today try_strptime
-	even fdiv fmod gamma lgamma nextafter round_even setseed signbit
+	current_query current_schemas decimal_division
+	setseed
 	base64 bin format* from_* hash hex jaccard jaro_* levenshtein md5 octet_length printf regexp_* sha1 sha256 split str_split*
-	string_split* strip_accents to_base* unhex url_* error uuid* version`)
+	string_split* strip_accents to_base* unhex url_* uuid* version`)
 
 // unknownFunction is the error for a name that is not declared.
 func unknownFunction(name string, pos fault.Pos) error {

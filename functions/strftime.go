@@ -25,7 +25,7 @@ var formatOffset = try1("format_offset", "format_time.cuh", "", func(c *Call, se
 
 func init() {
 	o := takes(anyKind, plan.String).gives(plan.String).binds(bindFormat)
-	f := dates.declare("strftime", "Text by a constant [format](time.md#formats).").
+	f := dates.declare("strftime", "Text by a constant [format](../time.md#formats).").
 		also(o.expands(func(e *plan.Expr) *plan.Expr {
 			return formatMoment(e.Args[0], e.Args[1], plan.StringLit("+00"), plan.StringLit(""))
 		}).over(momentKinds...)...).

@@ -41,7 +41,7 @@ func init() {
 			takes(plan.String, listOf(plan.String)).gives(plan.Timestamp).binds(bindPattern).zoned(expand),
 		}
 	}
-	dates.declare("strptime", "Reads a timestamp by a constant [format](time.md#formats), or by the first of a list that fits. "+
+	dates.declare("strptime", "Reads a timestamp by a constant [format](../time.md#formats), or by the first of a list that fits. "+
 		"With `%z` or `%Z` it has a time zone.",
 		overloads(func(e *plan.Expr, z timeZone) *plan.Expr { return readByPattern(parseByPattern, e, z) })...)
 	dates.declare("try_strptime", "As `strptime`, but NULL for text that cannot be read.",
