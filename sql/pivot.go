@@ -28,7 +28,7 @@ func (b *binder) pivot(v *syntax.Pivot, outer scope) source {
 	s := outer.over(from.namespace, "PIVOT")
 	using := v.Using
 	if using == nil && v.On != nil {
-		using = []syntax.Item{{Expr: &syntax.Call{Name: "count_star"}}}
+		using = []syntax.Item{{Expr: syntax.CallAt(v, "count_star")}}
 	}
 	rows, cells := relational.Keep(from.node, from.node.Columns()), []cell{{}}
 	var used []*column
@@ -86,12 +86,7 @@ func (b *binder) within(c cell, e syntax.Expr) syntax.Expr {
 		if !ok || !combinesRows(written) {
 			return nil
 		}
-		aggregate := *written
-		aggregate.Filter = b.refer(newColumn("cell", plan.And(c.conditions...)), e.Pos())
-		if written.Filter != nil {
-			aggregate.Filter = &syntax.Logic{Op: "AND", Terms: []syntax.Expr{aggregate.Filter, written.Filter}}
-		}
-		return []syntax.Expr{&aggregate}
+		return []syntax.Expr{written.Within(b.refer(newColumn("cell", plan.And(c.conditions...)), e.Pos()))}
 	})
 	if filtered == e {
 		fail(e.Pos(), "a column of a PIVOT needs an aggregate, such as first(%s)", syntax.Format(e))

@@ -11,12 +11,7 @@ import (
 // texts is sql.Env.Texts. The query runs in the turn of the statement that is being bound.
 func (e *Engine) texts(ctx context.Context) func(*plan.Query) ([]string, error) {
 	return func(query *plan.Query) (texts []string, err error) {
-		staged, err := e.optimize(ctx, query)
-		if err != nil {
-			return nil, err
-		}
-		err = e.execute(ctx, staged, &Report{}, func(b *memory.Batch) error {
-			defer b.Release()
+		err = e.run(ctx, query, &Report{}, func(b *memory.Batch) error {
 			for i := range b.Rows {
 				texts = append(texts, strings.Clone(b.Columns[0].Str(i)))
 			}

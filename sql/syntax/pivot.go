@@ -29,6 +29,15 @@ type Unpivot struct {
 func (*Pivot) source()   {}
 func (*Unpivot) source() {}
 
+// Within is the aggregate c over only the rows that also meet a condition.
+func (c *Call) Within(condition Expr) *Call {
+	narrowed := *c
+	if narrowed.Filter = condition; c.Filter != nil {
+		narrowed.Filter = &Logic{at(c.Filter.Pos()), "AND", []Expr{condition, c.Filter}}
+	}
+	return &narrowed
+}
+
 // pivotStatement reads: PIVOT source [ON key, ...] [USING aggregate, ...] [GROUP BY column, ...].
 func (p *parser) pivotStatement() *Pivot {
 	v := &Pivot{at: p.advance().at, Source: p.joins()}
