@@ -13,9 +13,7 @@ import (
 // absent are functions of DuckDB's that people often use and gqe lacks, so that a query with one is not taken for a
 // misspelling. A name that ends with * stands for all that start so.
 var absent = strings.Fields(`
-	approx_* arbitrary arg_* argmax argmin bit_and bit_or bit_xor corr covar_* entropy favg first fsum geomean group_concat
-	histogram kurtosis last listagg mad max_by median min_by mode quantile* regr_* skewness string_agg
-	cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank percentile_* rank row_number
+	bitstring_agg histogram_exact lttb
 	array* generate_series json* list* map* range row struct_* unnest
 	current_query current_schemas decimal_division
 	setseed

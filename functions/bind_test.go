@@ -24,6 +24,9 @@ func shortName(t plan.Type) string {
 	if t.Kind == plan.Decimal {
 		return fmt.Sprintf("%d.%d", t.Precision, t.Scale)
 	}
+	if int(t.Kind) >= len(shortNames) || shortNames[t.Kind] == "" {
+		return "other"
+	}
 	return shortNames[t.Kind]
 }
 
@@ -46,21 +49,22 @@ func sample(word string) *plan.Expr {
 
 const somewhere fault.Pos = 7
 
-// bindSamples binds a call, and decomposes it if it is an aggregate.
+// bindSamples binds a call, and decomposes it if it is an aggregate or a window function.
 func bindSamples(name string, words ...string) (*plan.Expr, error) {
 	var args []*plan.Expr
 	for _, word := range words {
 		args = append(args, sample(word))
 	}
-	if !IsAggregate(name) {
+	if !IsAggregate(name) && !IsWindow(name) {
 		return Bind(name, args, somewhere)
 	}
-	name, args, t, err := BindAggregate(name, args, somewhere)
+	w := &plan.Window{Order: ascending(sample("i32"))}
+	c, err := BindWindow(plan.WindowCall{Agg: plan.Agg{Func: name, Args: args, Pos: somewhere}}, w.Order)
 	if err != nil {
 		return nil, err
 	}
-	return DecomposeAggregate(plan.Agg{Func: name, Args: args, Col: plan.Column{Type: t}}, func(_ string, t plan.Type, _ ...*plan.Expr) *plan.Expr {
-		return plan.Ref(plan.Column{ID: 2, Type: t})
+	return DecomposeWindow(w, c, func(_ *plan.Window, part plan.WindowCall) *plan.Expr {
+		return plan.Ref(plan.Column{ID: 2, Type: part.Col.Type})
 	}), nil
 }
 
@@ -95,21 +99,19 @@ func knownDifference(name string, args []string, got, duckDB string) bool {
 	case duckDB == "other": // a type that gqe lacks
 		return true
 	case duckDB == "-": // DuckDB finds some untyped arguments ambiguous, among more overloads than gqe has
-		return has("NULL", "'day'") || has("tz") && (name == "add" || name == "subtract") // and has these only as operators
+		return has("NULL", "'day'") || name == "weighted_avg" && has("38.20") || has("tz") && (name == "add" || name == "subtract") // and has these only as operators
 	case got != "-":
 		return false
 	}
 	switch name {
 	case "=", "in", "is not distinct from", "nullif", "if", "not", "date": // DuckDB fails at the first row instead
 		return has("date", "ts", "span", "time", "tz") || name == "date" && !has("str")
-	case "ago", "cast_to_type": // likewise
+	case "ago", "cast_to_type", "lag": // likewise
 		return true
 	case "dayofweek", "dayofyear", "era", "isodow", "isoyear", "week", "yearweek", "timezone_hour", "timezone_minute": // likewise
 		return has("span")
 	case "timezone", "time_bucket", "date_diff", "date_sub": // likewise: 'day' is no zone, and no unit of a TIME
 		return has("'day'") || has("span") && len(args) == 1
-	case "avg":
-		return has("date", "ts", "span", "time", "tz")
 	case "contains", "strftime", "divide": // an untyped first argument is taken for a list, a format or a float
 		return args[0] == "NULL" || args[0] == "'day'" || name == "strftime" && has("str")
 	}

@@ -20,19 +20,23 @@ func init() {
 	numbers.declare(multiplyAdd, "a × b + c, rounded once, as quantiles need. DuckDB has no such function.",
 		takes(plan.Float64, plan.Float64, plan.Float64).gives(plan.Float64).runs(map3(multiplyAdd, "", math.FMA).calls("fma")))
 	// A fraction keeps its type, as DuckDB reckons exactly with a decimal one.
-	var between, among []overload
-	for _, k := range slices.Concat(numberKinds, []plan.Kind{plan.Date}, instantKinds) {
-		o := takes(k, anyKind)
-		between, among = append(between, o.binds(bindFractions(midwayType))), append(among, o.binds(bindFractions(ownType)))
+	of := func(result func(plan.Type) plan.Type, kinds []plan.Kind, more ...plan.Kind) (all []overload) {
+		for _, k := range kinds {
+			all = append(all, takes(append([]plan.Kind{k, anyKind}, more...)...).binds(bindFractions(result)))
+		}
+		return all
 	}
+	dated := append([]plan.Kind{plan.Date}, instantKinds...)
+	sampled := []plan.Kind{plan.Int16, plan.Int32, plan.Int64, plan.Int128, plan.Decimal, plan.Float64}
+	sampledToo := append([]plan.Kind{plan.Int8, plan.Float32}, sampled...)
 	statistics.declare("quantile_cont", "The value at a constant fraction of the way from the least to the greatest, between two neighbours if "+
-		"need be. A list of fractions gives a list, and a negative one counts from the greatest.", between...).follows(quantiles(continuous))
+		"need be. A list of fractions gives a list, and a negative one counts from the greatest.", of(midwayType, slices.Concat(numberKinds, dated))...).follows(quantiles(continuous))
 	statistics.declare("quantile_disc, quantile", "As `quantile_cont`, but the least value that has that fraction at or below it.",
 		takes(anyKind, anyKind).binds(bindFractions(ownType))).follows(quantiles(discrete))
-	statistics.declare("approx_quantile", "A quantile that takes each value to lie in the middle of its share. It is not approximate.", among...).
-		overRows = quantiles(centred)
+	statistics.declare("approx_quantile", "A quantile that takes each value to lie in the middle of its share. It is not approximate.",
+		of(ownType, slices.Concat(sampled, dated))...).overRows = quantiles(centred)
 	statistics.declare("reservoir_quantile", "The lower of the values that `quantile_cont` lies between. It uses every row, whatever size of sample is given.",
-		takes(anyKind, anyKind).binds(bindFractions(ownType)), takes(anyKind, anyKind, plan.Int32).binds(bindFractions(ownType))).overRows = quantiles(lower)
+		of(ownType, sampledToo)...).also(of(ownType, sampledToo, plan.Int32)...).overRows = quantiles(lower)
 	statistics.declare("median", "`quantile_cont` at 0.5, or `quantile_disc` for a type with nothing between its values.",
 		takes(anyKind).becomes(func(e *plan.Expr) *plan.Expr { return plan.Call(e.Name, midwayType(e.Type), e.Args...) })).
 		overRows = func(r rows) *plan.Expr { return median(r, r.Args[0], r.Col.Type) }

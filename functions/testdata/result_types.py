@@ -25,6 +25,8 @@ SAMPLES = [*SHORT_NAMES.values(), *LITERALS]
 FEW_SAMPLES = ["bool", "i32", "4.1", "str", "date", "'day'"]
 # Functions that are not DuckDB's, and those that bind just as one that is checked does.
 SKIPPED = re.compile(r"interval_.*|unscaled_value|case|and|or|<>|<=|>|>=|is distinct from|\||xor|least|>>")
+ALIKE = re.compile(r"multiply_add|regr_(?!count).*|covar_.*|arg_max.*|arg_min_.*|lead|last|last_value|json_group_object")
+WINDOWS = re.compile(r"lag|first_value|nth_value|ntile|fill")
 INFIX = re.compile(r"[^a-z].*|is not distinct from|i?like")
 
 
@@ -37,6 +39,8 @@ def spell_call(name: str, args: list[str]) -> str:
             return f"{x} in ({', '.join(items)})"
         case _, [x, y] if INFIX.fullmatch(name):
             return f"{x} {name} {y}"
+        case _ if WINDOWS.fullmatch(name):
+            return f"{name}({', '.join(args)}) over (order by i32)"
         case (("like" | "ilike"), _):
             name += "_escape"
         case (("not" | "coalesce"), _):
@@ -61,7 +65,7 @@ def main() -> None:
     lines = [" ".join(SAMPLES)]
     for escaped, signatures in re.findall(r"^\| `(.+?)`[^(]* \| (\(.*?) \| ", page, re.MULTILINE):
         name = escaped.replace("\\", "")
-        if SKIPPED.fullmatch(name):
+        if SKIPPED.fullmatch(name) or ALIKE.fullmatch(name):
             continue
         counts = {max(len(p.split(",")) - p.count("..."), 2 * p.count("...")) for p in re.findall(r"\(([^)]+)\)", signatures)}
         for count in sorted(counts & {1, 2, 3}):
