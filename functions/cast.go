@@ -27,6 +27,9 @@ func BindCast(e *plan.Expr, to plan.Type, pos fault.Pos) (*plan.Expr, error) {
 }
 
 func checkCast(from, to plan.Type) error {
+	if from != to && max(listDepth(from), listDepth(to)) > deepestCast && !sameForm(from, to) {
+		return fault.New(fault.Unsupported, "a cast of lists or maps more than %d deep is not supported; unnest them first", deepestCast)
+	}
 	if _, ok := castExpansion(from, to); !ok {
 		return fault.New(fault.Query, "cannot cast %s to %s", from, to)
 	}

@@ -28,6 +28,21 @@ func init() {
 	})
 }
 
+// deepestCast bounds the lists inside lists that a cast goes through, since each doubles its work on a GPU.
+const deepestCast = 8
+
+func listDepth(t plan.Type) (depth int) {
+	if t.IsNested() {
+		for _, m := range t.Members() {
+			depth = max(depth, listDepth(m.Type))
+		}
+	}
+	if t.Kind == plan.List || t.Kind == plan.Map {
+		depth++
+	}
+	return depth
+}
+
 func canCast(from, to plan.Type) bool {
 	_, ok := castExpansion(from, to)
 	return ok
@@ -200,7 +215,7 @@ func tryCast(x *plan.Expr, to plan.Type) *plan.Expr {
 // commonNested is the type that two nested types share, if the types of their parts have one by common.
 func commonNested(a, b plan.Type, common func(a, b plan.Type) (plan.Type, bool)) (plan.Type, bool) {
 	switch {
-	case a.Kind != b.Kind:
+	case a.Kind != b.Kind, max(listDepth(a), listDepth(b)) > deepestCast && !sameForm(a, b) && !sameForm(b, a):
 		return a, false
 	case a.Kind != plan.Struct:
 		element, ok := common(a.Element(), b.Element())

@@ -74,11 +74,10 @@ func onTextOrLists(e *plan.Expr) (*plan.Expr, error) {
 	if i := slices.IndexFunc(e.Args, func(a *plan.Expr) bool { return a.Type.Kind != plan.List && a.Type.Kind != plan.Null }); i >= 0 {
 		return nil, fault.New(fault.Query, "cannot join a list with a value of type %s; add a cast, or use list_append", e.Args[i].Type)
 	}
-	joined, err := bindCall(listConcat, e.Args, 0)
-	if err != nil || e.Name == "concat" {
-		return joined, err
+	if e.Name == "concat" {
+		return bindCall(listConcat, e.Args, 0)
 	}
-	return unlessNull(joined, e.Args...), nil
+	return unifiedLists(e)
 }
 
 func bindFlatten(e *plan.Expr) (*plan.Expr, error) {

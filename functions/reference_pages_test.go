@@ -98,6 +98,8 @@ func referencePages(t *testing.T) map[string]string {
 		row := []string{"`" + strings.Join(f.names, "`, `") + "`", strings.Join(shapes(f.overloads), "<br>"), onGPU(f, reached), f.doc}
 		pages[file] += "| " + strings.Join(mapSlice(row, strings.NewReplacer(`\|`, `\|`, "|", `\|`).Replace), " | ") + " |\n"
 	}
+	// docs/functions.md itself says that this cast stays on the CPU.
+	cpuKernels(plan.Cast(plan.Ref(plan.Column{Type: plan.Of(plan.JSON)}), plan.MapOf(varchar, bigint)), map[*plan.Expr]bool{}, reached)
 	for name, k := range kernels {
 		if k.CUDA == "" && !reached[name] {
 			t.Errorf("no page says that %s runs only on the CPU; give trialArguments a call that reaches it", name)

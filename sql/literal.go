@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"encoding/hex"
 	"math/big"
 	"strconv"
 	"strings"
@@ -16,6 +17,12 @@ func literal(e *syntax.Literal) *plan.Expr {
 		return plan.BoolLit(e.Text == "true")
 	case syntax.String:
 		return plan.StringLit(e.Text)
+	case syntax.Hex:
+		bytes, err := hex.DecodeString(e.Text)
+		if err != nil {
+			fail(e.Pos(), "X'...' takes two hexadecimal digits for each byte")
+		}
+		return plan.Lit(plan.Of(plan.Blob), plan.Value{Str: string(bytes)})
 	case syntax.Number:
 		return number(e)
 	default:

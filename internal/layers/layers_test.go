@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"catalog"},
 	{"shuffle"},
 	{"gpu", "cpu"},
-	{"pipeline"},
+	{"pipeline", "plan/explain"},
 	{"functions"},
 	{"plan"},
 	{"memory"},

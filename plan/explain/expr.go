@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gqe/gqe/functions/spell"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -61,7 +62,7 @@ func (n namer) expr(e *plan.Expr) string {
 	case plan.ExprColumn:
 		return n.name(e.Column, e.Name)
 	case plan.ExprLiteral:
-		return e.Value.Literal(e.Type)
+		return literal(e.Type, e.Value)
 	case plan.ExprCast:
 		return "cast(" + n.expr(e.Args[0]) + " as " + e.Type.String() + ")"
 	case plan.ExprSubquery:
@@ -128,4 +129,16 @@ func joined(count int, separator string, item func(int) string) string {
 		items[i] = item(i)
 	}
 	return strings.Join(items, separator)
+}
+
+// literal also spells the types whose form package plan does not know.
+func literal(t plan.Type, v plan.Value) string {
+	switch {
+	case v.Null:
+	case t.IsNested():
+		return string(spell.Append(nil, t, v))
+	case t.Kind == plan.UUID || t.Kind == plan.Time || t.Kind == plan.TimestampTZ || t.Kind == plan.Blob:
+		return t.String() + " '" + string(spell.Append(nil, t, v)) + "'"
+	}
+	return v.Literal(t)
 }

@@ -16,6 +16,7 @@ const (
 	Bool               // "true" or "false"
 	Number             // as written, with its sign if it is negative
 	String             // the value, without quotes or escapes
+	Hex                // what is inside X'...'
 )
 
 // Literal is a constant.

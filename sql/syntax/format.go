@@ -65,6 +65,8 @@ func (e *Literal) format(w *writer) {
 	switch e.Kind {
 	case Null:
 		w.put("NULL")
+	case Hex:
+		w.put("X", quote(e.Text, "'"))
 	case String:
 		w.put(quote(e.Text, "'"))
 	default:

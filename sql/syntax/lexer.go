@@ -15,6 +15,7 @@ const (
 	wordToken             // a keyword, or a name without quotes
 	quotedToken           // a name in double quotes
 	stringToken
+	hexToken
 	numberToken
 	symbolToken
 )
@@ -48,8 +49,11 @@ func (l *lexer) next() token {
 	case (c == 'e' || c == 'E') && l.byteAt(1) == '\'':
 		l.off++
 		t.kind, t.text = stringToken, l.quoted('\'', true)
-	case strings.IndexByte("xXbB", c) >= 0 && l.byteAt(1) == '\'':
-		refuse(t, "a binary string")
+	case (c == 'x' || c == 'X') && l.byteAt(1) == '\'':
+		l.off++
+		t.kind, t.text = hexToken, l.quoted('\'', false)
+	case (c == 'b' || c == 'B') && l.byteAt(1) == '\'':
+		refuse(t, "a binary string of bits")
 	case c == '"':
 		if t.kind, t.text = quotedToken, l.quoted('"', false); t.text == "" {
 			fail(t, "a quoted name cannot be empty; for an empty string write ''")

@@ -11,6 +11,8 @@ func (p *parser) primary() Expr {
 	switch {
 	case t.kind == numberToken:
 		return &Literal{t.at, Number, p.advance().text}
+	case t.kind == hexToken:
+		return &Literal{t.at, Hex, p.advance().text}
 	case t.kind == stringToken:
 		return &Literal{t.at, String, p.advance().text}
 	case p.isAny("?", "$"):
