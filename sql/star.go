@@ -93,6 +93,9 @@ func (b *binder) starColumns(star *syntax.Star, s scope) (picks []pick) {
 		if slices.ContainsFunc(star.Exclude, c.isCalled) || replaced[c.key] || star.Like != nil && !b.nameMeets(star.Like, syntax.StarName, c.name) {
 			continue
 		}
+		if star.Path != nil && c.otherKey != "" { // after range(3) AS r, * shows r but r.* shows range
+			c = newColumn(c.otherKey, c.value)
+		}
 		p := pick{expr: b.refer(c, star.Pos()), name: c.name}
 		for _, it := range star.Replace {
 			if syntax.Fold(it.Alias.Text) == c.key {
