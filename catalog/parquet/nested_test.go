@@ -10,6 +10,9 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
+// unlikeInDuckDB are the kinds whose extreme values it reads as another type, or cannot spell.
+var unlikeInDuckDB = map[plan.Kind]bool{plan.Date: true, plan.Timestamp: true, plan.TimestampTZ: true}
+
 func TestDuckDBReadsNestedColumns(t *testing.T) {
 	const rows = 300
 	columns := append(sourcetest.Nested(1, rows), sourcetest.Integers("after", rows, func(i int) int { return i }))
@@ -22,15 +25,13 @@ func TestDuckDBReadsNestedColumns(t *testing.T) {
 	got := strings.Split(oracle(t, "text", path), "\n")
 	for i, c := range columns[:last] {
 		typ := c.Type
-		switch typ.Kind {
-		case plan.Struct: // DuckDB spells far dates and some floats otherwise
+		if typ.Kind == plan.Struct && len(typ.Members()) == 1 && unlikeInDuckDB[typ.Members()[0].Type.Kind] {
 			continue
-		case plan.List:
-			if members := typ.Element().Members(); typ.Element().Kind == plan.Struct {
-				members[0].Name, members[1].Name = "element1", "element2"
-				typ = plan.ListOf(plan.StructOf(members...))
-			}
-		default:
+		}
+		if typ.Kind == plan.List && typ.Element().Kind == plan.Struct {
+			members := typ.Element().Members()
+			members[0].Name, members[1].Name = "element1", "element2"
+			typ = plan.ListOf(plan.StructOf(members...))
 		}
 		for row, v := range c.Values {
 			want := "NULL"

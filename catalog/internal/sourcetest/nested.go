@@ -1,6 +1,7 @@
 package sourcetest
 
 import (
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/gqe/gqe/functions/packed"
@@ -10,16 +11,16 @@ import (
 // Nested makes columns of lists, structs and maps, with NULLs at every level.
 func Nested(seed uint64, rows int) (columns []Column) {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	var flat []plan.Member
+	var types []plan.Type
 	for _, t := range flatTypes() {
-		flat = append(flat, plan.Member{Name: t.String(), Type: t})
+		types = append(types, plan.StructOf(plan.Member{Name: "v", Type: t}))
 	}
 	text, small := plan.Of(plan.String), plan.Of(plan.Int8)
-	for _, t := range []plan.Type{
-		plan.ListOf(text), plan.ListOf(plan.ListOf(small)), plan.ListOf(plan.Of(plan.Null)), plan.StructOf(flat...),
+	for _, t := range append(types,
+		plan.ListOf(text), plan.ListOf(plan.ListOf(small)), plan.ListOf(plan.Of(plan.Null)),
 		plan.ListOf(plan.StructOf(plan.Member{Type: small}, plan.Member{Type: plan.ListOf(text)})), plan.MapOf(small, plan.MapOf(small, text)),
-	} {
-		columns = append(columns, Make(string(rune('a'+len(columns))), t, rows, func(int) plan.Value { return randomPart(rng, t) }))
+	) {
+		columns = append(columns, Make(fmt.Sprint("c", len(columns)), t, rows, func(int) plan.Value { return randomPart(rng, t) }))
 	}
 	return columns
 }
