@@ -14,7 +14,8 @@ import (
 // misspelling. A name that ends with * stands for all that start so.
 var absent = strings.Fields(`
 	bitstring_agg histogram_exact lttb
-	array* generate_series json* list* map* range row struct_* unnest
+	array_value array_cosine_* array_cross_product array_distance array_dot_product array_inner_product array_negative_*
+	json* remap_struct union_* unpivot_list
 	current_query current_schemas decimal_division
 	setseed
 	base64 bin format* from_* hash hex jaccard jaro_* levenshtein md5 octet_length printf regexp_* sha1 sha256 split str_split*

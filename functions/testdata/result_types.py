@@ -25,6 +25,8 @@ SAMPLES = [*SHORT_NAMES.values(), *LITERALS]
 FEW_SAMPLES = ["bool", "i32", "4.1", "str", "date", "'day'"]
 # Functions that are not DuckDB's, and those that bind just as one that is checked does.
 SKIPPED = re.compile(r"interval_.*|unscaled_value|case|and|or|<>|<=|>|>=|is distinct from|\||xor|least|>>")
+# No sample is a list, struct or map; the SQL tests check the types of these.
+NESTED = re.compile(r"(list|array|map|struct|lambda)_.*|map|row|flatten|cardinality|range|generate_series|<@")
 ALIKE = re.compile(r"multiply_add|regr_(?!count).*|covar_.*|arg_max.*|arg_min_.*|lead|last|last_value|json_group_object")
 WINDOWS = re.compile(r"lag|first_value|nth_value|ntile|fill")
 INFIX = re.compile(r"[^a-z].*|is not distinct from|i?like")
@@ -65,7 +67,7 @@ def main() -> None:
     lines = [" ".join(SAMPLES)]
     for escaped, signatures in re.findall(r"^\| `(.+?)`[^(]* \| (\(.*?) \| ", page, re.MULTILINE):
         name = escaped.replace("\\", "")
-        if SKIPPED.fullmatch(name) or ALIKE.fullmatch(name):
+        if SKIPPED.fullmatch(name) or NESTED.fullmatch(name) or ALIKE.fullmatch(name):
             continue
         counts = {max(len(p.split(",")) - p.count("..."), 2 * p.count("...")) for p in re.findall(r"\(([^)]+)\)", signatures)}
         for count in sorted(counts & {1, 2, 3}):
