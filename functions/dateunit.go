@@ -138,8 +138,6 @@ func wholeUnitsInZone(e *plan.Expr, z timeZone) *plan.Expr {
 	switch {
 	case p.isOfClock():
 		return quo(minus(to, from), num(p.micros))
-	case p.ordinal != nil:
-		return boundariesInZone(e, z)
 	case p.months == 0:
 		return quo(z.wholeDays(from, to), num(p.micros/calendar.Day))
 	}
