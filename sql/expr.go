@@ -60,7 +60,7 @@ func (b *binder) form(e syntax.Expr, s scope) *plan.Expr {
 	case *syntax.Case:
 		return b.caseExpr(e, s)
 	case *syntax.Cast:
-		if rounded := b.castToUnit(e, s); rounded != nil {
+		if rounded := b.castToUnit(e, s, functions.BindCast); rounded != nil {
 			return rounded
 		}
 		if p, ok := e.Arg.(*syntax.Parameter); ok && b.env.Expect != nil {

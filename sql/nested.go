@@ -43,6 +43,9 @@ func (b *binder) nestedForm(e syntax.Expr, s scope) *plan.Expr {
 
 func (b *binder) try(e *syntax.Try, s scope) *plan.Expr {
 	if cast, ok := e.Arg.(*syntax.Cast); ok && e.IsCast {
+		if rounded := b.castToUnit(cast, s, functions.BindTryCast); rounded != nil {
+			return rounded
+		}
 		return must(functions.BindTryCast(b.expr(cast.Arg, s), typeNamed(cast.Type), e.Pos()))
 	}
 	arg := b.expr(e.Arg, s)

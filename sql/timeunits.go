@@ -1,7 +1,7 @@
 package sql
 
 import (
-	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
 )
@@ -11,7 +11,7 @@ var timestampPlaces = map[string]int{"timestamp_s": 0, "timestamp_ms": 3, "times
 
 // castToUnit binds a cast to a timestamp in another unit than microseconds, and is nil for any other cast. The value is
 // rounded to that unit, but stays a TIMESTAMP.
-func (b *binder) castToUnit(e *syntax.Cast, s scope) *plan.Expr {
+func (b *binder) castToUnit(e *syntax.Cast, s scope, convert func(*plan.Expr, plan.Type, fault.Pos) (*plan.Expr, error)) *plan.Expr {
 	name, pos := syntax.Fold(e.Type.Name), e.Pos()
 	places, ok := timestampPlaces[name]
 	if params := e.Type.Params; name == "timestamp" && len(params) == 1 && params[0] >= 0 && params[0] <= 9 {
@@ -22,7 +22,7 @@ func (b *binder) castToUnit(e *syntax.Cast, s scope) *plan.Expr {
 	if !ok {
 		return nil
 	}
-	moment := must(functions.BindCast(b.expr(e.Arg, s), plan.Of(plan.Timestamp), pos))
+	moment := must(convert(b.expr(e.Arg, s), plan.Of(plan.Timestamp), pos))
 	if places >= 6 {
 		return moment
 	}
