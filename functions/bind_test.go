@@ -178,7 +178,7 @@ func TestBadCallsSayWhatToDo(t *testing.T) {
 		"median i32":             "median is not supported",
 		"REGEXP_matches str str": "is not supported",
 		"casee bool":             `did you mean "lcase"?`,
-		"length i32":             "no function matches length(INTEGER): it takes (VARCHAR); add a cast",
+		"length i32":             "no function matches length(INTEGER): it takes (VARCHAR) or (LIST); add a cast",
 		"substring str":          "it takes (VARCHAR, BIGINT) or (VARCHAR, BIGINT, BIGINT)",
 		"sum str":                "no function matches sum(VARCHAR)",
 		"year 'x'":               "ambiguous",
