@@ -1,8 +1,8 @@
 package functions
 
 import (
-	"crypto/md5"  //nolint:gosec // SQL names it
-	"crypto/sha1" //nolint:gosec // SQL names it
+	"crypto/md5"
+	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -26,11 +26,11 @@ const (
 
 var (
 	md5Of = try1("md5", "digest.cuh", "", func(c *Call, s string) (string, error) {
-		sum := md5.Sum([]byte(s)) //nolint:gosec // SQL names it
+		sum := md5.Sum([]byte(s))
 		return c.inHex(sum[:])
 	})
 	sha1Of = try1("sha1", "digest.cuh", "", func(c *Call, s string) (string, error) {
-		sum := sha1.Sum([]byte(s)) //nolint:gosec // SQL names it
+		sum := sha1.Sum([]byte(s))
 		return c.inHex(sum[:])
 	})
 	sha256Of = try1("sha256", "digest.cuh", "", func(c *Call, s string) (string, error) {

@@ -77,7 +77,7 @@ func inForm(v *plan.Expr, form jsontext.Form, t plan.Type) *plan.Expr {
 type jsonReader struct {
 	result plan.Type
 	read   func(v *plan.Expr) *plan.Expr
-	// form is how a list of all that wildcards find is written. It is negative if there can be none.
+	// form is how a list of all that wildcards find is written. It is negative if no form will do.
 	form jsontext.Form
 }
 
@@ -161,9 +161,7 @@ func (r jsonReader) bind(e *plan.Expr) (*plan.Expr, error) {
 	}
 	parts, err := splitPath(path.Value.Str)
 	if len(parts) > 1 {
-		if e.Type = plan.ListOf(r.result); r.form < 0 {
-			err = fault.New(fault.Unsupported, "%s takes no wildcards; use it on each value that json_extract gives", e.Name)
-		}
+		e.Type = plan.ListOf(r.result)
 	}
 	return e, fault.Place(err, path.Pos)
 }
@@ -198,6 +196,8 @@ func (r jsonReader) expand(e *plan.Expr) *plan.Expr {
 		return unlessNull(packAll(e.Type, found...), document)
 	case path.Type != varchar:
 		return r.read(jsonElement.of(jsonType, jsonRoot.of(jsonType, document), path))
+	case e.Type != r.result && r.form < 0:
+		return mapArray(gathered(document, path.Value.Str), r.read)
 	case e.Type != r.result:
 		return jsonList.of(e.Type, gathered(document, path.Value.Str), num(r.form))
 	default:
@@ -206,6 +206,11 @@ func (r jsonReader) expand(e *plan.Expr) *plan.Expr {
 		}
 		return r.read(jsonFind.of(jsonType, document, path))
 	}
+}
+
+// mapArray is the list of what f gives for each value of an array.
+func mapArray(array *plan.Expr, f func(v *plan.Expr) *plan.Expr) *plan.Expr {
+	return mapList(jsonList.of(plan.ListOf(jsonType), array, num(jsontext.Minified)), f)
 }
 
 // gathered is an array of all that a path with wildcards finds.

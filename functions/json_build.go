@@ -3,31 +3,30 @@ package functions
 import (
 	"github.com/gqe/gqe/functions/draft"
 	"github.com/gqe/gqe/functions/jsontext"
+	"github.com/gqe/gqe/functions/packed"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 )
 
 // This file makes JSON, from other types and from other JSON.
 
-var listTypes = [...]plan.Type{jsontext.String: plan.ListOf(varchar), jsontext.Object: plan.ListOf(jsonType), jsontext.Signed: plan.ListOf(bigint)}
+// mostRealDigits is the precision up to which a DECIMAL is written as a DOUBLE. A longer one keeps its digits.
+const mostRealDigits = 15
 
 var (
 	jsonQuote = draft1("json_quote", "json_write.cuh", "", func(w *draft.Writer, s string) bool { jsontext.Quote(w, s); return true })
 	jsonFloat = draft1("json_float", "json_write.cuh", "", func(w *draft.Writer, v float64) bool { jsontext.WriteFloat(w, v); return true })
 
-	// jsonArray takes a list of strings, of JSON or of integers, and the kind of its elements.
-	jsonArray = draft2("json_array", "json_write.cuh", "", func(w *draft.Writer, list string, kind int64) bool {
-		jsontext.Encode(w, listTypes[kind], plan.Value{Str: list})
+	// jsonJoin puts commas between the elements of a list of JSON.
+	jsonJoin = draft1("json_join", "json_write.cuh", "", func(w *draft.Writer, list string) bool {
+		for element := range packed.Elements(list) {
+			if w.Size > 0 {
+				w.Byte(',')
+			}
+			w.Text(packed.Inside(element))
+		}
 		return true
 	})
-	// jsonEncode takes a nested value and its type's description.
-	jsonEncode = drafting("to_json of this type", "", "", []Class{Str, Str}, func(c *Call) func(*draft.Writer, int) bool {
-		typeAt := describedIn(&c.Args[1])
-		return func(w *draft.Writer, i int) bool {
-			jsontext.Encode(w, typeAt(i), plan.Value{Str: c.Args[0].Strs[i]})
-			return true
-		}
-	}).calls("")
 
 	jsonContains  = map2("json_contains", "", jsontext.Contains).calls("")
 	jsonPretty    = draft1("json_pretty", "", "", func(w *draft.Writer, v string) bool { jsontext.Pretty(w, v, 0); return true }).calls("")
@@ -100,7 +99,7 @@ func toJSON(x *plan.Expr) *plan.Expr {
 		return plan.NullOf(jsonType)
 	case t == jsonType:
 		return jsonWrite.of(t, x, num(jsontext.Minified))
-	case jsontext.IsReal(t):
+	case t.IsFloat() || t.Kind == plan.Decimal && t.Precision <= mostRealDigits:
 		return jsonFloat.of(jsonType, plan.Cast(x, double))
 	case t.IsExact() || t == boolean:
 		return reread(plan.Cast(x, varchar), jsonType)
@@ -110,14 +109,17 @@ func toJSON(x *plan.Expr) *plan.Expr {
 		return jsonQuote.of(jsonType, plan.Cast(x, varchar))
 	case t.Kind == plan.Struct:
 		return structToJSON(x)
-	case t.Element() == varchar || t.Element().Kind == plan.Null:
-		return jsonArray.of(jsonType, x, num(jsontext.String))
-	case t.Element() == jsonType:
-		return jsonArray.of(jsonType, x, num(jsontext.Object))
-	case t.Element().IsInteger() && t.Element().Range().Within(bigint.Range()):
-		return jsonArray.of(jsonType, x, num(jsontext.Signed))
+	case t.Kind == plan.List:
+		return enclosed("[", jsonJoin.of(jsonType, mapList(x, toJSONOrNull)), "]")
 	}
-	return jsonEncode.of(jsonType, x, bytesLit(rawBytes, jsontext.Describe(x.Type)))
+	return enclosed("{", jsonJoin.of(jsonType, mapList(x, func(entry *plan.Expr) *plan.Expr {
+		key := jsonQuote.of(jsonType, plan.Cast(Member(entry, 0), varchar))
+		return join(join(key, plan.StringLit(":")), toJSONOrNull(Member(entry, 1)))
+	})), "}")
+}
+
+func toJSONOrNull(x *plan.Expr) *plan.Expr {
+	return plan.Call(plan.OpCoalesce, jsonType, toJSON(x), bytesLit(jsonType, "null"))
 }
 
 func structToJSON(x *plan.Expr) *plan.Expr {
@@ -150,12 +152,12 @@ func container(opener string, keys, values []*plan.Expr, closer string) *plan.Ex
 		if keys != nil {
 			key := toJSON(keys[i])
 			if !isLiteral(key) {
-				key = plan.Call(plan.OpCoalesce, jsonType, key, plan.Call(plan.OpFail, jsonType, plan.StringLit("a JSON key cannot be NULL")))
+				key = plan.Call(plan.OpCoalesce, jsonType, key, failure(jsonType, "a JSON key cannot be NULL"))
 			}
 			add(key)
 			add(plan.StringLit(":"))
 		}
-		add(plan.Call(plan.OpCoalesce, jsonType, toJSON(value), bytesLit(jsonType, "null")))
+		add(toJSONOrNull(value))
 	}
 	add(plan.StringLit(closer))
 	return reread(pairwise(pieces, join), jsonType)

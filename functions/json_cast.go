@@ -15,32 +15,18 @@ import (
 
 const jsonMisfit = "a JSON value does not fit the type that it is converted to"
 
-var (
-	jsonChecked = try1("json_checked", "json_find.cuh", "malformed JSON", func(_ *Call, s string) (string, error) {
-		return check(s, jsontext.Valid(s))
-	})
-	// jsonDecode takes a value, a type's description and a rigour, and gives an element.
-	jsonDecode = drafting("from_json to this type", "", jsonMisfit, []Class{Str, Str, Int}, func(c *Call) func(*draft.Writer, int) bool {
-		typeAt := describedIn(&c.Args[1])
-		var element []byte
-		return func(w *draft.Writer, i int) (ok bool) {
-			element, ok = jsontext.Decode(element[:0], c.Args[0].Strs[i], typeAt(i), c.Args[2].Ints[i])
-			w.Bytes(element)
-			return ok
-		}
-	}).calls("")
+// A rigour is how closely JSON must fit a type.
+type rigour int
+
+const (
+	leniently rigour = iota // what does not fit is NULL
+	strictly                // it is an error, and so is a missing key
+	entirely                // so is a key that the struct lacks
 )
 
-// describedIn reads the type that all of a call's rows have.
-func describedIn(descriptions *Vector) func(row int) plan.Type {
-	var t plan.Type
-	return func(row int) plan.Type {
-		if t.Kind == plan.Null {
-			t = jsontext.Described(descriptions.Strs[row])
-		}
-		return t
-	}
-}
+var jsonChecked = try1("json_checked", "json_find.cuh", "malformed JSON", func(_ *Call, s string) (string, error) {
+	return check(s, jsontext.Valid(s))
+})
 
 func init() {
 	declareCast(plan.String, plan.JSON, through(jsonChecked))
@@ -49,26 +35,26 @@ func init() {
 	declareImplicit(plan.JSON, plan.String)
 	declareCommon(plan.String, plan.JSON, plan.JSON)
 	declareCastRule(func(from, to plan.Type) expansion {
-		if from != jsonType || to.IsNested() && !jsontext.Decodes(to) {
+		if from != jsonType {
 			return nil
 		}
-		return func(e *plan.Expr) *plan.Expr { return fromJSON(jsonRoot.of(jsonType, e.Args[0]), to, jsontext.Exact) }
+		return func(e *plan.Expr) *plan.Expr { return fromJSON(jsonRoot.of(jsonType, e.Args[0]), to, entirely) }
 	})
 
-	transform := func(rigour jsontext.Rigour) overload {
+	transform := func(how rigour) overload {
 		return takes(plan.JSON, plan.String).binds(bindStructure).expands(func(e *plan.Expr) *plan.Expr {
-			return fromJSON(jsonRoot.of(jsonType, e.Args[0]), e.Type, rigour)
+			return fromJSON(jsonRoot.of(jsonType, e.Args[0]), e.Type, how)
 		})
 	}
 	jsonTopic.declare("from_json, json_transform",
-		"A value of the type that a constant such as `'{\"a\": [\"INTEGER\"]}'` pictures, with NULL for what does not fit.", transform(jsontext.Lenient))
-	jsonTopic.declare("from_json_strict, json_transform_strict", "As `from_json`, but what does not fit is an error.", transform(jsontext.Strict))
+		"A value of the type that a constant such as `'{\"a\": [\"INTEGER\"]}'` pictures, with NULL for what does not fit.", transform(leniently))
+	jsonTopic.declare("from_json_strict, json_transform_strict", "As `from_json`, but what does not fit is an error.", transform(strictly))
 }
 
 // fromJSON converts a value, which may be absent.
-func fromJSON(v *plan.Expr, t plan.Type, rigour jsontext.Rigour) *plan.Expr {
-	misfit := plan.Call(plan.OpFail, t, plan.StringLit(jsonMisfit))
-	if rigour == jsontext.Lenient {
+func fromJSON(v *plan.Expr, t plan.Type, how rigour) *plan.Expr {
+	misfit := failure(t, jsonMisfit)
+	if how == leniently {
 		misfit = plan.NullOf(t)
 	}
 	var value *plan.Expr
@@ -76,24 +62,30 @@ func fromJSON(v *plan.Expr, t plan.Type, rigour jsontext.Rigour) *plan.Expr {
 	case t.Kind == plan.Struct:
 		var members []*plan.Expr
 		for _, m := range t.Members() {
-			members = append(members, fromJSON(jsonMember.of(jsonType, v, plan.StringLit(m.Name)), m.Type, rigour))
+			members = append(members, fromJSON(jsonMember.of(jsonType, v, plan.StringLit(m.Name)), m.Type, how))
 		}
-		if value = packAll(t, members...); rigour == jsontext.Exact {
+		if value = packAll(t, members...); how == entirely {
 			value = when(test(plan.OpEq, jsonCount.of(bigint, v), num(int64(len(members)))), value, misfit)
 		}
 	case t == plan.ListOf(varchar):
 		value = when(isKind(v, jsontext.Array), jsonList.of(t, v, num(jsontext.Text)), misfit)
-	case t == plan.ListOf(jsonType):
-		value = when(isKind(v, jsontext.Array), jsonList.of(t, v, num(jsontext.Present)), misfit)
-	case t.IsNested():
-		value = unpack(jsonDecode.of(rawBytes, v, bytesLit(rawBytes, jsontext.Describe(t)), num(rigour)), t)
+	case t.Kind == plan.List:
+		value = when(isKind(v, jsontext.Array), elementsFromJSON(v, t.Element(), how), misfit)
+	case t.Kind == plan.Map:
+		keys := plan.Cast(jsonList.of(plan.ListOf(varchar), v, num(jsontext.Key)), plan.ListOf(mapPart(t, 0)))
+		values := elementsFromJSON(gathered(v, "$.*"), mapPart(t, 1), how)
+		value = when(isKind(v, jsontext.Object), callOf("map", keys, values), misfit)
 	default:
-		if value = scalarFromJSON(v, t); rigour == jsontext.Lenient && t != varchar && t != jsonType {
+		if value = scalarFromJSON(v, t); how == leniently && t != varchar && t != jsonType {
 			value = plan.Call(plan.OpTry, t, value)
 		}
 	}
 	present := test(plan.OpGt, jsonKind.of(bigint, v), num(jsontext.Null))
 	return plan.Call(plan.OpCase, t, present, value, isKind(v, jsontext.Absent), misfit, plan.NullOf(t))
+}
+
+func elementsFromJSON(array *plan.Expr, t plan.Type, how rigour) *plan.Expr {
+	return mapArray(array, func(v *plan.Expr) *plan.Expr { return fromJSON(v, t, how) })
 }
 
 func scalarFromJSON(v *plan.Expr, t plan.Type) *plan.Expr {
@@ -171,7 +163,7 @@ func typeCalled(name string) (plan.Type, error) {
 		return plan.DecimalOf(int(precision), int(scale)), nil
 	}
 	for kind := plan.Bool; kind < plan.List; kind++ {
-		if t := plan.Of(kind); t.String() == name && kind != plan.Decimal && jsontext.Decodes(t) {
+		if t := plan.Of(kind); t.String() == name && kind != plan.Decimal {
 			return t, nil
 		}
 	}

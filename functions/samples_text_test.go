@@ -4,7 +4,9 @@ import (
 	"encoding/base64"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gqe/gqe/functions/jsontext"
 	"github.com/gqe/gqe/functions/packed"
@@ -50,6 +52,18 @@ func someJSONPath(r *rand.Rand) string {
 		"$"+joined(r, 2, ".a", ".b", `."a"`, `."a/\"é"`, "[0]", "[1]", "[#-1]", "[-2]", "[#]"),
 		joined(r, 2, "/a", "/b", "/0", "/1", `/a~1"é`), "a",
 	), "", ".", "*", "[", `"`, `\`, "0", "~", "#", "-")
+}
+
+// textRefuses reports whether a call that DuckDB binds is one that docs/text.md says gqe does not.
+func textRefuses(name string, args []string) bool {
+	switch f := declared[name]; {
+	case f.topic == string(jsonTopic): // DuckDB takes any type for JSON
+		return slices.ContainsFunc(args, func(a string) bool { return a != "str" && a != "NULL" && a[0] != '\'' })
+	case name == "hex" || name == "bin": // and a float for an integer of any size
+		return args[0][0] == 'f'
+	}
+	return slices.Contains([]string{"printf", "format", "decode"}, name) || name == "regexp_extract" && args[len(args)-1] == "NULL" ||
+		strings.HasPrefix(name, "parse_") && slices.Contains(args[1:], "str")
 }
 
 func init() {
@@ -105,16 +119,8 @@ func init() {
 	}
 	draw(func(r *rand.Rand, a args) { a[0].Str = someJSONPath(r) }, jsonCheckedPath)
 	draw(func(r *rand.Rand, a args) {
-		kind := pick(r, jsontext.String, jsontext.Object, jsontext.Signed)
-		a[0].Str, a[1] = "", plan.IntValue(kind)
-		for range r.IntN(4) {
-			element := map[jsontext.Kind][]byte{
-				jsontext.String: packed.AppendText(nil, someText(r)), jsontext.Object: packed.AppendText(nil, someJSON(r, 1)),
-				jsontext.Signed: packed.AppendInt(nil, someInt(r)),
-			}[kind]
-			a[0].Str += pick(r, string(element), string(element), packed.Null)
-		}
-	}, jsonArray)
+		a[0].Str = joined(r, 3, string(packed.AppendText(nil, someJSON(r, 1))), packed.Null)
+	}, jsonJoin)
 
 	draw(among(1, 1, 4), toDigits)
 	draw(among(1, 0, 1), digestHalf)

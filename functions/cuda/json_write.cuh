@@ -4,7 +4,7 @@
 namespace gqe {
 namespace json {
 
-enum Form { MINIFIED, PRESENT, SCALAR, TEXT, TYPE_NAME, KEY };
+enum Form { MINIFIED, SCALAR, TEXT, TYPE_NAME, KEY };
 // Which characters of a string stay escaped: none, those that JSON needs so, or those that a list does.
 enum Escapes { BARE, FOR_JSON, FOR_LIST };
 
@@ -115,27 +115,13 @@ GQE_COLD Str json_quote(const Call& call, Str s) {
   });
 }
 
-GQE_COLD Str json_array(const Call& call, Str list, i64 kind) {
-  using namespace json;
+GQE_COLD Str json_join(const Call& call, Str list) {
   return drafted(call, [&](Writer& w) {
-    w.byte('[');
     for (Str left = list; left.n;) {
-      const Str element = packed::next(left), s = packed::inside(element);
-      if (packed::is_null(element)) {
-        w.text("null");
-      } else if (kind == SIGNED) {
-        const i64 v = packed::int_of(element);
-        w.text(v < 0 ? "-" : ""), w.number(v < 0 ? -(u64)v : (u64)v);
-      } else if (kind == STRING) {
-        w.byte('"');
-        for (i64 i = 0; i < s.n; i++) write_escaped(w, s.p[i] == packed::ESCAPE && i + 1 < s.n ? s.p[++i] - 1 : s.p[i]);
-        w.byte('"');
-      } else {
-        write_value(w, s, MINIFIED, BARE);
-      }
-      if (left.n) w.byte(',');
+      if (w.size) w.byte(',');
+      w.text(packed::inside(packed::next(left)));
     }
-    return w.byte(']'), true;
+    return true;
   });
 }
 

@@ -16,8 +16,7 @@ type Form = int64
 // The forms. Those after Minified give NULL for a JSON null, but for TypeName.
 const (
 	Minified Form = iota // JSON without spaces or needless escapes
-	Present              // the same
-	Scalar               // the same, and NULL for an array or object
+	Scalar               // the same, but NULL for an array or object
 	Text                 // a string's characters, or else as Minified
 	TypeName
 	Key // in a list, the keys of an object rather than the values of an array
