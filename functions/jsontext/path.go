@@ -177,21 +177,20 @@ func Gather(w *draft.Writer, array, path string, then StepKind) {
 	w.Byte(']')
 }
 
-// Descend writes an array of all that lies within the elements of another, level by level, after those elements
-// themselves if asked.
+// Descend writes an array of all that lies within each element of another, level by level, after that element itself if
+// asked.
 func Descend(w *draft.Writer, array string, themselves bool) {
 	w.Byte('[')
-	for level := []string{array}; len(level) > 0; themselves = true {
-		var below []string
-		for _, v := range level {
-			for _, child := range Children(v) {
-				if below = append(below, child); themselves {
-					w.Text(child)
-					w.Byte(',')
-				}
+	for _, element := range Children(array) {
+		for queue, wanted := []string{element}, themselves; len(queue) > 0; queue, wanted = queue[1:], true {
+			if wanted {
+				w.Text(queue[0])
+				w.Byte(',')
+			}
+			for _, child := range Children(queue[0]) {
+				queue = append(queue, child)
 			}
 		}
-		level = below
 	}
 	w.Byte(']')
 }
