@@ -15,11 +15,11 @@ import (
 var absent = strings.Fields(`
 	bitstring_agg histogram_exact lttb
 	array_value array_cosine_* array_cross_product array_distance array_dot_product array_inner_product array_negative_*
-	json* remap_struct union_* unpivot_list
+	json_deep_merge json_group_structure json_insert json_merge_patch_diff json_normalize json_remove json_replace json_set json_strip_nulls
+	remap_struct union_* unpivot_list
 	current_query current_schemas decimal_division
 	setseed
-	base64 bin format* from_* hash hex jaccard jaro_* levenshtein md5 octet_length printf regexp_* sha1 sha256 split str_split*
-	string_split* strip_accents to_base* unhex url_* uuid* version`)
+	md5_number parse_formatted_bytes path_join regexp_split_to_table version`)
 
 // unknownFunction is the error for a name that is not declared.
 func unknownFunction(name string, pos fault.Pos) error {

@@ -102,6 +102,8 @@ func knownDifference(name string, args []string, got, duckDB string) bool {
 		return has("NULL", "'day'") || name == "weighted_avg" && has("38.20") || has("tz") && (name == "add" || name == "subtract") // and has these only as operators
 	case got != "-":
 		return false
+	case textRefuses(name, args):
+		return true
 	}
 	switch name {
 	case "=", "in", "is not distinct from", "nullif", "if", "not", "date": // DuckDB fails at the first row instead
