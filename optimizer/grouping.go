@@ -26,7 +26,7 @@ func (g *joinGraph) bestGrouping(whole *plan.Aggregate) plan.Node {
 	)
 	exprs := mapped(exprsOf(whole), g.restated)
 	suppliers := g.read(exprs[:len(whole.Keys)]...) &^ g.read(exprs[len(whole.Keys):]...)
-	if len(g.relations) > maxExhaustive || suppliers == 0 {
+	if len(g.relations) > maxExhaustive || suppliers == 0 || nodeIsVolatile(whole) {
 		return whole
 	}
 	s := newSearch(g)

@@ -61,6 +61,7 @@ type optimizer struct {
 	definitions map[plan.ColumnID]definition
 	ranges      map[plan.ColumnID]wide.Range
 	estimates   map[plan.Node]*estimate
+	keys        map[joinForm][]plan.JoinKey
 	passing     map[joinKey]float64 // the share of rows that each key filter is expected to keep
 }
 
@@ -70,7 +71,7 @@ func Optimize(ctx context.Context, q *plan.Query, opts Options) (_ *plan.Staged,
 	o := &optimizer{
 		Options: opts, ctx: ctx, query: q,
 		definitions: map[plan.ColumnID]definition{}, ranges: map[plan.ColumnID]wide.Range{},
-		estimates: map[plan.Node]*estimate{}, passing: map[joinKey]float64{},
+		estimates: map[plan.Node]*estimate{}, passing: map[joinKey]float64{}, keys: map[joinForm][]plan.JoinKey{},
 	}
 	result := typesOf(q.Root.Columns())
 	if err := o.verify("binding", result); err != nil {

@@ -79,6 +79,7 @@ func gatherLists(terms []*plan.Expr) []*plan.Expr {
 			for _, t := range terms[:n] {
 				first.Args = append(first.Args, t.Args[1:]...)
 			}
+			first.Args = withoutRepeats(first.Args)
 		}
 		out, terms = append(out, first), terms[n:]
 	}

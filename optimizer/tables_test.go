@@ -72,6 +72,7 @@ func readTables(t testing.TB, scrambled bool) tables {
 		}
 		field := plan.Field{Name: words[0], Type: typeNames[words[1]]}
 		stats := plan.Stats{Distinct: number(words[2]), NoNulls: !slices.Contains(words, "nulls"), Unique: slices.Contains(words, "unique")}
+		stats.Sorted = slices.Contains(words, "sorted")
 		if field.Type.HeldAsInteger() {
 			lo, hi, _ := strings.Cut(words[3], "..")
 			stats.Range = wide.Between(number(lo), number(hi))

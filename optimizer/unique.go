@@ -81,9 +81,28 @@ func (o *optimizer) uniqueWithin(joins int, n plan.Node, cols []plan.Column) boo
 	return false
 }
 
+// keysOf is j's keys. They are remembered, since unique asks about one join many times.
+func (o *optimizer) keysOf(j *plan.Join) []plan.JoinKey {
+	if len(j.Keys) > 0 {
+		return j.Keys
+	}
+	form := joinForm{j.Left, j.Right, j.Cond}
+	keys, known := o.keys[form]
+	if !known {
+		keys, _ = splitKeys(j)
+		o.keys[form] = keys
+	}
+	return keys
+}
+
+type joinForm struct {
+	left, right plan.Node
+	cond        *plan.Expr
+}
+
 func (o *optimizer) uniqueJoin(joins int, j *plan.Join, cols []plan.Column) bool {
 	left, right := j.Left, j.Right
-	keys, _ := splitKeys(j)
+	keys := o.keysOf(j)
 	// A row of one side fixes the other's keys.
 	leftFixed, rightFixed := slices.Clone(cols), slices.Clone(cols)
 	for _, k := range keys {
