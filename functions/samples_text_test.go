@@ -57,6 +57,8 @@ func someJSONPath(r *rand.Rand) string {
 // textRefuses reports whether a call that DuckDB binds is one that docs/text.md says gqe does not.
 func textRefuses(name string, args []string) bool {
 	switch f := declared[name]; {
+	case strings.HasPrefix(name, "from_json"): // the structure must be given
+		return slices.Contains(args, "NULL")
 	case f.topic == string(jsonTopic): // DuckDB takes any type for JSON
 		return slices.ContainsFunc(args, func(a string) bool { return a != "str" && a != "NULL" && a[0] != '\'' })
 	case name == "hex" || name == "bin": // and a float for an integer of any size
