@@ -177,8 +177,8 @@ func TestBadCallsSayWhatToDo(t *testing.T) {
 	for call, want := range map[string]string{
 		"lenght str":             `did you mean "length"?`,
 		"zzzzzzzzzzzzzzzz":       "docs/functions.md",
-		"median i32":             "median is not supported",
-		"REGEXP_matches str str": "is not supported",
+		"setseed f64":            "setseed is not supported",
+		"PATH_join str str":      "is not supported",
 		"casee bool":             `did you mean "lcase"?`,
 		"length i32":             "no function matches length(INTEGER): it takes (VARCHAR) or (LIST); add a cast",
 		"substring str":          "it takes (VARCHAR, BIGINT) or (VARCHAR, BIGINT, BIGINT)",
@@ -210,7 +210,7 @@ func TestAbsentFunctionsAreNotDeclared(t *testing.T) {
 			t.Errorf("%s is declared, so take it out of absent", name)
 		}
 	}
-	if _, err := bindSamples("quantile_cont", "f64"); fault.KindOf(err) != fault.Unsupported {
+	if _, err := bindSamples("union_tag", "f64"); fault.KindOf(err) != fault.Unsupported {
 		t.Errorf("got %v, want an error of the kind Unsupported", err)
 	}
 }
