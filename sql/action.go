@@ -151,9 +151,10 @@ func (s Statement) Explanation() *Explanation {
 		return nil
 	}
 	x := &Explanation{Statement{tree: c.Statement}, syntax.Fold(c.Format.Text), c.Analyze}
-	if x.Format == "graphviz" {
+	switch x.Format {
+	case "graphviz":
 		x.Format = "dot"
-	} else if x.Format == "substrait" { // whose binary form is no text
+	case "substrait": // whose binary form is no text
 		x.Format = "substrait-json"
 	}
 	return x
