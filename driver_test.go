@@ -86,7 +86,7 @@ func TestDriverValues(t *testing.T) {
 			var got any
 			rows.Next()
 			check(t, errors.Join(rows.Scan(&got), rows.Scan(reflect.New(types[0].ScanType()).Interface()), rows.Close()))
-			if kind := types[0].DatabaseTypeName(); got != c.want || kind != c.kind {
+			if kind := types[0].DatabaseTypeName(); !reflect.DeepEqual(got, c.want) || kind != c.kind {
 				t.Errorf("%s: got %#v of %s, want %#v of %s", c.sql, got, kind, c.want, c.kind)
 			}
 		}

@@ -112,11 +112,11 @@ func TestRecordsComeBackAsTheyWentIn(t *testing.T) {
 func TestRegisterRecords(t *testing.T) {
 	e := open(t, gqe.Options{})
 	r := record(t, memory.DefaultAllocator, `[{"a": 1, "b": [1]}, {"a": 20}, {"a": 300, "b": []}]`,
-		arrow.PrimitiveTypes.Int64, arrow.ListOf(arrow.PrimitiveTypes.Int8))
+		arrow.PrimitiveTypes.Int64, arrow.ListOf(arrow.PrimitiveTypes.Int8), &arrow.Decimal256Type{Precision: 50})
 	check(t, e.RegisterRecords("t", r.Schema(), r, r.NewSlice(1, 3), r.NewSlice(0, 0)))
-	expect(t, e, "select count(*), sum(a) from t", "5,641")
-	_, err := write(t, e, output.CSV, "select b from t")
-	expectError(t, err, gqe.KindUnsupported, "list")
+	expect(t, e, "select count(*), sum(a), count(b), sum(b[1]) from t", "5,641,3,1")
+	_, err := write(t, e, output.CSV, "select c from t")
+	expectError(t, err, gqe.KindUnsupported, "decimal256")
 
 	check(t, e.RegisterRecords("T", r.Schema()))
 	expect(t, e, "select count(*), sum(a) from t", "0,")

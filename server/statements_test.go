@@ -80,7 +80,7 @@ func TestParameters(t *testing.T) {
 	f.fails(codes.InvalidArgument, "no value")(run("select ?", nil))
 	f.fails(codes.InvalidArgument, "no value")(run("select ?", f.record(`[]`, bigint("a"))))
 	f.fails(codes.InvalidArgument, `no column "nope"`)(run("select nope, ?, ?", two))
-	f.fails(codes.Unimplemented, "binary")(run("select ?", f.record(`[{"a": "AA=="}]`, arrow.Field{Name: "a", Type: arrow.BinaryTypes.Binary})))
+	f.fails(codes.Unimplemented, "decimal256")(run("select ?", f.record(`[{"a": 1}]`, arrow.Field{Name: "a", Type: &arrow.Decimal256Type{Precision: 50}})))
 
 	prepared, err := f.client.Prepare(t.Context(), `select o_orderkey, ? as s, ?::double as d from orders
 		where o_orderdate between ? and ? and o_custkey in (?, 1) and o_comment like ? and o_totalprice > ? limit ?`)

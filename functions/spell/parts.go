@@ -19,7 +19,7 @@ func AppendParts(dst []byte, text, marks string) (_ []byte, ok bool) {
 	for more := text != ""; more; {
 		var part string
 		if len(marks) > 2 {
-			if part, text, more, ok = cutPart(text, marks[2]); !more {
+			if part, text, more, _ = cutPart(text, marks[2]); !more {
 				return dst, false
 			}
 			dst = appendPart(append(dst, packed.Open), part)
