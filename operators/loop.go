@@ -1,6 +1,8 @@
 package operators
 
 import (
+	"math/bits"
+
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/shuffle/table"
@@ -8,9 +10,10 @@ import (
 
 // loop is a recursion under way.
 type loop struct {
-	rounds  int64
-	rows    int64 // that this rank has in all
-	settled int64 // how many of those are in pieces that have been joined
+	rounds int64
+	rows   int64 // that this rank has in all
+	// settled is how many of those it had at the last multiple of 8 rounds, of 64 and so on.
+	settled [22]int64
 }
 
 // markLooped notes the stages that a recursion reads again in each round.
@@ -83,15 +86,19 @@ func (r *Runner) forget(s *plan.Stage) {
 	})
 }
 
-// settle now and then joins the pieces of the last rounds, since each costs memory that no budget counts.
+// settle joins the pieces of every 8 rounds, those of every 64 again, and so on. Each piece costs memory that no budget counts,
+// and time in every round that reads all the rows.
 func (r *Runner) settle(l *loop, all *exchange) error {
-	const rounds = 256
-	if l.rounds%rounds != 0 {
+	levels := bits.TrailingZeros64(uint64(l.rounds)) / 3
+	if levels == 0 {
 		return nil
 	}
 	recent := all.rows.all()
-	earlier := recent.Cut(func(rows, _ int64) bool { return rows <= l.settled })
-	all.rows, l.settled = single(all.turn, earlier), l.rows
+	earlier := recent.Cut(func(rows, _ int64) bool { return rows <= l.settled[levels-1] })
+	all.rows = single(all.turn, earlier)
+	for level := range levels {
+		l.settled[level] = l.rows
+	}
 	return r.joinPieces(recent, earlier, all.turn)
 }
 
