@@ -33,14 +33,16 @@ var declarations = sync.OnceValue(func() map[string]functions.Declaration {
 	return all
 })
 
-// Function is the name and signature under which gqe.yaml declares a call, such as "left:str_i64".
+// Function is the name and signature under which gqe.yaml declares a call, such as "left:str_i64". A call that
+// binding has left in a form of its own, which no signature takes, goes by the name alone.
 func Function(name string, args []*plan.Expr) (string, bool) {
-	for _, s := range declarations()[name].Signatures {
+	d, declared := declarations()[name]
+	for _, s := range d.Signatures {
 		if takes(s, args) {
 			return name + ":" + signature(s.Params), true
 		}
 	}
-	return "", false
+	return name, declared
 }
 
 // FunctionName undoes Function.
@@ -68,7 +70,10 @@ var spellings = map[plan.Kind]struct{ short, long string }{
 	plan.Int8: {"i8", "i8"}, plan.Int16: {"i16", "i16"}, plan.Int32: {"i32", "i32"}, plan.Int64: {"i64", "i64"},
 	plan.Float32: {"fp32", "fp32"}, plan.Float64: {"fp64", "fp64"}, plan.Decimal: {"dec", "decimal<P,S>"},
 	plan.String: {"str", "string"}, plan.Date: {"date", "date"}, plan.Timestamp: {"pts", "precision_timestamp<6>"},
-	plan.Interval: {"icompound", "interval_compound<6>"},
+	plan.Interval: {"icompound", "interval_compound<6>"}, plan.TimestampTZ: {"ptstz", "precision_timestamp_tz<6>"},
+	plan.Time: {"pt", "precision_time<6>"}, plan.UUID: {"uuid", "uuid"}, plan.Blob: {"vbin", "binary"},
+	plan.List: {"list", "list<any>"}, plan.Map: {"map", "map<any,any>"},
+	plan.Struct: {"any", "any"}, // a signature cannot leave the number of members open
 }
 
 func spell(kind plan.Kind) (short, long string) {

@@ -23,6 +23,58 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type Frames_Exclude int32
+
+const (
+	Frames_NO_OTHERS   Frames_Exclude = 0
+	Frames_CURRENT_ROW Frames_Exclude = 1
+	Frames_GROUP       Frames_Exclude = 2
+	Frames_TIES        Frames_Exclude = 3
+)
+
+// Enum value maps for Frames_Exclude.
+var (
+	Frames_Exclude_name = map[int32]string{
+		0: "NO_OTHERS",
+		1: "CURRENT_ROW",
+		2: "GROUP",
+		3: "TIES",
+	}
+	Frames_Exclude_value = map[string]int32{
+		"NO_OTHERS":   0,
+		"CURRENT_ROW": 1,
+		"GROUP":       2,
+		"TIES":        3,
+	}
+)
+
+func (x Frames_Exclude) Enum() *Frames_Exclude {
+	p := new(Frames_Exclude)
+	*p = x
+	return p
+}
+
+func (x Frames_Exclude) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Frames_Exclude) Descriptor() protoreflect.EnumDescriptor {
+	return file_gqe_proto_enumTypes[0].Descriptor()
+}
+
+func (Frames_Exclude) Type() protoreflect.EnumType {
+	return &file_gqe_proto_enumTypes[0]
+}
+
+func (x Frames_Exclude) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Frames_Exclude.Descriptor instead.
+func (Frames_Exclude) EnumDescriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{5, 0}
+}
+
 // The detail of an extension table: one i64 column that holds start, start + step and so on.
 type Series struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -84,6 +136,243 @@ func (x *Series) GetCount() int64 {
 	return 0
 }
 
+// The detail of a relation with one input. It gives each row as often as a field says, and adds an i64 that numbers the copies
+// from 0. NULL and negative numbers give no rows.
+type Copies struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Times         int32                  `protobuf:"varint,1,opt,name=times,proto3" json:"times,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Copies) Reset() {
+	*x = Copies{}
+	mi := &file_gqe_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Copies) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Copies) ProtoMessage() {}
+
+func (x *Copies) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Copies.ProtoReflect.Descriptor instead.
+func (*Copies) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Copies) GetTimes() int32 {
+	if x != nil {
+		return x.Times
+	}
+	return 0
+}
+
+// The detail of a relation with two inputs. It gives the first's rows, and then the second's again and again until that has none.
+type Recursion struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            int32                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Recursion) Reset() {
+	*x = Recursion{}
+	mi := &file_gqe_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Recursion) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Recursion) ProtoMessage() {}
+
+func (x *Recursion) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Recursion.ProtoReflect.Descriptor instead.
+func (*Recursion) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Recursion) GetId() int32 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+// The detail of a leaf in the second input of the nearest recursion with this id. It gives the rows of the round before.
+type Round struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    int32                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	// It gives those of every round so far.
+	All           bool `protobuf:"varint,2,opt,name=all,proto3" json:"all,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Round) Reset() {
+	*x = Round{}
+	mi := &file_gqe_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Round) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Round) ProtoMessage() {}
+
+func (x *Round) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Round.ProtoReflect.Descriptor instead.
+func (*Round) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Round) GetId() int32 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *Round) GetAll() bool {
+	if x != nil {
+		return x.All
+	}
+	return false
+}
+
+// The enhancement of an inner or left join whose right input is computed for each left row, which it reads as a subquery would.
+type Lateral struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Lateral) Reset() {
+	*x = Lateral{}
+	mi := &file_gqe_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Lateral) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Lateral) ProtoMessage() {}
+
+func (x *Lateral) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Lateral.ProtoReflect.Descriptor instead.
+func (*Lateral) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{4}
+}
+
+// The enhancement of a window relation. Fields are those of its input.
+type Frames struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// They order peers further.
+	Ties []*Frames_Key `protobuf:"bytes,1,rep,name=ties,proto3" json:"ties,omitempty"`
+	// One for each function, or none.
+	Calls         []*Frames_Call `protobuf:"bytes,2,rep,name=calls,proto3" json:"calls,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Frames) Reset() {
+	*x = Frames{}
+	mi := &file_gqe_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Frames) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Frames) ProtoMessage() {}
+
+func (x *Frames) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Frames.ProtoReflect.Descriptor instead.
+func (*Frames) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Frames) GetTies() []*Frames_Key {
+	if x != nil {
+		return x.Ties
+	}
+	return nil
+}
+
+func (x *Frames) GetCalls() []*Frames_Call {
+	if x != nil {
+		return x.Calls
+	}
+	return nil
+}
+
 // The enhancement of each relation in a physical plan. Names are bytes since a file's need not be UTF-8.
 type Node struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -110,7 +399,7 @@ type Node struct {
 
 func (x *Node) Reset() {
 	*x = Node{}
-	mi := &file_gqe_proto_msgTypes[1]
+	mi := &file_gqe_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -122,7 +411,7 @@ func (x *Node) String() string {
 func (*Node) ProtoMessage() {}
 
 func (x *Node) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[1]
+	mi := &file_gqe_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -135,7 +424,7 @@ func (x *Node) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Node.ProtoReflect.Descriptor instead.
 func (*Node) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{1}
+	return file_gqe_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Node) GetColumnIds() []int32 {
@@ -300,7 +589,7 @@ type Scan struct {
 
 func (x *Scan) Reset() {
 	*x = Scan{}
-	mi := &file_gqe_proto_msgTypes[2]
+	mi := &file_gqe_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -312,7 +601,7 @@ func (x *Scan) String() string {
 func (*Scan) ProtoMessage() {}
 
 func (x *Scan) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[2]
+	mi := &file_gqe_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -325,7 +614,7 @@ func (x *Scan) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scan.ProtoReflect.Descriptor instead.
 func (*Scan) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{2}
+	return file_gqe_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Scan) GetFields() []int32 {
@@ -384,7 +673,7 @@ type KeyFilter struct {
 
 func (x *KeyFilter) Reset() {
 	*x = KeyFilter{}
-	mi := &file_gqe_proto_msgTypes[3]
+	mi := &file_gqe_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -396,7 +685,7 @@ func (x *KeyFilter) String() string {
 func (*KeyFilter) ProtoMessage() {}
 
 func (x *KeyFilter) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[3]
+	mi := &file_gqe_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -409,7 +698,7 @@ func (x *KeyFilter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KeyFilter.ProtoReflect.Descriptor instead.
 func (*KeyFilter) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{3}
+	return file_gqe_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *KeyFilter) GetJoin() int32 {
@@ -457,7 +746,7 @@ type Join struct {
 
 func (x *Join) Reset() {
 	*x = Join{}
-	mi := &file_gqe_proto_msgTypes[4]
+	mi := &file_gqe_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -469,7 +758,7 @@ func (x *Join) String() string {
 func (*Join) ProtoMessage() {}
 
 func (x *Join) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[4]
+	mi := &file_gqe_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -482,7 +771,7 @@ func (x *Join) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Join.ProtoReflect.Descriptor instead.
 func (*Join) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{4}
+	return file_gqe_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Join) GetKeys() int32 {
@@ -528,7 +817,7 @@ type Aggregate struct {
 
 func (x *Aggregate) Reset() {
 	*x = Aggregate{}
-	mi := &file_gqe_proto_msgTypes[5]
+	mi := &file_gqe_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -540,7 +829,7 @@ func (x *Aggregate) String() string {
 func (*Aggregate) ProtoMessage() {}
 
 func (x *Aggregate) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[5]
+	mi := &file_gqe_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -553,7 +842,7 @@ func (x *Aggregate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Aggregate.ProtoReflect.Descriptor instead.
 func (*Aggregate) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{5}
+	return file_gqe_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Aggregate) GetPhase() uint32 {
@@ -588,7 +877,7 @@ type Sort struct {
 
 func (x *Sort) Reset() {
 	*x = Sort{}
-	mi := &file_gqe_proto_msgTypes[6]
+	mi := &file_gqe_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -600,7 +889,7 @@ func (x *Sort) String() string {
 func (*Sort) ProtoMessage() {}
 
 func (x *Sort) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[6]
+	mi := &file_gqe_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -613,7 +902,7 @@ func (x *Sort) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Sort.ProtoReflect.Descriptor instead.
 func (*Sort) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{6}
+	return file_gqe_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Sort) GetTop() int64 {
@@ -641,7 +930,7 @@ type Stage struct {
 
 func (x *Stage) Reset() {
 	*x = Stage{}
-	mi := &file_gqe_proto_msgTypes[7]
+	mi := &file_gqe_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -653,7 +942,7 @@ func (x *Stage) String() string {
 func (*Stage) ProtoMessage() {}
 
 func (x *Stage) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[7]
+	mi := &file_gqe_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -666,7 +955,7 @@ func (x *Stage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Stage.ProtoReflect.Descriptor instead.
 func (*Stage) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{7}
+	return file_gqe_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Stage) GetExchange() uint32 {
@@ -717,7 +1006,7 @@ type Loop struct {
 
 func (x *Loop) Reset() {
 	*x = Loop{}
-	mi := &file_gqe_proto_msgTypes[8]
+	mi := &file_gqe_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -729,7 +1018,7 @@ func (x *Loop) String() string {
 func (*Loop) ProtoMessage() {}
 
 func (x *Loop) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[8]
+	mi := &file_gqe_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -742,7 +1031,7 @@ func (x *Loop) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Loop.ProtoReflect.Descriptor instead.
 func (*Loop) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{8}
+	return file_gqe_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Loop) GetAll() int32 {
@@ -781,7 +1070,7 @@ type Window struct {
 
 func (x *Window) Reset() {
 	*x = Window{}
-	mi := &file_gqe_proto_msgTypes[9]
+	mi := &file_gqe_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -793,7 +1082,7 @@ func (x *Window) String() string {
 func (*Window) ProtoMessage() {}
 
 func (x *Window) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[9]
+	mi := &file_gqe_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -806,7 +1095,7 @@ func (x *Window) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Window.ProtoReflect.Descriptor instead.
 func (*Window) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{9}
+	return file_gqe_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Window) GetPartition() int32 {
@@ -846,7 +1135,7 @@ type Repeat struct {
 
 func (x *Repeat) Reset() {
 	*x = Repeat{}
-	mi := &file_gqe_proto_msgTypes[10]
+	mi := &file_gqe_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -858,7 +1147,7 @@ func (x *Repeat) String() string {
 func (*Repeat) ProtoMessage() {}
 
 func (x *Repeat) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[10]
+	mi := &file_gqe_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -871,7 +1160,163 @@ func (x *Repeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Repeat.ProtoReflect.Descriptor instead.
 func (*Repeat) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{10}
+	return file_gqe_proto_rawDescGZIP(), []int{15}
+}
+
+type Frames_Key struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Field         int32                  `protobuf:"varint,1,opt,name=field,proto3" json:"field,omitempty"`
+	Descending    bool                   `protobuf:"varint,2,opt,name=descending,proto3" json:"descending,omitempty"`
+	NullsFirst    bool                   `protobuf:"varint,3,opt,name=nulls_first,json=nullsFirst,proto3" json:"nulls_first,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Frames_Key) Reset() {
+	*x = Frames_Key{}
+	mi := &file_gqe_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Frames_Key) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Frames_Key) ProtoMessage() {}
+
+func (x *Frames_Key) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Frames_Key.ProtoReflect.Descriptor instead.
+func (*Frames_Key) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{5, 0}
+}
+
+func (x *Frames_Key) GetField() int32 {
+	if x != nil {
+		return x.Field
+	}
+	return 0
+}
+
+func (x *Frames_Key) GetDescending() bool {
+	if x != nil {
+		return x.Descending
+	}
+	return false
+}
+
+func (x *Frames_Key) GetNullsFirst() bool {
+	if x != nil {
+		return x.NullsFirst
+	}
+	return false
+}
+
+type Frames_Call struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Rows in which this field is not true are in no frame.
+	Filter      *int32 `protobuf:"varint,1,opt,name=filter,proto3,oneof" json:"filter,omitempty"`
+	IgnoreNulls bool   `protobuf:"varint,2,opt,name=ignore_nulls,json=ignoreNulls,proto3" json:"ignore_nulls,omitempty"`
+	// The order in which the function takes a frame's rows.
+	Order []*Frames_Key `protobuf:"bytes,3,rep,name=order,proto3" json:"order,omitempty"`
+	// Bounds of the type ROWS count sets of peers.
+	Groups  bool           `protobuf:"varint,4,opt,name=groups,proto3" json:"groups,omitempty"`
+	Exclude Frames_Exclude `protobuf:"varint,5,opt,name=exclude,proto3,enum=gqe.Frames_Exclude" json:"exclude,omitempty"`
+	// These fields replace the offsets of the bounds. In a RANGE, each holds the value of the key at which the frame ends.
+	Lower         *int32 `protobuf:"varint,6,opt,name=lower,proto3,oneof" json:"lower,omitempty"`
+	Upper         *int32 `protobuf:"varint,7,opt,name=upper,proto3,oneof" json:"upper,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Frames_Call) Reset() {
+	*x = Frames_Call{}
+	mi := &file_gqe_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Frames_Call) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Frames_Call) ProtoMessage() {}
+
+func (x *Frames_Call) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Frames_Call.ProtoReflect.Descriptor instead.
+func (*Frames_Call) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{5, 1}
+}
+
+func (x *Frames_Call) GetFilter() int32 {
+	if x != nil && x.Filter != nil {
+		return *x.Filter
+	}
+	return 0
+}
+
+func (x *Frames_Call) GetIgnoreNulls() bool {
+	if x != nil {
+		return x.IgnoreNulls
+	}
+	return false
+}
+
+func (x *Frames_Call) GetOrder() []*Frames_Key {
+	if x != nil {
+		return x.Order
+	}
+	return nil
+}
+
+func (x *Frames_Call) GetGroups() bool {
+	if x != nil {
+		return x.Groups
+	}
+	return false
+}
+
+func (x *Frames_Call) GetExclude() Frames_Exclude {
+	if x != nil {
+		return x.Exclude
+	}
+	return Frames_NO_OTHERS
+}
+
+func (x *Frames_Call) GetLower() int32 {
+	if x != nil && x.Lower != nil {
+		return *x.Lower
+	}
+	return 0
+}
+
+func (x *Frames_Call) GetUpper() int32 {
+	if x != nil && x.Upper != nil {
+		return *x.Upper
+	}
+	return 0
 }
 
 type Window_Direction struct {
@@ -884,7 +1329,7 @@ type Window_Direction struct {
 
 func (x *Window_Direction) Reset() {
 	*x = Window_Direction{}
-	mi := &file_gqe_proto_msgTypes[11]
+	mi := &file_gqe_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -896,7 +1341,7 @@ func (x *Window_Direction) String() string {
 func (*Window_Direction) ProtoMessage() {}
 
 func (x *Window_Direction) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[11]
+	mi := &file_gqe_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -909,7 +1354,7 @@ func (x *Window_Direction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Window_Direction.ProtoReflect.Descriptor instead.
 func (*Window_Direction) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{9, 0}
+	return file_gqe_proto_rawDescGZIP(), []int{14, 0}
 }
 
 func (x *Window_Direction) GetDescending() bool {
@@ -944,7 +1389,7 @@ type Window_Call struct {
 
 func (x *Window_Call) Reset() {
 	*x = Window_Call{}
-	mi := &file_gqe_proto_msgTypes[12]
+	mi := &file_gqe_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -956,7 +1401,7 @@ func (x *Window_Call) String() string {
 func (*Window_Call) ProtoMessage() {}
 
 func (x *Window_Call) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[12]
+	mi := &file_gqe_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -969,7 +1414,7 @@ func (x *Window_Call) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Window_Call.ProtoReflect.Descriptor instead.
 func (*Window_Call) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{9, 1}
+	return file_gqe_proto_rawDescGZIP(), []int{14, 1}
 }
 
 func (x *Window_Call) GetFunction() string {
@@ -1036,7 +1481,41 @@ const file_gqe_proto_rawDesc = "" +
 	"\x06Series\x12\x14\n" +
 	"\x05start\x18\x01 \x01(\x03R\x05start\x12\x12\n" +
 	"\x04step\x18\x02 \x01(\x03R\x04step\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\x03R\x05count\"\x8b\x03\n" +
+	"\x05count\x18\x03 \x01(\x03R\x05count\"\x1e\n" +
+	"\x06Copies\x12\x14\n" +
+	"\x05times\x18\x01 \x01(\x05R\x05times\"\x1b\n" +
+	"\tRecursion\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x05R\x02id\")\n" +
+	"\x05Round\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x10\n" +
+	"\x03all\x18\x02 \x01(\bR\x03all\"\t\n" +
+	"\aLateral\"\xff\x03\n" +
+	"\x06Frames\x12#\n" +
+	"\x04ties\x18\x01 \x03(\v2\x0f.gqe.Frames.KeyR\x04ties\x12&\n" +
+	"\x05calls\x18\x02 \x03(\v2\x10.gqe.Frames.CallR\x05calls\x1a\\\n" +
+	"\x03Key\x12\x14\n" +
+	"\x05field\x18\x01 \x01(\x05R\x05field\x12\x1e\n" +
+	"\n" +
+	"descending\x18\x02 \x01(\bR\n" +
+	"descending\x12\x1f\n" +
+	"\vnulls_first\x18\x03 \x01(\bR\n" +
+	"nullsFirst\x1a\x89\x02\n" +
+	"\x04Call\x12\x1b\n" +
+	"\x06filter\x18\x01 \x01(\x05H\x00R\x06filter\x88\x01\x01\x12!\n" +
+	"\fignore_nulls\x18\x02 \x01(\bR\vignoreNulls\x12%\n" +
+	"\x05order\x18\x03 \x03(\v2\x0f.gqe.Frames.KeyR\x05order\x12\x16\n" +
+	"\x06groups\x18\x04 \x01(\bR\x06groups\x12-\n" +
+	"\aexclude\x18\x05 \x01(\x0e2\x13.gqe.Frames.ExcludeR\aexclude\x12\x19\n" +
+	"\x05lower\x18\x06 \x01(\x05H\x01R\x05lower\x88\x01\x01\x12\x19\n" +
+	"\x05upper\x18\a \x01(\x05H\x02R\x05upper\x88\x01\x01B\t\n" +
+	"\a_filterB\b\n" +
+	"\x06_lowerB\b\n" +
+	"\x06_upper\">\n" +
+	"\aExclude\x12\r\n" +
+	"\tNO_OTHERS\x10\x00\x12\x0f\n" +
+	"\vCURRENT_ROW\x10\x01\x12\t\n" +
+	"\x05GROUP\x10\x02\x12\b\n" +
+	"\x04TIES\x10\x03\"\x8b\x03\n" +
 	"\x04Node\x12\x1d\n" +
 	"\n" +
 	"column_ids\x18\x01 \x03(\x05R\tcolumnIds\x12!\n" +
@@ -1122,39 +1601,52 @@ func file_gqe_proto_rawDescGZIP() []byte {
 	return file_gqe_proto_rawDescData
 }
 
-var file_gqe_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_gqe_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_gqe_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_gqe_proto_goTypes = []any{
-	(*Series)(nil),           // 0: gqe.Series
-	(*Node)(nil),             // 1: gqe.Node
-	(*Scan)(nil),             // 2: gqe.Scan
-	(*KeyFilter)(nil),        // 3: gqe.KeyFilter
-	(*Join)(nil),             // 4: gqe.Join
-	(*Aggregate)(nil),        // 5: gqe.Aggregate
-	(*Sort)(nil),             // 6: gqe.Sort
-	(*Stage)(nil),            // 7: gqe.Stage
-	(*Loop)(nil),             // 8: gqe.Loop
-	(*Window)(nil),           // 9: gqe.Window
-	(*Repeat)(nil),           // 10: gqe.Repeat
-	(*Window_Direction)(nil), // 11: gqe.Window.Direction
-	(*Window_Call)(nil),      // 12: gqe.Window.Call
+	(Frames_Exclude)(0),      // 0: gqe.Frames.Exclude
+	(*Series)(nil),           // 1: gqe.Series
+	(*Copies)(nil),           // 2: gqe.Copies
+	(*Recursion)(nil),        // 3: gqe.Recursion
+	(*Round)(nil),            // 4: gqe.Round
+	(*Lateral)(nil),          // 5: gqe.Lateral
+	(*Frames)(nil),           // 6: gqe.Frames
+	(*Node)(nil),             // 7: gqe.Node
+	(*Scan)(nil),             // 8: gqe.Scan
+	(*KeyFilter)(nil),        // 9: gqe.KeyFilter
+	(*Join)(nil),             // 10: gqe.Join
+	(*Aggregate)(nil),        // 11: gqe.Aggregate
+	(*Sort)(nil),             // 12: gqe.Sort
+	(*Stage)(nil),            // 13: gqe.Stage
+	(*Loop)(nil),             // 14: gqe.Loop
+	(*Window)(nil),           // 15: gqe.Window
+	(*Repeat)(nil),           // 16: gqe.Repeat
+	(*Frames_Key)(nil),       // 17: gqe.Frames.Key
+	(*Frames_Call)(nil),      // 18: gqe.Frames.Call
+	(*Window_Direction)(nil), // 19: gqe.Window.Direction
+	(*Window_Call)(nil),      // 20: gqe.Window.Call
 }
 var file_gqe_proto_depIdxs = []int32{
-	2,  // 0: gqe.Node.scan:type_name -> gqe.Scan
-	4,  // 1: gqe.Node.join:type_name -> gqe.Join
-	5,  // 2: gqe.Node.aggregate:type_name -> gqe.Aggregate
-	6,  // 3: gqe.Node.sort:type_name -> gqe.Sort
-	7,  // 4: gqe.Node.stage:type_name -> gqe.Stage
-	9,  // 5: gqe.Node.window:type_name -> gqe.Window
-	10, // 6: gqe.Node.repeat:type_name -> gqe.Repeat
-	3,  // 7: gqe.Scan.key_filters:type_name -> gqe.KeyFilter
-	8,  // 8: gqe.Stage.loop:type_name -> gqe.Loop
-	11, // 9: gqe.Window.order:type_name -> gqe.Window.Direction
-	12, // 10: gqe.Window.calls:type_name -> gqe.Window.Call
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	17, // 0: gqe.Frames.ties:type_name -> gqe.Frames.Key
+	18, // 1: gqe.Frames.calls:type_name -> gqe.Frames.Call
+	8,  // 2: gqe.Node.scan:type_name -> gqe.Scan
+	10, // 3: gqe.Node.join:type_name -> gqe.Join
+	11, // 4: gqe.Node.aggregate:type_name -> gqe.Aggregate
+	12, // 5: gqe.Node.sort:type_name -> gqe.Sort
+	13, // 6: gqe.Node.stage:type_name -> gqe.Stage
+	15, // 7: gqe.Node.window:type_name -> gqe.Window
+	16, // 8: gqe.Node.repeat:type_name -> gqe.Repeat
+	9,  // 9: gqe.Scan.key_filters:type_name -> gqe.KeyFilter
+	14, // 10: gqe.Stage.loop:type_name -> gqe.Loop
+	19, // 11: gqe.Window.order:type_name -> gqe.Window.Direction
+	20, // 12: gqe.Window.calls:type_name -> gqe.Window.Call
+	17, // 13: gqe.Frames.Call.order:type_name -> gqe.Frames.Key
+	0,  // 14: gqe.Frames.Call.exclude:type_name -> gqe.Frames.Exclude
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_gqe_proto_init() }
@@ -1162,7 +1654,7 @@ func file_gqe_proto_init() {
 	if File_gqe_proto != nil {
 		return
 	}
-	file_gqe_proto_msgTypes[1].OneofWrappers = []any{
+	file_gqe_proto_msgTypes[6].OneofWrappers = []any{
 		(*Node_Scan)(nil),
 		(*Node_Join)(nil),
 		(*Node_Aggregate)(nil),
@@ -1171,18 +1663,20 @@ func file_gqe_proto_init() {
 		(*Node_Window)(nil),
 		(*Node_Repeat)(nil),
 	}
+	file_gqe_proto_msgTypes[17].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gqe_proto_rawDesc), len(file_gqe_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   13,
+			NumEnums:      1,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_gqe_proto_goTypes,
 		DependencyIndexes: file_gqe_proto_depIdxs,
+		EnumInfos:         file_gqe_proto_enumTypes,
 		MessageInfos:      file_gqe_proto_msgTypes,
 	}.Build()
 	File_gqe_proto = out.File

@@ -2,6 +2,7 @@ package extension
 
 import (
 	"math/big"
+	"unicode/utf8"
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 	"google.golang.org/protobuf/types/known/anypb"
@@ -11,7 +12,8 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// userTypes are the types that Substrait lacks. A literal of one is a struct of one string: the integer that holds it.
+// userTypes are the types that Substrait lacks. A literal of one is a struct of one string: the integer or text
+// that holds it. Text that is not UTF-8 is a binary instead.
 var userTypes = []struct {
 	name string
 	kind plan.Kind
@@ -22,6 +24,8 @@ var userTypes = []struct {
 	{"u16", plan.Uint16, "An unsigned integer of 16 bits."},
 	{"u32", plan.Uint32, "An unsigned integer of 32 bits."},
 	{"u64", plan.Uint64, "An unsigned integer of 64 bits."},
+	{"json", plan.JSON, "Valid JSON text."},
+	{"text", plan.String, "A literal that string cannot hold, since it is not UTF-8."},
 	{"null", plan.Null, "The type of a NULL that nothing has given another."},
 	{"interval", plan.Interval, "A literal too long for interval_compound: from the low end, 32 bits of months, 32 of days and 64 of microseconds."},
 }
@@ -46,19 +50,28 @@ func TypeName(kind plan.Kind) string {
 	return ""
 }
 
-// NamedLiteral is v as a literal of the user-defined type with that anchor.
-func NamedLiteral(anchor uint32, v plan.Value) *pb.Expression_Literal_UserDefined {
-	digits := &pb.Expression_Literal{LiteralType: &pb.Expression_Literal_String_{String_: v.Int.String()}}
+// NamedLiteral is v, of type t, as a literal of the user-defined type with that anchor.
+func NamedLiteral(anchor uint32, t plan.Type, v plan.Value) *pb.Expression_Literal_UserDefined {
+	held := &pb.Expression_Literal{LiteralType: &pb.Expression_Literal_String_{String_: v.Str}}
+	if t.HeldAsInteger() {
+		held.LiteralType = &pb.Expression_Literal_String_{String_: v.Int.String()}
+	} else if !utf8.ValidString(v.Str) {
+		held.LiteralType = &pb.Expression_Literal_Binary{Binary: []byte(v.Str)}
+	}
 	return &pb.Expression_Literal_UserDefined{
 		TypeAnchorType: &pb.Expression_Literal_UserDefined_TypeReference{TypeReference: anchor},
-		Val:            &pb.Expression_Literal_UserDefined_Struct{Struct: &pb.Expression_Literal_Struct{Fields: []*pb.Expression_Literal{digits}}},
+		Val:            &pb.Expression_Literal_UserDefined_Struct{Struct: &pb.Expression_Literal_Struct{Fields: []*pb.Expression_Literal{held}}},
 	}
 }
 
-// NamedValue undoes NamedLiteral, for a literal of type t.
+// NamedValue undoes NamedLiteral, for a literal of type t. It does not check that JSON is valid.
 func NamedValue(t plan.Type, literal *pb.Expression_Literal_UserDefined) (plan.Value, error) {
 	const longest = 40 // a sign and 39 digits
-	if fields := literal.GetStruct().GetFields(); len(fields) == 1 && len(fields[0].GetString_()) <= longest && t.Kind != plan.Null {
+	fields := literal.GetStruct().GetFields()
+	if len(fields) == 1 && t.HeldAsBytes() {
+		return plan.Value{Str: fields[0].GetString_() + string(fields[0].GetBinary())}, nil
+	}
+	if len(fields) == 1 && len(fields[0].GetString_()) <= longest && t.Kind != plan.Null {
 		if n, ok := new(big.Int).SetString(fields[0].GetString_(), 10); ok {
 			if v, ok := wide.FromBig(n); ok && t.Range().Has(v) {
 				return plan.Value{Int: v}, nil

@@ -27,10 +27,12 @@ func TestYAML(t *testing.T) {
 	for _, u := range userTypes {
 		fmt.Fprintf(&b, "  - name: %q\n    description: %q\n    structure: {value: string}\n", u.name, u.doc)
 	}
-	for i, section := range []string{"scalar_functions", "aggregate_functions"} {
+	fmt.Fprintf(&b, "type_variations:\n  - parent: struct\n    name: %q\n    description: %q\n    functions: INHERITS\n", named,
+		"A struct whose members have names. A plan declares it with a colon and then each name in quotes.")
+	for i, section := range []string{"scalar_functions", "aggregate_functions", "window_functions"} {
 		fmt.Fprintf(&b, "%s:\n", section)
 		for _, name := range slices.Sorted(maps.Keys(declarations())) {
-			if d := declarations()[name]; d.Aggregate == (i == 1) {
+			if d := declarations()[name]; d.Aggregate == (i == 1) && d.Window == (i == 2) {
 				writeFunction(&b, d)
 			}
 		}
@@ -47,7 +49,12 @@ func TestYAML(t *testing.T) {
 
 func writeFunction(b *strings.Builder, d functions.Declaration) {
 	fmt.Fprintf(b, "  - name: %q\n    description: %q\n    impls:\n", d.Name, d.Doc)
+	written := map[string]bool{} // lists of different elements have one signature
 	for _, s := range d.Signatures {
+		if written[signature(s.Params)] {
+			continue
+		}
+		written[signature(s.Params)] = true
 		var args []string
 		for i, p := range s.Params {
 			_, long := spell(p)

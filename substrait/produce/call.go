@@ -35,7 +35,7 @@ func (w *writer) call(e *plan.Expr) value {
 
 // own declares a function of gqe.yaml. Those tell a HUGEINT from a decimal.
 func (w *writer) own(name string, result plan.Type, args []*plan.Expr) uint32 {
-	w.needsHuge = w.needsHuge || result.Kind == plan.Int128 || slices.ContainsFunc(args, func(a *plan.Expr) bool { return a.Type.Kind == plan.Int128 })
+	w.NeedsHuge = w.NeedsHuge || result.Kind == plan.Int128 || slices.ContainsFunc(args, func(a *plan.Expr) bool { return a.Type.Kind == plan.Int128 })
 	return w.OwnFunction(name, args)
 }
 

@@ -54,7 +54,7 @@ func (w *writer) term(e *plan.Expr) value {
 		return value{w.Literal(e.Type, e.Value), w.Written(e.Type), e.Value.Null}
 	case e.Kind == plan.ExprCast:
 		// Floats round otherwise to an integer than to a decimal, and text is read otherwise.
-		w.needsHuge = w.needsHuge || e.Type.Kind == plan.Int128 && !e.Args[0].Type.IsExact()
+		w.NeedsHuge = w.NeedsHuge || e.Type.Kind == plan.Int128 && !e.Args[0].Type.IsExact()
 		return w.cast(w.term(e.Args[0]), e.Type)
 	case e.Kind == plan.ExprSubquery:
 		return w.subquery(e)
@@ -74,7 +74,7 @@ func (w *writer) term(e *plan.Expr) value {
 }
 
 func (w *writer) noteConstant(t plan.Type, v plan.Value) {
-	w.needsHuge = w.needsHuge || t.Kind == plan.Int128 && !plan.DecimalOf(plan.MaxPrecision, 0).Range().Has(v.Int)
+	w.NeedsHuge = w.NeedsHuge || t.Kind == plan.Int128 && !plan.DecimalOf(plan.MaxPrecision, 0).Range().Has(v.Int)
 }
 
 func (w *writer) column(e *plan.Expr) value {

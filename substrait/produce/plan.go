@@ -30,8 +30,6 @@ type writer struct {
 	shared     map[*plan.CTE]int            // the ordinals of those written once
 	origins    map[plan.ColumnID]plan.Table // of the columns that are stored ones
 	correlated []plan.Table                 // the origins of the outer columns that the open subqueries read
-	// needsHuge says that decimal<38,0> would not mean what some HUGEINT does.
-	needsHuge bool
 }
 
 // Write gives q as Substrait.
@@ -65,8 +63,8 @@ func write(q *plan.Query, evaluate plan.Evaluator, hugeAsDecimal bool) (_ *pb.Pl
 	}
 	w.HugeAsDecimal = hugeAsDecimal
 	w.countReaders(q.Root)
-	p, err := w.Finish(w.node(q.Root), q.Names)
-	return p, w.needsHuge, err
+	p, err := w.Finish(w.node(q.Root), q.Root.Columns(), q.Names)
+	return p, w.NeedsHuge, err
 }
 
 // visit walks a plan and its subqueries.

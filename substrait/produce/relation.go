@@ -74,7 +74,7 @@ func read(rel *pb.ReadRel) *pb.Rel { return &pb.Rel{RelType: &pb.Rel_Read{Read: 
 func (w *writer) scan(n *plan.Scan) *pb.ReadRel {
 	fields := n.Table.Fields()
 	rel := &pb.ReadRel{BaseSchema: w.Schema(message.Map(n.Fields, func(f int) plan.Column {
-		w.needsHuge = w.needsHuge || fields[f].Type.Kind == plan.Int128
+		w.NeedsHuge = w.NeedsHuge || fields[f].Type.Kind == plan.Int128
 		return plan.Column{Name: fields[f].Name, Type: fields[f].Type}
 	}))}
 	if paths := message.PathsOf(n.Table); paths != nil {

@@ -19,12 +19,13 @@ const deepest = 100_000
 
 // reader reads one plan. It panics with a refusal, which ReadStaged recovers.
 type reader struct {
-	ctx       context.Context
-	resolve   Resolver
-	functions map[uint32]string
-	types     map[uint32]plan.Type
-	tables    map[string]plan.Table
-	staged    plan.Staged
+	ctx         context.Context
+	resolve     Resolver
+	functions   map[uint32]string
+	types       map[uint32]plan.Type
+	memberNames map[uint32][]string
+	tables      map[string]plan.Table
+	staged      plan.Staged
 }
 
 type refusal struct{ err error }
@@ -59,7 +60,10 @@ func ReadStaged(ctx context.Context, data []byte, resolve Resolver) (_ *plan.Sta
 	err = proto.UnmarshalOptions{RecursionLimit: deepest}.Unmarshal(data, &p)
 	require(err == nil, "%w", err)
 	require(p.GetVersion().GetProducer() == producer, "their producer is %q", p.GetVersion().GetProducer())
-	r := &reader{ctx: ctx, resolve: resolve, functions: map[uint32]string{}, types: map[uint32]plan.Type{}, tables: map[string]plan.Table{}}
+	r := &reader{
+		ctx: ctx, resolve: resolve, functions: map[uint32]string{}, types: map[uint32]plan.Type{},
+		memberNames: map[uint32][]string{}, tables: map[string]plan.Table{},
+	}
 	r.declare(&p)
 	last := len(p.GetRelations()) - 1
 	require(last >= 0 && p.GetRelations()[last].GetRoot() != nil, "there is no result")
@@ -77,6 +81,11 @@ func (r *reader) declare(p *pb.Plan) {
 		if f := d.GetExtensionFunction(); f != nil {
 			r.functions[f.GetFunctionAnchor()], ok = extension.FunctionName(f.GetName())
 			require(ok, "there is no function %q", f.GetName())
+			continue
+		}
+		if v := d.GetExtensionTypeVariation(); v != nil {
+			r.memberNames[v.GetTypeVariationAnchor()], ok = extension.MemberNames(v.GetName())
+			require(ok, "there is no variation %q", v.GetName())
 			continue
 		}
 		t := d.GetExtensionType()
@@ -147,7 +156,7 @@ func (r *reader) read(rel *pb.ReadRel) plan.Node {
 		})}
 	}
 	detail, names := n.detail.GetScan(), rel.GetBaseSchema().GetNames()
-	require(detail != nil && len(detail.GetFields()) == len(cols) && len(names) == len(cols), "a scan does not say what it reads")
+	require(detail != nil && len(detail.GetFields()) == len(cols) && len(names) == len(message.Names(cols)), "a scan does not say what it reads")
 	scan := &plan.Scan{
 		Table: r.table(detail), Cols: cols, Pos: fault.Pos(detail.GetPosition()),
 		Fields: message.Map(detail.GetFields(), func(f int32) int { return int(f) }),
@@ -157,10 +166,11 @@ func (r *reader) read(rel *pb.ReadRel) plan.Node {
 	}
 	fields := scan.Table.Fields()
 	for i, f := range scan.Fields {
-		if f < 0 || f >= len(fields) || message.Text(fields[f].Name) != names[i] || fields[f].Type != cols[i].Type {
+		if f < 0 || f >= len(fields) || message.Text(fields[f].Name) != names[0] || fields[f].Type != cols[i].Type {
 			panic(refusal{fault.At(fault.Query, scan.Pos, "column %d of the table %s is not %s %s here, as it is where the query was planned; "+
-				"give every rank the same tables", f+1, scan.Table.Name(), names[i], cols[i].Type)})
+				"give every rank the same tables", f+1, scan.Table.Name(), names[0], cols[i].Type)})
 		}
+		names = names[1+len(message.InnerNames(cols[i].Type)):]
 	}
 	return scan
 }

@@ -130,6 +130,20 @@ func (r *reader) typeOf(t *pb.Type) plan.Type {
 		return plan.Of(plan.Timestamp)
 	case *pb.Type_IntervalCompound_:
 		return plan.Of(plan.Interval)
+	case *pb.Type_PrecisionTimestampTz:
+		return plan.Of(plan.TimestampTZ)
+	case *pb.Type_PrecisionTime_:
+		return plan.Of(plan.Time)
+	case *pb.Type_Uuid:
+		return plan.Of(plan.UUID)
+	case *pb.Type_Binary_:
+		return plan.Of(plan.Blob)
+	case *pb.Type_List_:
+		return plan.ListOf(r.typeOf(t.List.GetType()))
+	case *pb.Type_Map_:
+		return r.mapOf(t.Map)
+	case *pb.Type_Struct_:
+		return r.structOf(message.Map(t.Struct.GetTypes(), r.typeOf), t.Struct.GetTypeVariationReference())
 	case *pb.Type_UserDefined_:
 		return r.userType(t.UserDefined.GetTypeReference())
 	}
@@ -163,7 +177,14 @@ func (r *reader) literal(l *pb.Expression_Literal) *plan.Expr {
 	case *pb.Expression_Literal_String_:
 		return plan.StringLit(l.String_)
 	case *pb.Expression_Literal_Binary:
-		return plan.StringLit(string(l.Binary))
+		return plan.Lit(plan.Of(plan.Blob), plan.Value{Str: string(l.Binary)})
+	case *pb.Expression_Literal_PrecisionTimestampTz:
+		return integer(plan.TimestampTZ, l.PrecisionTimestampTz.GetValue())
+	case *pb.Expression_Literal_PrecisionTime_:
+		return integer(plan.Time, l.PrecisionTime.GetValue())
+	case *pb.Expression_Literal_Uuid:
+		require(len(l.Uuid) == 16, "a UUID is not of 16 bytes")
+		return message.UUID(l.Uuid)
 	case *pb.Expression_Literal_Decimal_:
 		b := l.Decimal.GetValue()
 		require(len(b) == 16, "a decimal is not of 16 bytes")
@@ -179,6 +200,7 @@ func (r *reader) literal(l *pb.Expression_Literal) *plan.Expr {
 		require(err == nil, "%w", err)
 		return plan.Lit(t, v)
 	}
-	require(false, "a literal is missing or of an unknown kind")
-	return nil
+	nested := r.nestedLiteral(l)
+	require(nested != nil, "a literal is missing or of an unknown kind")
+	return nested
 }

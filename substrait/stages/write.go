@@ -21,7 +21,7 @@ func WriteStaged(s *plan.Staged) (_ []byte, err error) {
 	for _, stage := range s.Stages[:last] {
 		b.Add(writeStage(b, stage, nil))
 	}
-	p, err := b.Finish(writeStage(b, s.Stages[last], s.Names), s.Names)
+	p, err := b.Finish(writeStage(b, s.Stages[last], s.Names), s.Columns(), s.Names)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package message
 
 import (
+	"slices"
+
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 	"github.com/substrait-io/substrait-protobuf/go/substraitpb/extensions"
 	"google.golang.org/protobuf/proto"
@@ -18,13 +20,16 @@ const specification = 85
 type Builder struct {
 	// HugeAsDecimal writes HUGEINT as decimal<38,0>.
 	HugeAsDecimal bool
+	// NeedsHuge says that decimal<38,0> would not mean what some HUGEINT does.
+	NeedsHuge bool
 
-	plan      pb.Plan
-	urns      map[string]uint32
-	functions map[[2]string]uint32
-	types     map[plan.Kind]uint32
-	urls      map[string]bool
-	err       error
+	plan       pb.Plan
+	urns       map[string]uint32
+	functions  map[[2]string]uint32
+	types      map[plan.Kind]uint32
+	variations map[plan.Type]uint32
+	urls       map[string]bool
+	err        error
 }
 
 // NewBuilder starts a plan.
@@ -32,6 +37,7 @@ func NewBuilder(producer string) *Builder {
 	return &Builder{
 		plan: pb.Plan{Version: &pb.Version{MinorNumber: specification, Producer: producer}},
 		urns: map[string]uint32{}, functions: map[[2]string]uint32{}, types: map[plan.Kind]uint32{}, urls: map[string]bool{},
+		variations: map[plan.Type]uint32{},
 	}
 }
 
@@ -48,9 +54,13 @@ func (b *Builder) Add(rel *pb.Rel) int {
 	return len(b.plan.Relations) - 1
 }
 
-// Finish ends the plan with its root.
-func (b *Builder) Finish(root *pb.Rel, names []string) (*pb.Plan, error) {
-	b.plan.Relations = append(b.plan.Relations, &pb.PlanRel{RelType: &pb.PlanRel_Root{Root: &pb.RelRoot{Input: root, Names: Map(names, Text)}}})
+// Finish ends the plan with its root, whose columns are to have these names.
+func (b *Builder) Finish(root *pb.Rel, cols []plan.Column, names []string) (*pb.Plan, error) {
+	cols = slices.Clone(cols)
+	for i := range min(len(cols), len(names)) {
+		cols[i].Name = names[i]
+	}
+	b.plan.Relations = append(b.plan.Relations, &pb.PlanRel{RelType: &pb.PlanRel_Root{Root: &pb.RelRoot{Input: root, Names: Names(cols)}}})
 	return &b.plan, b.err
 }
 
@@ -86,8 +96,7 @@ func (b *Builder) Function(urn, compound string) uint32 {
 func (b *Builder) OwnFunction(name string, args []*plan.Expr) uint32 {
 	compound, ok := extension.Function(name, args)
 	if !ok {
-		types := Map(args, func(a *plan.Expr) plan.Type { return a.Type })
-		b.Fail(fault.New(fault.Internal, "internal error: gqe's extension declares no function %s that takes %v", name, types))
+		b.Fail(fault.New(fault.Internal, "internal error: gqe's extension declares no function %s", name))
 	}
 	return b.Function(extension.URN, compound)
 }

@@ -119,7 +119,7 @@ func Grouping(keys int) []*pb.AggregateRel_Grouping {
 // Schema describes columns, all of which may be NULL.
 func (b *Builder) Schema(cols []plan.Column) *pb.NamedStruct {
 	return &pb.NamedStruct{
-		Names: Map(cols, func(c plan.Column) string { return Text(c.Name) }),
+		Names: Names(cols),
 		Struct: &pb.Type_Struct{
 			Types: Map(cols, func(c plan.Column) *pb.Type { return b.Type(c.Type) }), Nullability: pb.Type_NULLABILITY_REQUIRED,
 		},

@@ -56,6 +56,16 @@ func (b *Builder) TypeOf(t plan.Type, nullable bool) *pb.Type {
 		return &pb.Type{Kind: &pb.Type_Date_{Date: &pb.Type_Date{Nullability: n}}}
 	case plan.Timestamp:
 		return &pb.Type{Kind: &pb.Type_PrecisionTimestamp_{PrecisionTimestamp: &pb.Type_PrecisionTimestamp{Precision: Microseconds, Nullability: n}}}
+	case plan.TimestampTZ:
+		return &pb.Type{Kind: &pb.Type_PrecisionTimestampTz{PrecisionTimestampTz: &pb.Type_PrecisionTimestampTZ{Precision: Microseconds, Nullability: n}}}
+	case plan.Time:
+		return &pb.Type{Kind: &pb.Type_PrecisionTime_{PrecisionTime: &pb.Type_PrecisionTime{Precision: Microseconds, Nullability: n}}}
+	case plan.UUID:
+		return &pb.Type{Kind: &pb.Type_Uuid{Uuid: &pb.Type_UUID{Nullability: n}}}
+	case plan.Blob:
+		return &pb.Type{Kind: &pb.Type_Binary_{Binary: &pb.Type_Binary{Nullability: n}}}
+	case plan.List, plan.Struct, plan.Map:
+		return b.nestedType(t, n)
 	case plan.Interval:
 		return &pb.Type{Kind: &pb.Type_IntervalCompound_{IntervalCompound: &pb.Type_IntervalCompound{Precision: Microseconds, Nullability: n}}}
 	default:
@@ -90,7 +100,17 @@ func (b *Builder) Literal(t plan.Type, v plan.Value) *pb.Expression {
 		l.LiteralType = &pb.Expression_Literal_Decimal_{Decimal: &pb.Expression_Literal_Decimal{Value: bytes, Precision: int32(t.Precision), Scale: int32(t.Scale)}}
 	case t.Kind == plan.String && utf8.ValidString(v.Str):
 		l.LiteralType = &pb.Expression_Literal_String_{String_: v.Str}
-	case t.Kind == plan.String:
+	case t.IsNested():
+		b.nestedLiteral(t, v, l)
+	case t.Kind == plan.UUID:
+		l.LiteralType = &pb.Expression_Literal_Uuid{Uuid: uuidBytes(v.Int)}
+	case t.Kind == plan.Time:
+		l.LiteralType = &pb.Expression_Literal_PrecisionTime_{PrecisionTime: &pb.Expression_Literal_PrecisionTime{Precision: Microseconds, Value: n}}
+	case t.Kind == plan.TimestampTZ:
+		l.LiteralType = &pb.Expression_Literal_PrecisionTimestampTz{
+			PrecisionTimestampTz: &pb.Expression_Literal_PrecisionTimestamp{Precision: Microseconds, Value: n},
+		}
+	case t.Kind == plan.Blob:
 		l.LiteralType = &pb.Expression_Literal_Binary{Binary: []byte(v.Str)}
 	case t.Kind == plan.Date:
 		l.LiteralType = &pb.Expression_Literal_Date{Date: int32(n)}
@@ -99,7 +119,7 @@ func (b *Builder) Literal(t plan.Type, v plan.Value) *pb.Expression {
 	case t.Kind == plan.Interval && isStandardInterval(v):
 		l.LiteralType = &pb.Expression_Literal_IntervalCompound_{IntervalCompound: interval(v)}
 	default:
-		l.LiteralType = &pb.Expression_Literal_UserDefined_{UserDefined: extension.NamedLiteral(b.userType(t.Kind), v)}
+		l.LiteralType = &pb.Expression_Literal_UserDefined_{UserDefined: extension.NamedLiteral(b.userType(t.Kind), t, v)}
 	}
 	return &pb.Expression{RexType: &pb.Expression_Literal_{Literal: l}}
 }
