@@ -94,16 +94,16 @@ func (b *build) span(f *flow, key datum) datum {
 		}
 	}
 	if len(b.join.Keys) > 0 {
-		lo = f.firstNot(rows, lo, hi, is(len(bounds), plan.OpLt, key))
-		hi = f.firstNot(rows, lo, hi, is(len(bounds), plan.OpLe, key))
+		lo = f.firstNot(rows, rows, lo, hi, is(len(bounds), plan.OpLt, key))
+		hi = f.firstNot(rows, rows, lo, hi, is(len(bounds), plan.OpLe, key))
 	}
 	for i, bound := range bounds {
 		x := f.eval(bound.Left, pipeline.True)
 		if valid = f.And(valid, x.valid); bound.Above {
-			hi = f.firstNot(rows, lo, hi, is(i, plan.OpLe, x))
+			hi = f.firstNot(rows, rows, lo, hi, is(i, plan.OpLe, x))
 		} else {
 			reaches := is(i, plan.OpGe, x)
-			lo = f.firstNot(rows, lo, hi, func(row pipeline.Value) pipeline.Value { return f.Not(reaches(row)) })
+			lo = f.firstNot(rows, rows, lo, hi, func(row pipeline.Value) pipeline.Value { return f.Not(reaches(row)) })
 		}
 	}
 	return datum{v: f.Span(lo, hi), valid: valid}

@@ -1,7 +1,10 @@
 package operators
 
 import (
+	"math/bits"
+
 	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
@@ -30,6 +33,18 @@ func (f *flow) atMost(x, y pipeline.Value) pipeline.Value { return f.Compare(pip
 
 func (f *flow) clamp(x, lo, hi pipeline.Value) pipeline.Value {
 	return f.Select(f.below(x, lo), lo, f.Select(f.below(hi, x), hi, x))
+}
+
+// firstNot is the first of so many rows, from lo on and hi at the latest, that is not before. Those that are must come first,
+// and hi - lo is at most span.
+func (f *flow) firstNot(rows, span int64, lo, hi pipeline.Value, before func(row pipeline.Value) pipeline.Value) pipeline.Value {
+	// There are a few steps to spare, so that fewer sizes need a new kernel.
+	for bit := (bits.Len64(uint64(min(span, rows))) + 2) / 3 * 3; bit > 0; bit-- {
+		next := f.plus(lo, f.Int(1<<(bit-1)))
+		passed := before(f.Confine(f.minus(next, f.Int(1)), wide.Between(0, rows-1)))
+		lo = f.Select(f.And(f.atMost(next, hi), passed), next, lo)
+	}
+	return f.Confine(lo, wide.Between(0, rows))
 }
 
 // either is yes where cond is true, and otherwise no.

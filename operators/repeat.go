@@ -50,7 +50,7 @@ func (r *Runner) copies(batch *memory.Batch, cols []plan.Column, number plan.Col
 	return r.pieces(total, seriesRows, next, func(offset, rows int64) error {
 		return r.with(rows, func(f *flow) error {
 			place := f.plus(f.Row(), f.Int(offset))
-			row := f.firstNot(ends.Len, f.Int(0), f.Int(ends.Len), func(row pipeline.Value) pipeline.Value {
+			row := f.firstNot(ends.Len, ends.Len, f.Int(0), f.Int(ends.Len), func(row pipeline.Value) pipeline.Value {
 				return f.atMost(f.Read(ends, row), place)
 			})
 			row = f.Confine(row, wide.Between(0, ends.Len-1))
@@ -62,14 +62,4 @@ func (r *Runner) copies(batch *memory.Batch, cols []plan.Column, number plan.Col
 			return next.take(f)
 		})
 	})
-}
-
-// firstNot is the first of so many rows, from lo on and hi at the latest, that is not before. Those that are must come first.
-func (f *flow) firstNot(rows int64, lo, hi pipeline.Value, before func(row pipeline.Value) pipeline.Value) pipeline.Value {
-	for _, step := range halvings(rows) {
-		next := f.plus(lo, f.Int(step))
-		passed := before(f.Confine(f.minus(next, f.Int(1)), wide.Between(0, rows-1)))
-		lo = f.Select(f.And(f.atMost(next, hi), passed), next, lo)
-	}
-	return f.Confine(lo, wide.Between(0, rows))
 }

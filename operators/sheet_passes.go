@@ -1,7 +1,6 @@
 package operators
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/gqe/gqe/internal/wide"
@@ -60,22 +59,26 @@ func (s *sheet) largest(number func(*view) pipeline.Value) (most int64) {
 
 // at is the stored source, of this sheet or another, at the row that index gives. It is NULL if index is NULL or no row.
 func (s *sheet) at(source, index *cell) *cell {
-	from := source.strip.sheet
+	if source.strip.sheet.pages() == 0 {
+		return &cell{lower: func(v *view) datum { return datum{v: v.Int(0), valid: pipeline.False} }}
+	}
+	return s.nearby(source.strip.sheet, index, func(v *view, page int, row pipeline.Value) datum { return v.readFrom(source, page, row) })
+}
+
+// nearby is what look finds on the page of from that has the row which index gives. Look is told the row's number in that
+// page; where it is -1, the result counts only if the row is on no page.
+func (s *sheet) nearby(from *sheet, index *cell, look func(v *view, page int, row pipeline.Value) datum) *cell {
 	inPage := func(v *view, page int) pipeline.Value {
 		i := v.get(index)
 		row := v.Select(i.valid, v.minus(i.v, v.Int(from.starts[page])), v.Int(-1))
 		return v.Confine(row, wide.Between(-1, from.starts[page+1]-from.starts[page]-1))
 	}
-	switch {
-	case from.pages() == 0:
-		return &cell{lower: func(v *view) datum { return datum{v: v.Int(0), valid: pipeline.False} }}
-	case from.pages() == 1:
-		return &cell{lower: func(v *view) datum { return v.readFrom(source, 0, inPage(v, 0)) }}
+	if from.pages() == 1 {
+		return &cell{lower: func(v *view) datum { return look(v, 0, inPage(v, 0)) }}
 	}
-	index = s.stored(index)
 	t, out := s.newStrip(1)
 	for page := range s.pages() {
-		// Each turn takes what the rows want of the next page that any of them does.
+		// Each turn serves the rows that want the next page that any of them does.
 		for begin := int64(0); s.err == nil; {
 			wanted := s.extreme(page, pipeline.Min, func(v *view) pipeline.Value {
 				i := v.get(index)
@@ -88,7 +91,7 @@ func (s *sheet) at(source, index *cell) *cell {
 			s.do(func() error {
 				return s.visit(page, func(v *view) error {
 					row := inPage(v, next)
-					d := v.readFrom(source, next, row)
+					d := look(v, next, row)
 					if begin > 0 {
 						d = v.either(v.atMost(v.Int(0), row), d, v.get(out[0]))
 					}
@@ -184,28 +187,42 @@ func (s *sheet) filtered(conditions []*cell, cells ...*cell) (*sheet, []*cell) {
 }
 
 // search is the first row from lo on, and hi at the latest, whose stored key is not before what the searching row wants.
-// The keys that are must come first, and hi - lo is at most span.
+// The keys that are must come first, and hi - lo is from 1 to span. Each row finds its page among the pages' first keys.
 func (s *sheet) search(key, lo, hi *cell, span int64, before func(v *view, key datum) pipeline.Value) *cell {
-	mark, found := len(s.strips), lo
-	for _, step := range halvings(span) {
-		from := found
-		next := numberCell(func(v *view) pipeline.Value { return v.plus(v.get(from).v, v.Int(step)) })
-		probed := s.at(key, numberCell(func(v *view) pipeline.Value { return v.minus(v.get(next).v, v.Int(1)) }))
-		found = numberCell(func(v *view) pipeline.Value {
-			return v.Select(v.And(v.atMost(v.get(next).v, v.get(hi).v), before(v, v.get(probed))), v.get(next).v, v.get(from).v)
-		})
-		if s.pages() > 1 {
-			found = s.stored(found)
-			s.dropSince(mark, found)
-		}
+	mark, near := len(s.strips), lo
+	if pages := int64(s.pages()); pages > 1 {
+		firsts, fence := s.fences(key)
+		near = s.stored(numberCell(func(v *view) pipeline.Value {
+			from, to := v.get(lo).v, v.get(hi).v
+			start := func(page pipeline.Value) pipeline.Value { return v.readFrom(firsts, 0, page).v }
+			after := v.firstNot(pages, pages, v.Int(0), v.Int(pages), func(page pipeline.Value) pipeline.Value {
+				return v.Or(v.atMost(start(page), from), v.And(v.below(start(page), to), before(v, v.readFrom(fence, 0, page))))
+			})
+			return v.clamp(start(v.Confine(v.minus(after, v.Int(1)), wide.Between(0, pages-1))), from, to)
+		}))
 	}
-	return s.stored(found)
+	found := s.stored(s.nearby(s, near, func(v *view, page int, row pipeline.Value) datum {
+		first, rows := v.Int(s.starts[page]), s.starts[page+1]-s.starts[page]
+		end := v.clamp(v.minus(v.get(hi).v, first), v.Int(0), v.Int(rows))
+		row = v.firstNot(rows, span, row, end, func(row pipeline.Value) pipeline.Value { return before(v, v.readFrom(key, page, row)) })
+		return datum{v: v.plus(row, first), valid: pipeline.True}
+	}))
+	s.dropSince(mark, found)
+	return found
 }
 
-// halvings is the steps of a binary search among so many rows. There are a few to spare, so that fewer sizes need a new kernel.
-func halvings(span int64) (steps []int64) {
-	for bit := (bits.Len64(uint64(span)) + 2) / 3 * 3; bit > 0; bit-- {
-		steps = append(steps, 1<<(bit-1))
-	}
-	return steps
+// fences is each page's first row and the key there, as a sheet of one page.
+func (s *sheet) fences(key *cell) (rows, keys *cell) {
+	t, cells := (&sheet{book: s.book, starts: []int64{0, int64(s.pages())}}).newStrip(2)
+	var firsts []*memory.Batch
+	s.eachPage(func(v *view) error {
+		v.rows = 1
+		return v.sealed(s.page.name, []datum{{v: v.row(), valid: pipeline.True}, v.readFrom(key, v.page, v.Int(0))}, func(b *memory.Batch) {
+			firsts = append(firsts, b)
+		})
+	})
+	all, err := s.Concat(s.ctx, s.page.name, firsts)
+	t.batch = all
+	s.do(func() error { return err })
+	return cells[0], cells[1]
 }

@@ -109,7 +109,7 @@ func (w *windower) atOnce(rows *table.Rows, turn memory.Turn) error {
 
 func (w windower) inPages(rows *table.Rows, turn memory.Turn) error {
 	// A pass holds a few pages at once, and leaves room for those that wait.
-	const share = 8
+	const share = 3
 	page := allowance{w.demand, min(w.bytes/share, 16*w.BlockBytes())}
 	if w.env.Squeeze {
 		page.bytes = w.bytes
