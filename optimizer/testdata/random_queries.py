@@ -84,7 +84,9 @@ class Writer:
         own = [f"{name}.a", f"{name}.b"]
         where = self.condition(own + columns + outer[:1], depth)
         seed = f"select a, {self.value(outer) if outer else 'b'}, 0 from {self.pick('pair', 'messy')}"
-        step = f"select {self.value(columns)}, {self.value(own)}, {name}.c + 1 from {name} join {table} on {name}.a = {columns[0]}"
+        step = (
+            f"select {self.value(columns)}, {self.value(own)}, {name}.c + 1 from {name} join {table} on {name}.a = {columns[0]}"
+        )
         union = self.pick("union", "union all")
         return f"with recursive {name}(a, b, c) as ({seed} {union} {step} where {name}.c < 2 and {where}) from {name}"
 
