@@ -18,13 +18,10 @@ import (
 	"github.com/gqe/gqe/internal/fault"
 )
 
-// These serve any number of goroutines, and start none of their own.
-var (
-	zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
-		return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true))
-	})
-	zstdEncoder = sync.OnceValues(func() (*zstd.Encoder, error) { return zstd.NewWriter(nil, zstd.WithEncoderCRC(false)) })
-)
+// zstdDecoder serves any number of goroutines, and starts none of its own.
+var zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
+	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true))
+})
 
 var errPageSize = errors.New("its size is not as its header says")
 
@@ -100,19 +97,4 @@ func unframeLZ4(out, in []byte) bool {
 		out, in = out[size:], in[stored:]
 	}
 	return len(in) == 0 && len(out) == 0
-}
-
-// compressedBound is room enough for n bytes compressed by either of the codecs that are written.
-func compressedBound(n int) int { return n + n/6 + 1024 }
-
-// compress uses room, of compressedBound bytes.
-func compress(codec format.CompressionCodec, room, in []byte) ([]byte, error) {
-	if codec == format.Snappy {
-		return s2.EncodeSnappy(room, in), nil
-	}
-	e, err := zstdEncoder()
-	if err != nil {
-		return nil, err
-	}
-	return e.EncodeAll(in, room[:0]), nil
 }

@@ -14,25 +14,27 @@ import (
 	"github.com/gqe/gqe/memory"
 )
 
-// A data page ends at whichever of these comes first.
+// A data page ends at whichever of these comes first. A page is what a reader can skip, or give to one block of GPU threads.
 const (
-	pageRows  = 1 << 16
-	pageBytes = 1 << 20
+	pageRows  = 1 << 14
+	pageBytes = 1 << 19
 )
 
 // groupEncoder encodes one row group in memory. The offsets in its metadata count from the group's first byte.
 type groupEncoder struct {
-	r     memory.Reservation
-	codec format.CompressionCodec
-	group rowGroup
-	bytes []byte // in out
+	r memory.Reservation
+	compressor
+	group   rowGroup
+	indexes []pageIndex // of the finished chunks
+	index   pageIndex
+	bytes   []byte // in out
 
 	out, page, packed, small scratch
 }
 
-func newGroupEncoder(r memory.Reservation, codec format.CompressionCodec, rows int64) *groupEncoder {
+func newGroupEncoder(r memory.Reservation, c compressor, rows int64) *groupEncoder {
 	s := scratch{from: r}
-	return &groupEncoder{r: r, codec: codec, group: rowGroup{NumRows: rows}, out: s, page: s, packed: s, small: s}
+	return &groupEncoder{r: r, compressor: c, group: rowGroup{NumRows: rows}, out: s, page: s, packed: s, small: s}
 }
 
 func (e *groupEncoder) release() {
@@ -79,6 +81,7 @@ func (e *groupEncoder) addColumn(ctx context.Context, source catalog.Source, par
 		if err := e.addDataPage(&m, p, from, n); err != nil {
 			return err
 		}
+		e.index.describe(p, from, n)
 		from += n
 	}
 	e.addChunk(m, start)
@@ -90,6 +93,7 @@ func (e *groupEncoder) addChunk(m chunkMetadata, start int64) {
 	m.CompressedSize = int64(len(e.bytes)) - start
 	e.group.Columns = append(e.group.Columns, columnChunk{Metadata: thrift.New(m)})
 	e.group.TotalByteSize += m.UncompressedSize
+	e.indexes, e.index = append(e.indexes, e.index), pageIndex{}
 }
 
 func (e *groupEncoder) addDictionaryPage(m *chunkMetadata, p *prepared) error {
@@ -132,8 +136,17 @@ func (e *groupEncoder) addDataPage(m *chunkMetadata, p *prepared, from, n int64)
 			body = appendHybrid(body, widen(small, memory.View[uint16](rows.Data), valid), width)
 		}
 	}
-	h := pageHeader{Type: format.DataPage, V1: thrift.New(dataHeaderV1{int32(n), encoding, format.RLE, format.RLE})}
-	return e.addPage(m, h, body)
+	return e.addValues(m, encoding, from, int(n), body)
+}
+
+// addValues adds a data page of so many values, which starts with that row of the group.
+func (e *groupEncoder) addValues(m *chunkMetadata, encoding format.Encoding, row int64, values int, body []byte) error {
+	start := len(e.bytes)
+	h := pageHeader{Type: format.DataPage, V1: thrift.New(dataHeaderV1{int32(values), encoding, format.RLE, format.RLE})}
+	err := e.addPage(m, h, body)
+	place := format.PageLocation{Offset: int64(start), CompressedPageSize: int32(len(e.bytes) - start), FirstRowIndex: row}
+	e.index.places.PageLocations = append(e.index.places.PageLocations, place)
+	return err
 }
 
 // widen copies the values that are not NULL to the start of out.
@@ -155,7 +168,7 @@ func (e *groupEncoder) addPage(m *chunkMetadata, h pageHeader, body []byte) erro
 	if err != nil {
 		return err
 	}
-	packed, err := compress(e.codec, room, body)
+	packed, err := e.compress(room, body)
 	if err != nil {
 		return err
 	}

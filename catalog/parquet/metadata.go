@@ -35,10 +35,14 @@ type rowGroup struct {
 }
 
 type columnChunk struct {
-	FilePath   string                     `thrift:"1,optional"`
-	FileOffset int64                      `thrift:"2,writezero"`
-	Metadata   thrift.Null[chunkMetadata] `thrift:"3,optional"`
-	Encryption thrift.Null[empty]         `thrift:"8,optional"`
+	FilePath     string                     `thrift:"1,optional"`
+	FileOffset   int64                      `thrift:"2,writezero"`
+	Metadata     thrift.Null[chunkMetadata] `thrift:"3,optional"`
+	PlacesOffset int64                      `thrift:"4,optional"` // of the offset index
+	PlacesSize   int32                      `thrift:"5,optional"`
+	BoundsOffset int64                      `thrift:"6,optional"` // of the column index
+	BoundsSize   int32                      `thrift:"7,optional"`
+	Encryption   thrift.Null[empty]         `thrift:"8,optional"`
 }
 
 type chunkMetadata struct {

@@ -94,6 +94,7 @@ func (t *tree) add(at leaf, of plan.Type, repetition format.FieldRepetitionType)
 // shredder collects one page of a leaf. A page is small beside the budgets, and lies outside them.
 type shredder struct {
 	leaf
+	firstRow                 int64
 	repetitions, definitions []uint32
 	values                   []byte
 	flags                    int  // how many booleans values holds
@@ -171,7 +172,7 @@ func (e *groupEncoder) addNested(ctx context.Context, source catalog.Source, par
 		}
 		var element []byte
 		for row := int64(0); row < c.Len; {
-			s := &shredder{leaf: l}
+			s := &shredder{leaf: l, firstRow: row}
 			for ; row < c.Len && len(s.definitions) < pageRows && len(s.values) < pageBytes; row++ {
 				if element = append(element[:0], packed.Null...); !c.IsNull(row) {
 					element = packed.AppendNested(element[:0], c.Str(row))
@@ -182,6 +183,7 @@ func (e *groupEncoder) addNested(ctx context.Context, source catalog.Source, par
 				return err
 			}
 		}
+		e.index.unbounded = true
 		e.addChunk(m, m.DataPageOffset)
 	}
 	return nil
@@ -199,6 +201,5 @@ func (e *groupEncoder) addShredded(ctx context.Context, m *chunkMetadata, s *shr
 	body := s.appendLevels(nil, s.repetitions, func(st step) bool { return st == eachElement })
 	body = s.appendLevels(body, s.definitions, func(st step) bool { return st < 0 })
 	m.NumValues += int64(len(s.definitions))
-	h := pageHeader{Type: format.DataPage, V1: thrift.New(dataHeaderV1{int32(len(s.definitions)), format.Plain, format.RLE, format.RLE})}
-	return e.addPage(m, h, append(body, s.values...))
+	return e.addValues(m, format.Plain, s.firstRow, len(s.definitions), append(body, s.values...))
 }

@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 
@@ -14,13 +13,12 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// maxStatisticBytes keeps long strings out of the footer.
-const maxStatisticBytes = 256
-
 // prepared is one column of one part, with its encoding chosen and its statistics taken.
 type prepared struct {
 	r          memory.Reservation
+	of         plan.Type
 	physical   format.Type
+	ordered    *memory.Column // borrowed: what bounds are taken from
 	rows       *memory.Column // values at the physical type's width, or codes as U8 or U16
 	dictionary *memory.Column // nil if rows holds values
 	stats      statistics
@@ -37,6 +35,7 @@ func worthCoding(distinct, rows int64) bool { return distinct <= rows/2 }
 func (p *prepared) prepare(c *memory.Column, f plan.Field) error {
 	nulls := recode.TidyNulls(c)
 	p.stats.Nulls.Set(nulls)
+	p.of, p.ordered = f.Type, c
 	switch {
 	case f.Type.HeldAsBytes():
 		return p.prepareStrings(c, c.Len-nulls)
@@ -44,7 +43,7 @@ func (p *prepared) prepare(c *memory.Column, f plan.Field) error {
 		p.rows = c.Retain()
 	case f.Type.IsFloat():
 		p.rows = c.Retain()
-		p.describeFloats(c)
+		p.stats.Min, p.stats.Max = floatBounds(c)
 	default:
 		allowed := f.Type
 		if allowed.Kind == plan.Int128 {
@@ -66,10 +65,8 @@ func tooWide(name string, allowed plan.Type) error {
 }
 
 func (p *prepared) prepareIntegers(c *memory.Column, present int64) (err error) {
-	storage := map[format.Type]memory.Storage{
-		format.Boolean: memory.U8, format.Int32: memory.I32, format.Int64: memory.I64, format.FixedLenByteArray: memory.I128,
-	}[p.physical]
-	p.stats.Min, p.stats.Max = plainInteger(c.Range.Lo, storage), plainInteger(c.Range.Hi, storage)
+	storage := integerStorage[p.physical]
+	p.stats.Min, p.stats.Max = p.integerBounds(c.Range)
 	if storage == memory.I32 || storage == memory.I64 {
 		codes, members, err := recode.CodeIntegers(p.r, c)
 		if err != nil {
@@ -107,90 +104,43 @@ func (p *prepared) unflipUUIDs() error {
 	out.Valid = p.rows.Valid.Retain()
 	p.rows.Release()
 	p.rows = out
-	p.stats.Min[0] ^= 0x80
-	p.stats.Max[0] ^= 0x80
 	return nil
 }
 
-func plainInteger(v wide.Int, s memory.Storage) []byte {
-	if s == memory.I128 {
-		return appendBigEndian(nil, v)
-	}
-	return le.AppendUint64(nil, v.Lo)[:s.Width()]
-}
-
-func appendBigEndian(out []byte, v wide.Int) []byte {
-	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(out, uint64(v.Hi)), v.Lo)
-}
-
-// describeFloats gives no bounds for a column with a NaN, which readers disagree on.
-func (p *prepared) describeFloats(c *memory.Column) {
-	lo, hi := math.Inf(1), math.Inf(-1)
-	for i := range c.Len {
-		lo, hi = min(lo, c.Float(i)), max(hi, c.Float(i))
-	}
-	// The format asks for a lower bound of -0 and an upper bound of +0, whichever zero was met.
-	if lo == 0 {
-		lo = math.Copysign(0, -1)
-	}
-	if hi == 0 {
-		hi = math.Abs(hi)
-	}
-	switch {
-	case math.IsNaN(lo):
-	case c.Storage == memory.F32:
-		p.stats.Min, p.stats.Max = memory.AsBytes([]float32{float32(lo)}), memory.AsBytes([]float32{float32(hi)})
-	default:
-		p.stats.Min, p.stats.Max = memory.AsBytes([]float64{lo}), memory.AsBytes([]float64{hi})
-	}
-}
-
 func (p *prepared) prepareStrings(c *memory.Column, present int64) (err error) {
-	if present == 0 {
-		p.rows, err = recode.Flatten(p.r, c)
-		return err
-	}
 	var set recode.StringSet
-	codes, err := set.Encode(p.r, c)
-	if err != nil {
-		return err
+	var codes *memory.Column
+	if present > 0 {
+		if codes, err = set.Encode(p.r, c); err != nil {
+			return err
+		}
+		defer codes.Release()
 	}
-	defer codes.Release()
-	var lo, hi string
-	if words := set.Strings(); codes != nil {
-		lo, hi, p.stats.Distinct = slices.Min(words), slices.Max(words), int64(len(words))
-	} else {
-		lo, hi = stringBounds(c)
-	}
-	if max(len(lo), len(hi)) <= maxStatisticBytes {
-		p.stats.Min, p.stats.Max = append([]byte{}, lo...), append([]byte{}, hi...)
+	if codes != nil {
+		p.stats.Distinct = int64(len(set.Strings()))
 	}
 	if codes == nil || !worthCoding(p.stats.Distinct, present) {
 		p.rows, err = recode.Flatten(p.r, c)
-		return err
+	} else {
+		err = p.sortCodes(codes, set.Strings())
 	}
-	p.rows = codes.Retain()
-	p.dictionary, err = recode.TextOf(p.r, p.stats.Distinct, func(i int64) string { return set.Strings()[i] })
+	if p.ordered = p.rows; err == nil && present > 0 {
+		p.stats.Min, p.stats.Max = p.bounds(0, c.Len)
+	}
 	return err
 }
 
-func stringBounds(c *memory.Column) (lo, hi string) {
-	first := true
-	for i := range c.Len {
-		if c.IsNull(i) {
-			continue
-		}
-		switch s := c.Str(i); {
-		case first:
-			lo, hi, first = s, s, false
-		case s != "" && lo != "" && lo[0] < s[0] && s[0] < hi[0]: // most rows need no call
-		case s < lo:
-			lo = s
-		case s > hi:
-			hi = s
-		}
+// sortCodes puts the dictionary in order, so that a page's least and greatest codes give its bounds.
+func (p *prepared) sortCodes(codes *memory.Column, words []string) (err error) {
+	sorted, ranks := slices.Sorted(slices.Values(words)), make([]uint16, len(words))
+	for code, word := range words {
+		rank, _ := slices.BinarySearch(sorted, word)
+		ranks[code] = uint16(rank)
 	}
-	return lo, hi
+	if p.rows, err = recode.Remap(p.r, codes, ranks, codes.Storage); err == nil {
+		p.dictionary, err = recode.TextOf(p.r, int64(len(sorted)), func(i int64) string { return sorted[i] })
+	}
+	return err
 }
 
 // plainBound is at least the size of n rows in the PLAIN encoding.

@@ -23,19 +23,11 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// Compression is a codec by its name on the command line.
-type Compression string
-
-// The codecs that are written.
-const (
-	Snappy Compression = "snappy"
-	Zstd   Compression = "zstd"
-)
-
 // WriteOptions says how a file is written.
 type WriteOptions struct {
 	Host        *memory.Pool           // nil makes a pool for each Append
 	Compression Compression            // "" is Snappy
+	ZstdLevel   int                    // 0 is the fastest
 	Threads     int                    // 0 is one for each core
 	Progress    func(catalog.Progress) // if set, called after each row group, by one goroutine at a time
 }
@@ -87,7 +79,8 @@ type Writer struct {
 	out     *bufio.Writer
 	offset  int64
 	options WriteOptions
-	codec   format.CompressionCodec
+	codec   compressor
+	index   fileIndex
 	fields  []plan.Field
 	leaves  [][]leaf // of each field
 	footer  fileMetadata
@@ -95,9 +88,9 @@ type Writer struct {
 
 // NewWriter writes nothing to w until Append or Close, and never closes it.
 func NewWriter(w io.Writer, fields []plan.Field, o WriteOptions) (*Writer, error) {
-	codec, ok := map[Compression]format.CompressionCodec{"": format.Snappy, Snappy: format.Snappy, Zstd: format.Zstd}[o.Compression]
-	if !ok {
-		return nil, fault.New(fault.Query, "Parquet cannot be compressed with %q; choose %s or %s", o.Compression, Snappy, Zstd)
+	c, err := newCompressor(o.Compression, o.ZstdLevel)
+	if err != nil {
+		return nil, err
 	}
 	footer := fileMetadata{Version: 1, CreatedBy: "gqe", RowGroups: []rowGroup{}}
 	footer.Schema = append(footer.Schema, format.SchemaElement{Name: "schema", NumChildren: thrift.New(int32(len(fields)))})
@@ -111,7 +104,7 @@ func NewWriter(w io.Writer, fields []plan.Field, o WriteOptions) (*Writer, error
 		footer.ColumnOrders = append(footer.ColumnOrders, slices.Repeat([]columnOrder{{thrift.New(empty{})}}, len(t.leaves))...)
 	}
 	o.Threads = cmp.Or(max(o.Threads, 0), runtime.GOMAXPROCS(0))
-	out := &Writer{name: "the Parquet output", out: bufio.NewWriter(w), options: o, codec: codec, fields: fields, leaves: leaves, footer: footer}
+	out := &Writer{name: "the Parquet output", out: bufio.NewWriter(w), options: o, codec: c, fields: fields, leaves: leaves, footer: footer}
 	return out, out.write([]byte(magic))
 }
 
@@ -121,7 +114,8 @@ func (w *Writer) write(b []byte) error {
 	return cannotWrite(w.name, err)
 }
 
-// Append encodes the parts of source in parallel, and writes each as a row group, in order.
+// Append encodes the parts of source in parallel, and writes each as a row group, in order. It uses fewer threads if the
+// pool has no room for all of them.
 func (w *Writer) Append(ctx context.Context, source catalog.Source) (err error) {
 	if !slices.EqualFunc(source.Fields(), w.fields, func(a, b plan.Field) bool { return a.Type == b.Type }) {
 		return fault.New(fault.Internal, "internal error: rows of %v were appended to a file of %v", source.Fields(), w.fields)
@@ -131,19 +125,30 @@ func (w *Writer) Append(ctx context.Context, source catalog.Source) (err error) 
 		pool = memory.NewHostPool(0)
 		defer func() { err = cmp.Or(err, pool.Close()) }()
 	}
-	parts, progress := source.Parts(), catalog.Progress{What: filepath.Base(w.name)}
+	progress := catalog.Progress{What: filepath.Base(w.name)}
+	for _, rows := range source.Parts() {
+		progress.Total += rows
+	}
+	for next := 0; ; w.options.Threads /= 2 {
+		err := w.appendFrom(ctx, source, pool, &next, &progress)
+		if !errors.Is(err, memory.ErrNoRoom) || w.options.Threads == 1 {
+			return err
+		}
+	}
+}
+
+// appendFrom writes the parts from *next on, and leaves there the first that it did not write.
+func (w *Writer) appendFrom(ctx context.Context, source catalog.Source, pool *memory.Pool, next *int, progress *catalog.Progress) error {
+	first, parts := *next, source.Parts()[*next:]
 	turns := make([]chan struct{}, len(parts)+1) // turns[i] is closed once the parts before i are written
 	for i := range turns {
 		turns[i] = make(chan struct{})
-	}
-	for _, rows := range parts {
-		progress.Total += rows
 	}
 	close(turns[0])
 	// Cancelling wakes those that wait for the turn of a part that failed.
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	err = parallel.For(ctx, w.options.Threads, len(parts), func(_, part int) (err error) {
+	err := parallel.For(ctx, w.options.Threads, len(parts), func(_, part int) (err error) {
 		defer func() {
 			if err != nil {
 				cancel(err)
@@ -153,7 +158,7 @@ func (w *Writer) Append(ctx context.Context, source catalog.Source) (err error) 
 		e := newGroupEncoder(pool.Reserve("writing Parquet"), w.codec, parts[part])
 		defer e.release()
 		for field := 0; field < len(w.fields) && parts[part] > 0; field++ {
-			if err := e.addColumn(ctx, source, part, field, w.leaves[field]); err != nil {
+			if err := e.addColumn(ctx, source, first+part, field, w.leaves[field]); err != nil {
 				return err
 			}
 		}
@@ -162,9 +167,10 @@ func (w *Writer) Append(ctx context.Context, source catalog.Source) (err error) 
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		if err := w.writeGroup(e, &progress); err != nil {
+		if err := w.writeGroup(e, progress); err != nil {
 			return err
 		}
+		*next++
 		close(turns[part+1])
 		return nil
 	})
@@ -180,6 +186,9 @@ func (w *Writer) writeGroup(e *groupEncoder, progress *catalog.Progress) error {
 		m := &g.Columns[i].Metadata.V
 		m.DataPageOffset += w.offset
 		m.DictionaryPageOffset.V += w.offset
+		if err := w.index.add(&g.Columns[i], &e.indexes[i], w.offset); err != nil {
+			return err
+		}
 	}
 	if err := w.write(e.bytes); err != nil {
 		return err
@@ -191,8 +200,11 @@ func (w *Writer) writeGroup(e *groupEncoder, progress *catalog.Progress) error {
 	return nil
 }
 
-// Close writes the footer.
+// Close writes the page index and the footer.
 func (w *Writer) Close() error {
+	if err := w.writeIndex(); err != nil {
+		return err
+	}
 	footer, err := marshal(&w.footer)
 	if err != nil {
 		return err

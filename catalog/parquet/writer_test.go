@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/sourcetest"
@@ -50,6 +51,8 @@ func TestWrittenFilesReadBack(t *testing.T) {
 	}{
 		"empty": {sourcetest.Assorted(1, 0), 1, ""}, "one row": {sourcetest.Assorted(2, 1), 1, Snappy},
 		"assorted": {sourcetest.Assorted(3, 500), 110, Zstd}, "pages": {manyPages(), 1 << 20, Snappy},
+		"gzip": {sourcetest.Assorted(4, 50), 50, Gzip}, "lz4": {sourcetest.Assorted(5, 50), 50, LZ4},
+		"brotli": {sourcetest.Assorted(6, 50), 50, Brotli}, "uncompressed": {sourcetest.Assorted(7, 50), 50, Uncompressed},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := write(t, filepath.Join(t.TempDir(), "f.parquet"), sourcetest.New(c.partRows, c.columns...), c.compression)
@@ -84,6 +87,21 @@ func TestTheBytesDoNotDependOnThreadsOrAppends(t *testing.T) {
 	}
 }
 
+func TestATightBudgetTakesFewerThreads(t *testing.T) {
+	column := sourcetest.Integers("n", 32<<14, func(i int) int { return i * 0x9e3779b9 })
+	source, path := sourcetest.New(1<<14, column), filepath.Join(t.TempDir(), "f.parquet")
+	source.BeforeRead = func(part, _ int) error {
+		if part == 1 {
+			time.Sleep(50 * time.Millisecond) // the later parts pile up meanwhile
+		}
+		return nil
+	}
+	if err := WriteSource(t.Context(), path, source, WriteOptions{Host: sourcetest.Pool(t, 2<<20), Threads: 32}); err != nil {
+		t.Fatal(err)
+	}
+	sourcetest.Expect(t, mustOpen(t, true, path), column)
+}
+
 func TestAFailedWriteLeavesTheOldFileAndNothingElse(t *testing.T) {
 	one := func(typ plan.Type, v wide.Int) *sourcetest.Source {
 		return sourcetest.New(1, sourcetest.Make("c", typ, 20, func(int) plan.Value { return plan.Value{Int: v} }))
@@ -101,7 +119,7 @@ func TestAFailedWriteLeavesTheOldFileAndNothingElse(t *testing.T) {
 		refusal
 	}{
 		{unreadable, "", refusal{fault.Corrupt, "part 7 is lost"}},
-		{unreadable, "rar", refusal{fault.Query, "choose snappy or zstd"}},
+		{unreadable, "rar", refusal{fault.Query, "choose snappy, zstd"}},
 		{one(plan.Of(plan.Interval), wide.Int{}), "", refusal{fault.Unsupported, `"c" is INTERVAL`}},
 		{one(plan.Of(plan.Int128), wide.Max), "", refusal{fault.Query, "does not fit"}},
 	} {
