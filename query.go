@@ -71,8 +71,8 @@ func (e *Engine) Script(ctx context.Context, sql string) iter.Seq2[*Rows, error]
 
 // ExplainOptions says what Explain shows.
 type ExplainOptions struct {
-	// Format is "text", which is the default, "json", or "dot" for Graphviz. "substrait" and "substrait-json" give, in
-	// place of the stages, a plan that another engine can run.
+	// Format is "text", which is the default, "json", "dot" for Graphviz, or "html" for a web page. "substrait" and
+	// "substrait-json" give, in place of the stages, a plan that another engine can run.
 	Format string
 	// Analyze runs the query, drops its rows, and adds what each stage did and the memory really used.
 	Analyze bool

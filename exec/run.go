@@ -23,6 +23,8 @@ type Config struct {
 	// Host, if set, computes the functions that a GPU has no code for, and OnHost is told a function's name whenever it does.
 	Host   pipeline.Device
 	OnHost func(function string)
+	// OnStage, if set, is told as each turn of a stage ends.
+	OnStage func(stage int, started time.Time)
 	// Tiers has the Device's memory on top. Its host pool holds the result's batches.
 	Tiers *memory.Tiers
 	// Communicator, if set, reaches the other ranks, which all run the same plan on their own shares of its tables. Only
@@ -101,7 +103,9 @@ func Run(ctx context.Context, s *plan.Staged, c Config, emit func(*memory.Batch)
 		} else {
 			i, err = i+1, runner.Result(stage, func(batch *memory.Batch) error { return deliver(ctx, env.Rank, batch, result) })
 		}
-		current.Seconds += time.Since(started).Seconds()
+		if current.Seconds += time.Since(started).Seconds(); c.OnStage != nil {
+			c.OnStage(stage.ID, started)
+		}
 	}
 	stats.Splits, stats.Joins = runner.Splits, runner.Joins
 	if stats.Batches = runner.Batches; c.CollideHashes {

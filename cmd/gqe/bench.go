@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/pprof"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,7 +18,7 @@ import (
 )
 
 func newBenchCommand() *cobra.Command {
-	return newGroupCommand("bench", "Time queries and check their answers", newBenchTPCHCommand(), newBenchShuffleCommand(), newBenchJoinCommand())
+	return newGroupCommand("bench", "Time queries and check their answers", newBenchTPCHCommand(), newBenchSQLCommand(), newBenchShuffleCommand(), newBenchJoinCommand())
 }
 
 // benchFlags are the flags of every benchmark of queries.
@@ -100,11 +101,11 @@ func (f *benchFlags) measure(cmd *cobra.Command, b benchmark, profile *destinati
 		err = errors.Join(err, e.Close())
 	}()
 	var profileErr error
-	startProfile := func() {
+	startProfile := sync.OnceFunc(func() {
 		if f.profile != "" {
 			profileErr = pprof.StartCPUProfile(profile)
 		}
-	}
+	})
 	defer pprof.StopCPUProfile()
 	if f.runs == 0 {
 		startProfile()
@@ -116,7 +117,7 @@ func (f *benchFlags) measure(cmd *cobra.Command, b benchmark, profile *destinati
 	}
 	loadSeconds := time.Since(started).Seconds()
 	report, err := bench.Run(ctx, e, queries, bench.Options{Runs: f.runs, Starting: func(pass, query int) {
-		if pass == 1 && query == 0 {
+		if pass == 1 {
 			startProfile()
 		}
 		what := fmt.Sprintf("pass %d of %d, %s,", pass+1, f.runs+1, queries[query].Name)
@@ -125,6 +126,6 @@ func (f *benchFlags) measure(cmd *cobra.Command, b benchmark, profile *destinati
 	if err != nil {
 		return nil, err
 	}
-	report.LoadSeconds = loadSeconds
+	report.LoadSeconds += loadSeconds
 	return report, profileErr
 }

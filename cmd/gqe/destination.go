@@ -74,7 +74,13 @@ func namesDescriptor(path string) bool {
 	return path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/")
 }
 
-func (d *destination) terminal() bool { return isTerminal(d.w) }
+// terminal is nil unless d is one.
+func (d *destination) terminal() *os.File {
+	if file, ok := d.w.(*os.File); ok && isTerminal(file) {
+		return file
+	}
+	return nil
+}
 
 func (d *destination) Write(p []byte) (int, error) {
 	n, err := d.w.Write(p)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gqe/gqe"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/screen"
 )
 
 // The exit codes, which scripts rely on.
@@ -51,6 +52,6 @@ func exitCode(stderr io.Writer, cmd *cobra.Command, err error) int {
 			message += "\n" + string(inner.Stack)
 		}
 	}
-	_, _ = fmt.Fprintln(stderr, "gqe:", message) // there is nowhere else to say it
+	_, _ = fmt.Fprintln(stderr, "gqe:", screen.Lines(message)) // there is nowhere else to say it
 	return code
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/gqe/gqe/internal/screen"
 )
 
 const (
@@ -19,10 +21,10 @@ const (
 // progress keeps one line on a terminal that says what gqe is doing. Elsewhere it writes only notices.
 // It is safe for concurrent use.
 type progress struct {
-	w       io.Writer
-	started time.Time
+	w io.Writer
 
 	mu      sync.Mutex
+	started time.Time
 	timer   *time.Timer // nil once stopped, or if w is no terminal
 	status  string
 	quiet   time.Time // nothing is drawn until then
@@ -36,13 +38,18 @@ func isTerminal(stream any) bool {
 
 // newProgress starts the clock. Call stop when the work is done.
 func newProgress(w io.Writer) *progress {
-	p := &progress{w: w, started: time.Now()}
-	if isTerminal(w) && os.Getenv("TERM") != "dumb" {
-		p.mu.Lock()
-		defer p.mu.Unlock()
+	p := &progress{w: w}
+	p.start()
+	return p
+}
+
+// start sets the clock going from zero. It must have been stopped.
+func (p *progress) start() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.started, p.status = time.Now(), ""; isTerminal(p.w) && os.Getenv("TERM") != "dumb" {
 		p.timer = time.AfterFunc(progressDelay, p.draw)
 	}
-	return p
 }
 
 // report says how far one piece of work has come.
@@ -50,7 +57,7 @@ func (p *progress) report(what string, done, total int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.status = ""; done < total {
-		p.status = fmt.Sprintf("%s %d%%", what, 100*done/total)
+		p.status = fmt.Sprintf("%s %d%%", screen.Line(what), 100*done/total)
 	}
 }
 
@@ -97,7 +104,7 @@ func (p *progress) stop() {
 // notice prints a line that stays.
 func (p *progress) notice(message string) {
 	p.clear()
-	_, _ = fmt.Fprintln(p.w, "gqe:", message)
+	_, _ = fmt.Fprintln(p.w, "gqe:", screen.Lines(message))
 }
 
 // beside wraps d so that what is written to it does not land on the progress line. Even a pipe may end on the terminal.

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/gqe/gqe"
+	"github.com/gqe/gqe/internal/screen"
+	"github.com/gqe/gqe/internal/shell"
 )
 
 // queryFlags are what sql and explain share: where the SQL and the tables come from, and where the output goes.
@@ -52,12 +52,13 @@ type job struct {
 	engine   *gqe.Engine
 	sql      string
 	out      io.Writer
-	terminal bool // out is one
+	terminal *os.File // where out leads, if that is one
+	progress *progress
 }
 
 // run prepares a job and hands it to work. Files are replaced only after work has succeeded.
 func (f *queryFlags) run(cmd *cobra.Command, args []string, work func(context.Context, job) (gqe.Stats, error)) error {
-	sql, err := f.readSQL(cmd, args)
+	sql, err := readSQL(cmd, f.file, args)
 	if err != nil {
 		return err
 	}
@@ -86,7 +87,11 @@ func (f *queryFlags) runText(cmd *cobra.Command, sql string, work func(context.C
 		return err
 	}
 	defer func() { err = errors.Join(err, e.Close()) }()
-	stats, err := work(ctx, job{e, sql, p.beside(out), out.terminal()})
+	j := job{engine: e, sql: sql, out: p.beside(out), terminal: out.terminal(), progress: p}
+	if j.terminal != nil { // even CSV must not work the terminal
+		j.out = &screen.Writer{To: j.out}
+	}
+	stats, err := work(ctx, j)
 	if err != nil {
 		return err
 	}
@@ -101,25 +106,20 @@ func (f *queryFlags) runText(cmd *cobra.Command, sql string, work func(context.C
 	return statsOut.commit()
 }
 
-func (f *queryFlags) readSQL(cmd *cobra.Command, args []string) (string, error) {
+func readSQL(cmd *cobra.Command, path string, args []string) (string, error) {
 	in := cmd.InOrStdin()
 	switch {
 	case len(args) == 1 && args[0] != "-":
 		in = strings.NewReader(args[0])
-	case f.file != "" && f.file != "-":
-		file, err := os.Open(f.file)
+	case path != "" && path != "-":
+		file, err := os.Open(path)
 		if err != nil {
 			return "", fmt.Errorf("cannot read the SQL: %w", err)
 		}
 		defer func() { _ = file.Close() }() // it was only read
 		in = file
-	case len(args) == 0 && f.file == "" && isTerminal(in):
+	case len(args) == 0 && path == "" && isTerminal(in):
 		return "", usageErrorf("give the SQL as an argument, with -f FILE, or on standard input")
 	}
-	// Editors on Windows start a file with a byte order mark, and some write UTF-16.
-	text, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	if err != nil {
-		return "", fmt.Errorf("cannot read the SQL: %w", err)
-	}
-	return string(text), nil
+	return shell.ReadScript(in)
 }

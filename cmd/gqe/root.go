@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,12 +14,16 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "gqe",
 		Short: "gqe runs SQL over Parquet files on an NVIDIA GPU, or on the CPU where there is none",
-		Example: `  gqe sql "select count(*) from 'trips/*.parquet'"
+		Long: `gqe runs SQL over Parquet files on an NVIDIA GPU, or on the CPU where there is none.
+Without a command it is a shell, or runs standard input as a script if that is no terminal.`,
+		Example: `  gqe --data warehouse
+  gqe sql "select count(*) from 'trips/*.parquet'"
   gqe sql --tpch 1 "select l_returnflag, sum(l_quantity) from lineitem group by 1"`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newSQLCommand(), newSubstraitCommand(), newExplainCommand(), newServeCommand(), newWorkerCommand(), newGenCommand(), newBenchCommand(), newDoctorCommand())
+	addShell(root)
 	return root
 }
 
@@ -63,7 +66,7 @@ func execute(ctx context.Context, root *cobra.Command) (cmd *cobra.Command, err 
 
 // protectComments keeps SQL that opens with a "--" comment from being read as a flag.
 func protectComments(args []string) []string {
-	args = slices.Clone(args)
+	args = append([]string{}, args...) // never nil, for which cobra would read os.Args
 	for i, arg := range args {
 		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "--") && strings.ContainsAny(name, " \n") {
 			args[i] = " " + arg

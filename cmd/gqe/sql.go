@@ -1,19 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gqe/gqe"
 	"github.com/gqe/gqe/internal/output"
+	"github.com/gqe/gqe/internal/shell"
 )
 
 func newSQLCommand() *cobra.Command {
-	var flags queryFlags
-	var format output.Format
+	var flags resultFlags
 	cmd := &cobra.Command{
 		Use:   "sql [QUERY]",
 		Short: "Run SQL and print the results",
@@ -22,49 +22,38 @@ func newSQLCommand() *cobra.Command {
   gqe sql --table trips=trips.parquet -f report.sql -o report.csv
   gqe sql --tpch 1 --format json "select * from nation"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if format == "" {
-				format = output.FormatOf(flags.output)
-			}
-			return flags.run(cmd, args, func(ctx context.Context, j job) (gqe.Stats, error) { return runScript(ctx, j, format) })
+			return flags.run(cmd, args, func(ctx context.Context, j job) (gqe.Stats, error) {
+				printer, err := flags.printer(j)
+				if err != nil {
+					return gqe.Stats{}, err
+				}
+				if err = printer.Print(ctx, j.sql, nil); err == nil && printer.Statements == 0 {
+					err = errors.New("there is no statement to run; give SQL as an argument, with -f FILE, or on standard input")
+				}
+				return printer.Last, err
+			})
 		},
 	}
 	flags.add(cmd)
-	cmd.Flags().Var(choiceFlag(&format, "table", "csv", "json", "arrow", "parquet"), "format",
-		"output format (default table, or as the name after -o ends)")
+	flags.addFormat(cmd)
 	return cmd
 }
 
-func runScript(ctx context.Context, j job, format output.Format) (last gqe.Stats, _ error) {
-	if j.terminal && (format == output.Arrow || format == output.Parquet) {
-		return last, usageErrorf("--format %s is binary; send it to a pipe, or to a file with -o", format)
+// resultFlags are the flags of the commands that print results.
+type resultFlags struct {
+	queryFlags
+	format output.Format
+}
+
+func (f *resultFlags) addFormat(cmd *cobra.Command) {
+	cmd.Flags().Var(choiceFlag(&f.format, "table", "line", "csv", "json", "arrow", "parquet"), "format",
+		"output format (default table, or as the name after -o ends)")
+}
+
+func (f *resultFlags) printer(j job) (*shell.Printer, error) {
+	format := cmp.Or(f.format, output.FormatOf(f.output))
+	if j.terminal != nil && (format == output.Arrow || format == output.Parquet) {
+		return nil, usageErrorf("--format %s is binary; send it to a pipe, or to a file with -o", format)
 	}
-	statements, results := 0, 0
-	for rows, err := range j.engine.Script(ctx, j.sql) {
-		if err != nil {
-			return last, err
-		}
-		if statements++; !rows.ReturnsRows() {
-			rows.Next()
-			if last = rows.Stats(); rows.Err() != nil {
-				return last, rows.Err()
-			}
-			continue
-		}
-		if results++; results > 1 && format == output.Parquet {
-			return last, errors.New("a Parquet file holds one result, but the SQL gives several; run one query at a time")
-		}
-		if results > 1 && format == output.Table {
-			if _, err := io.WriteString(j.out, "\n"); err != nil {
-				return last, err
-			}
-		}
-		if err := output.Write(ctx, j.out, rows, output.Options{Format: format, Abridge: j.terminal}); err != nil {
-			return last, err
-		}
-		last = rows.Stats()
-	}
-	if statements == 0 {
-		return last, errors.New("there is no statement to run; give SQL as an argument, with -f FILE, or on standard input")
-	}
-	return last, nil
+	return shell.NewPrinter(j.engine, j.out, j.terminal, format), nil
 }

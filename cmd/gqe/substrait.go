@@ -9,12 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gqe/gqe"
-	"github.com/gqe/gqe/internal/output"
 )
 
 func newSubstraitCommand() *cobra.Command {
-	var flags queryFlags
-	var format output.Format
+	var flags resultFlags
 	cmd := &cobra.Command{
 		Use:   "substrait PLAN",
 		Short: "Run a Substrait plan and print its result",
@@ -28,19 +26,15 @@ func newSubstraitCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if format == "" {
-				format = output.FormatOf(flags.output)
-			}
 			plan, err := readPlan(cmd, args[0])
 			if err != nil {
 				return fmt.Errorf("cannot read the plan: %w", err)
 			}
-			return flags.runText(cmd, "", func(ctx context.Context, j job) (gqe.Stats, error) { return runPlan(ctx, j, plan, format) })
+			return flags.runText(cmd, "", func(ctx context.Context, j job) (gqe.Stats, error) { return flags.runPlan(ctx, j, plan) })
 		},
 	}
 	flags.addShared(cmd)
-	cmd.Flags().Var(choiceFlag(&format, "table", "csv", "json", "arrow", "parquet"), "format",
-		"output format (default table, or as the name after -o ends)")
+	flags.addFormat(cmd)
 	return cmd
 }
 
@@ -51,16 +45,17 @@ func readPlan(cmd *cobra.Command, path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-func runPlan(ctx context.Context, j job, plan []byte, format output.Format) (gqe.Stats, error) {
-	if j.terminal && (format == output.Arrow || format == output.Parquet) {
-		return gqe.Stats{}, usageErrorf("--format %s is binary; send it to a pipe, or to a file with -o", format)
+func (f *resultFlags) runPlan(ctx context.Context, j job, plan []byte) (gqe.Stats, error) {
+	printer, err := f.printer(j)
+	if err != nil {
+		return gqe.Stats{}, err
 	}
 	rows, err := j.engine.QuerySubstrait(ctx, plan)
 	if err != nil {
 		return gqe.Stats{}, err
 	}
 	defer rows.Release()
-	if err := output.Write(ctx, j.out, rows, output.Options{Format: format, Abridge: j.terminal}); err != nil {
+	if err := printer.Write(ctx, rows); err != nil {
 		return gqe.Stats{}, err
 	}
 	return rows.Stats(), nil

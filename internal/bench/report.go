@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -9,7 +8,7 @@ import (
 
 	"github.com/gqe/gqe/internal/bench/answer"
 	"github.com/gqe/gqe/internal/engine"
-	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/screen"
 	"github.com/gqe/gqe/memory"
 )
 
@@ -28,6 +27,7 @@ type Report struct {
 	PeakBytes    engine.Peaks  `json:"peak_bytes"`          // during any query, with the loaded tables
 	PeakResident int64         `json:"peak_resident_bytes"` // of the whole process, loading included
 	Queries      []QueryReport `json:"queries"`
+	SetUp        []QueryReport `json:"set_up,omitempty"` // whose time is in LoadSeconds
 }
 
 // Check is the verdict on a query's results.
@@ -50,6 +50,8 @@ type QueryReport struct {
 	Check        Check         `json:"check"`
 	Difference   string        `json:"difference,omitempty"` // from the right answer
 	Error        string        `json:"error,omitempty"`
+	Refused      bool          `json:"refused,omitempty"` // the Error is that gqe does not support the query
+	Device       string        `json:"device,omitempty"`  // of the last pass
 	Fallbacks    []Fallback    `json:"fallbacks"`
 	engine.Usage               // of the last pass
 	Ranks        []RankTraffic `json:"ranks,omitempty"` // likewise, if there were several
@@ -71,14 +73,10 @@ type Fallback struct {
 	Reason string `json:"reason"`
 }
 
-func (q *QueryReport) fail(err error) {
-	q.failure, q.Error, q.Check, q.Seconds = err, err.Error(), Wrong, 0
-}
-
 func (q *QueryReport) add(o Outcome, check func(*answer.Table) error) {
 	q.Runs, q.devices = append(q.Runs, o.Seconds), append(q.devices, o.Device)
-	q.FirstSeconds, q.Seconds, q.Rows = q.Runs[0], WarmMedian(q.Runs), o.Result.Rows()
-	q.Usage, q.Ranks = o.Usage(), nil
+	q.FirstSeconds, q.Seconds, q.Rows = q.Runs[0], WarmMedian(q.Runs), int(o.Rows)
+	q.Device, q.Usage, q.Ranks = string(o.Device), o.Usage(), nil
 	for _, rank := range o.Ranks {
 		q.Ranks = append(q.Ranks, RankTraffic{rank.Sent, rank.Received, rank.Messages})
 	}
@@ -99,17 +97,6 @@ func (q *QueryReport) add(o Outcome, check func(*answer.Table) error) {
 	}
 }
 
-// Verdict is the Check, with what went wrong.
-func (q QueryReport) Verdict() string {
-	switch {
-	case q.Error != "":
-		return "FAILED: " + q.Error
-	case q.Check == Wrong:
-		return "WRONG: " + q.Difference
-	}
-	return string(q.Check)
-}
-
 func (r *Report) sum(preferred engine.Device) {
 	var used []engine.Device
 	for _, q := range r.Queries {
@@ -124,25 +111,6 @@ func (r *Report) sum(preferred engine.Device) {
 	default:
 		r.Device = "mixed"
 	}
-}
-
-// Err names the queries that are Wrong, or is nil if none is. It is Internal if one of them met a bug.
-func (r *Report) Err() error {
-	var names []string
-	var bug error
-	for _, q := range r.Queries {
-		if q.Check == Wrong {
-			names = append(names, q.Name)
-		}
-		if bug == nil && fault.KindOf(q.failure) == fault.Internal {
-			bug = q.failure
-		}
-	}
-	if names == nil {
-		return nil
-	}
-	summary := fault.New(fault.Query, "no right answer to %s", strings.Join(names, ", "))
-	return errors.Join(bug, summary)
 }
 
 // WriteTable writes the report for people to read.
@@ -160,17 +128,21 @@ func (r *Report) WriteTable(w io.Writer) error {
 	}
 	fmt.Fprintf(&b, "Device: %s (%s)\nLoaded in %.2f s\n\n", r.Device, r.Hardware, r.LoadSeconds)
 
-	width, first, verdicts := len("query"), 0.0, map[Check]int{}
+	width, first, verdicts := len("query"), 0.0, map[string]int{}
 	var allSpilled, allPredicted int64
 	for _, q := range r.Queries {
 		allSpilled, allPredicted = allSpilled+q.Spilled.Total(), allPredicted+q.PredictedSpill.Total()
-		width, first = max(width, len(q.Name)), first+q.FirstSeconds
-		verdicts[q.Check]++
+		width, first = max(width, screen.Width(screen.Line(q.Name))), first+q.FirstSeconds
+		verdicts[q.outcome()]++
 	}
-	row := func(name, first, warm, rows, spilled, predicted, verdict string) {
-		fmt.Fprintf(&b, "%-*s %10s %10s %9s", width, name, first, warm, rows)
+	row := func(name, first, warm, rows, spilled, predicted, device, verdict string) {
+		name = screen.Line(name)
+		fmt.Fprintf(&b, "%s%*s %10s %10s %9s", name, width-screen.Width(name), "", first, warm, rows)
 		if allSpilled+allPredicted > 0 {
 			fmt.Fprintf(&b, " %10s %10s", spilled, predicted)
+		}
+		if r.Scale == 0 { // all of TPC-H runs on one device
+			fmt.Fprintf(&b, "  %-6s", device)
 		}
 		fmt.Fprintf(&b, "  %s\n", verdict)
 	}
@@ -182,26 +154,31 @@ func (r *Report) WriteTable(w io.Writer) error {
 		}
 		return ms(seconds)
 	}
-	row("query", "first ms", "median ms", "rows", "spilled", "predicted", "check")
+	row("query", "first ms", "median ms", "rows", "spilled", "predicted", "device", "check")
 	for _, q := range r.Queries {
 		if q.Error != "" {
-			row(q.Name, "-", "-", "-", "-", "-", q.Verdict())
+			row(q.Name, "-", "-", "-", "-", "-", "-", q.Verdict())
 		} else {
-			row(q.Name, ms(q.FirstSeconds), warm(q.Seconds), fmt.Sprint(q.Rows), size(q.Spilled.Total()), size(q.PredictedSpill.Total()), q.Verdict())
+			row(q.Name, ms(q.FirstSeconds), warm(q.Seconds), fmt.Sprint(q.Rows), size(q.Spilled.Total()), size(q.PredictedSpill.Total()), q.Device, q.Verdict())
 		}
 	}
 	var counts []string
-	for _, check := range []Check{OK, Wrong, Unchecked} {
+	for _, check := range []string{"ok", "wrong", "refused", "failed", "unchecked"} {
 		if verdicts[check] > 0 {
 			counts = append(counts, fmt.Sprintf("%d %s", verdicts[check], check))
 		}
 	}
-	row("total", ms(first), warm(r.TotalSeconds), "", size(allSpilled), size(allPredicted), strings.Join(counts, ", "))
+	row("total", ms(first), warm(r.TotalSeconds), "", size(allSpilled), size(allPredicted), "", strings.Join(counts, ", "))
 	b.WriteString("\n")
 	if r.Runs > 1 {
 		fmt.Fprintf(&b, "Medians are of %d passes after the first.\n", r.Runs)
 	}
 	fmt.Fprintf(&b, "Peak memory: %s.\n", r.PeakMemory())
+	for _, q := range r.SetUp {
+		if q.Error != "" {
+			fmt.Fprintf(&b, "The %s %s\n", q.Name, q.Verdict())
+		}
+	}
 	r.writeFallbacks(&b)
 	_, err := io.WriteString(w, b.String())
 	return err
@@ -217,24 +194,4 @@ func (r *Report) PeakMemory() string {
 		text += ", " + memory.FormatBytes(r.PeakBytes.Disk) + " on disk"
 	}
 	return text
-}
-
-// writeFallbacks lists each reason once, since a missing GPU is the same for every query.
-func (r *Report) writeFallbacks(b *strings.Builder) {
-	var order []Fallback
-	names := map[Fallback][]string{}
-	for _, q := range r.Queries {
-		for _, f := range q.Fallbacks {
-			if names[f] = append(names[f], q.Name); len(names[f]) == 1 {
-				order = append(order, f)
-			}
-		}
-	}
-	for _, f := range order {
-		which := strings.Join(names[f], ", ")
-		if len(names[f]) == len(r.Queries) && len(r.Queries) > 1 {
-			which = "all"
-		}
-		fmt.Fprintf(b, "On the CPU (%s): %s\n", which, f.Reason)
-	}
 }

@@ -32,27 +32,64 @@ func Preload(ctx context.Context, e *engine.Engine, queries []workload.Query) er
 }
 
 // Run makes passes over the queries in order, and checks every result. A query that fails is left out of later passes.
-// The error is ctx's; the Report has all the others.
+// A statement of set-up runs once, after every pass over the queries before it, which it might change. The error is ctx's;
+// the Report has all the others.
 func Run(ctx context.Context, e *engine.Engine, queries []workload.Query, o Options) (*Report, error) {
-	r := &Report{Hardware: e.Hardware(), Runs: o.Runs, Queries: make([]QueryReport, len(queries))}
-	for i, q := range queries {
-		r.Queries[i] = QueryReport{Name: q.Name, Check: Unchecked, Runs: []float64{}, Fallbacks: []Fallback{}}
+	r := &Report{Hardware: e.Hardware(), Runs: o.Runs, Queries: []QueryReport{}}
+	for start, end := 0, 0; start < len(queries) && ctx.Err() == nil; start = end {
+		if end++; queries[start].SetUp {
+			r.setUp(ctx, e, queries[start])
+			continue
+		}
+		for end < len(queries) && !queries[end].SetUp {
+			end++
+		}
+		r.makePasses(ctx, e, queries[start:end], start, o)
 	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	r.sum(e.Device())
+	r.PeakResident = PeakResident()
+	return r, nil
+}
+
+func newQueryReport(name string) QueryReport {
+	return QueryReport{Name: name, Check: Unchecked, Runs: []float64{}, Fallbacks: []Fallback{}}
+}
+
+func (r *Report) setUp(ctx context.Context, e *engine.Engine, q workload.Query) {
+	outcome, err := execute(ctx, e, q, false)
+	report := newQueryReport(q.Name)
+	if r.LoadSeconds += outcome.Seconds; err != nil {
+		report.fail(q, err)
+	} else {
+		report.add(outcome, nil)
+	}
+	r.SetUp = append(r.SetUp, report)
+}
+
+// makePasses runs some queries, of which the first has the index first.
+func (r *Report) makePasses(ctx context.Context, e *engine.Engine, queries []workload.Query, first int, o Options) {
+	for _, q := range queries {
+		r.Queries = append(r.Queries, newQueryReport(q.Name))
+	}
+	reports := r.Queries[len(r.Queries)-len(queries):]
 	for pass := range o.Runs + 1 {
 		for i, q := range queries {
 			if o.Starting != nil {
-				o.Starting(pass, i)
+				o.Starting(pass, first+i)
 			}
-			report := &r.Queries[i]
+			report := &reports[i]
 			if report.failure != nil {
 				continue
 			}
-			outcome, err := execute(ctx, e, q)
+			outcome, err := execute(ctx, e, q, q.Check != nil)
 			if ctx.Err() != nil {
-				return nil, ctx.Err()
+				return
 			}
 			if err != nil {
-				report.fail(err)
+				report.fail(q, err)
 			} else {
 				report.add(outcome, q.Check)
 				r.PeakBytes.GPU, r.PeakBytes.Host = max(r.PeakBytes.GPU, outcome.PeakGPU), max(r.PeakBytes.Host, outcome.PeakHost)
@@ -63,9 +100,6 @@ func Run(ctx context.Context, e *engine.Engine, queries []workload.Query, o Opti
 			}
 		}
 	}
-	r.sum(e.Device())
-	r.PeakResident = PeakResident()
-	return r, nil
 }
 
 // Outcome is one run of one query.
@@ -76,10 +110,11 @@ type Outcome struct {
 
 // Execute runs one query. Its Seconds go from the SQL text to the last Arrow record on the host.
 func Execute(ctx context.Context, e *engine.Engine, sql string) (Outcome, error) {
-	return execute(ctx, e, workload.Query{SQL: sql})
+	return execute(ctx, e, workload.Query{SQL: sql}, true)
 }
 
-func execute(ctx context.Context, e *engine.Engine, q workload.Query) (_ Outcome, err error) {
+// execute gives no Result unless asked to keep it, since a user's query may give more rows than memory holds.
+func execute(ctx context.Context, e *engine.Engine, q workload.Query, keep bool) (_ Outcome, err error) {
 	var records []arrow.RecordBatch
 	defer func() {
 		for _, record := range records {
@@ -98,14 +133,15 @@ func execute(ctx context.Context, e *engine.Engine, q workload.Query) (_ Outcome
 	}
 	defer result.Release()
 	for result.Next() {
-		record := result.RecordBatch()
-		record.Retain()
-		records = append(records, record)
+		if record := result.RecordBatch(); keep {
+			record.Retain()
+			records = append(records, record)
+		}
 	}
 	outcome := Outcome{Report: result.Report()}
 	outcome.Seconds = time.Since(started).Seconds()
-	if err := result.Err(); err != nil {
-		return Outcome{}, err
+	if err := result.Err(); err != nil || !keep {
+		return outcome, err
 	}
 	outcome.Result, err = answer.FromRecords(ctx, result.Schema(), records...)
 	return outcome, err

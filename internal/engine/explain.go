@@ -14,10 +14,10 @@ import (
 )
 
 var planFormats = map[string]func(io.Writer, *plan.Staged, explain.Figures) error{
-	"": explain.Text, "text": explain.Text, "json": explain.JSON, "dot": explain.Dot,
+	"": explain.Text, "text": explain.Text, "json": explain.JSON, "dot": explain.Dot, "html": explain.HTML,
 }
 
-// Explain writes one statement's plan and forecast as text, json or dot. With analyze it first runs the plan and drops the rows.
+// Explain writes one statement's plan and forecast as text, json, dot or html. With analyze it first runs the plan and drops the rows.
 // The formats substrait and substrait-json give the query for another engine instead.
 func (e *Engine) Explain(ctx context.Context, w io.Writer, text, format string, analyze bool) (Report, error) {
 	statement, err := parseOne(text)
@@ -37,9 +37,12 @@ func (e *Engine) explain(ctx context.Context, w io.Writer, statement sql.Stateme
 	}
 	write := planFormats[format]
 	if write == nil {
-		return Report{}, fault.New(fault.Query, "there is no plan format %q; choose text, json, dot, substrait or substrait-json", format)
+		return Report{}, fault.New(fault.Query, "there is no plan format %q; choose text, json, dot, html, substrait or substrait-json", format)
 	}
 	report := Report{Device: e.Device()}
+	if analyze && format == "html" {
+		report.Trace = new(explain.Trace)
+	}
 	err = e.do(ctx, func(ctx context.Context) error {
 		staged, err := e.examine(ctx, statement, arguments, analyze, &report)
 		if err != nil {
@@ -62,7 +65,10 @@ func (e *Engine) explain(ctx context.Context, w io.Writer, statement sql.Stateme
 			report.combine(ranks)
 			report.Ranks = nil
 		}
-		return write(w, staged, explain.Figures{Stages: report.Stages, Ranks: report.describeRanks(), Memory: e.describeMemory(report, model, analyze)})
+		return write(w, staged, explain.Figures{
+			Stages: report.Stages, Ranks: report.describeRanks(), Memory: e.describeMemory(report, model, analyze),
+			SQL: statement.Text(), Run: report.describeRun(),
+		})
 	})
 	return report, err
 }

@@ -32,6 +32,9 @@ func (e *Engine) runHere(
 			}
 		}
 	}
+	if r.Trace != nil {
+		defer e.trace(r.Trace, &config)()
+	}
 	r.Stats, err = exec.Run(ctx, staged, config, emit)
 	return err
 }

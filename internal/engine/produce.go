@@ -17,7 +17,7 @@ import (
 func (e *Engine) explainSubstrait(ctx context.Context, w io.Writer, statement sql.Statement, json, analyze bool) (Report, error) {
 	report := Report{Device: e.Device()}
 	if analyze {
-		return report, fault.New(fault.Query, "a Substrait plan has no place for what a run measured; analyze as text, json or dot")
+		return report, fault.New(fault.Query, "a Substrait plan has no place for what a run measured; analyze as text, json, dot or html")
 	}
 	err := e.do(ctx, func(ctx context.Context) error {
 		defer e.measure(time.Now()).stop(&report)

@@ -12,12 +12,14 @@ import (
 	"github.com/gqe/gqe/cluster"
 	"github.com/gqe/gqe/exec/forecast"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/plan/explain"
 )
 
 // instruction is what a coordinator's engine asks of each rank's.
 type instruction struct {
 	Verb         string
-	OnCPU, OnGPU bool  // if neither, each rank uses the best that it has
+	OnCPU, OnGPU bool // if neither, each rank uses the best that it has
+	Trace        bool
 	Budget       int64 // to confine to
 }
 
@@ -125,7 +127,9 @@ func (r *rank) run(task cluster.Task, i instruction, report *Report) error {
 		defer a.change(func() { a.guests-- })
 	}
 	defer r.measure(time.Now()).stop(report)
-	config.Communicator = communicator
+	if config.Communicator = communicator; i.Trace {
+		report.Trace = new(explain.Trace)
+	}
 	fell := func(Fallback) {} // the coordinator tells of them
 	if i.OnGPU {
 		fell = nil

@@ -90,7 +90,8 @@ func (e *Engine) order(ctx context.Context, i instruction, staged *plan.Staged, 
 // distribute is execute on every rank.
 func (e *Engine) distribute(ctx context.Context, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) error {
 	r.Retries += int(resolverOf(ctx).retries.Swap(0))
-	ranks, retries, err := e.order(ctx, instruction{Verb: verbRun, OnCPU: e.options.Device == CPU, OnGPU: e.options.Device == GPU}, staged, emit)
+	run := instruction{Verb: verbRun, OnCPU: e.options.Device == CPU, OnGPU: e.options.Device == GPU, Trace: r.Trace != nil}
+	ranks, retries, err := e.order(ctx, run, staged, emit)
 	if r.Retries += retries; err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/gqe/gqe/exec"
 	"github.com/gqe/gqe/exec/forecast"
 	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan/explain"
 )
 
 // Report says what one query did.
@@ -28,6 +29,8 @@ type Report struct {
 	Changed int64
 	// Retries counts the times that the query started again after losing a rank.
 	Retries int
+	// Trace, if it is set before a run, is filled with that run's course in time.
+	Trace *explain.Trace `json:",omitempty"`
 }
 
 // meter measures one query from before it is planned, since planning loads columns.

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/gqe/gqe/internal/screen"
 )
 
 // A long line is cut to this many characters before the place, and from it on.
@@ -37,7 +39,7 @@ func At(text string, offset int) (line, column int, excerpt string) {
 
 // printable keeps tabs from moving the caret, and escape codes from reaching the terminal.
 func printable(r rune) rune {
-	if unicode.IsControl(r) {
+	if screen.Acts(r) {
 		return ' '
 	}
 	return r

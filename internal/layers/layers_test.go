@@ -19,7 +19,7 @@ const module = "github.com/gqe/gqe"
 // that entry and from lower rows. "." is the root package alone.
 var layers = [][]string{
 	{"cmd/gqe", "cmd/libgqe"},
-	{"internal/bench", "internal/sqltest", "internal/layers"},
+	{"internal/bench", "internal/shell", "internal/sqltest", "internal/layers"},
 	{"server", "internal/output"},
 	{"."},
 	{"internal/remote"},
@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"plan"},
 	{"memory"},
 	{"internal/parallel", "internal/excerpt"},
-	{"internal/fault", "internal/wide", "internal/keyword"},
+	{"internal/fault", "internal/wide", "internal/keyword", "internal/screen"},
 }
 
 // confined maps each library to the only folder that may import it.

@@ -1,4 +1,4 @@
-// Package output writes a query's Arrow records as a table, CSV, JSON lines, an Arrow stream or Parquet. It is one of the
+// Package output writes a query's Arrow records as a table, a line for each value, CSV, JSON lines, an Arrow stream or Parquet. It is one of the
 // engine's insides, though the formats are part of the command line's promise.
 //
 // Every format streams: it borrows each record, and holds back a bounded number of rows. Nothing is shared between calls,

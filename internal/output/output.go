@@ -21,6 +21,7 @@ type Format string
 // The formats.
 const (
 	Table   Format = "table"
+	Lines   Format = "line"
 	CSV     Format = "csv"
 	JSON    Format = "json"
 	Arrow   Format = "arrow"
@@ -46,8 +47,12 @@ func FormatOf(path string) Format {
 // Options says how a result is written.
 type Options struct {
 	Format Format
-	// Abridge leaves out the middle rows of a long Table, and the ends of its long values.
-	Abridge bool
+	// MaxRows, if above zero, leaves out the middle rows of a Table that has more.
+	MaxRows int
+	// Width, if above zero, is that of a terminal. To fit it, a Table cuts long text and then leaves out middle columns.
+	Width int
+	// Advice says how to see what a Table left out, if not with a file or a pipe.
+	Advice string
 }
 
 // encoder is one format. Nothing is written until the first call.
@@ -64,9 +69,11 @@ func Write(ctx context.Context, w io.Writer, records array.RecordReader, o Optio
 	var format encoder
 	switch o.Format {
 	case Table:
-		if format = newTable(buffer, schema, o.Abridge); isPlan(schema) {
+		if format = newTable(buffer, schema, o); isPlan(schema) {
 			format = planText{buffer}
 		}
+	case Lines:
+		format = newLines(buffer, schema)
 	case CSV:
 		format = newCSV(buffer, schema)
 	case JSON:

@@ -98,7 +98,7 @@ func TestALongTableIsAbridgedOnlyIfAsked(t *testing.T) {
 	if len(whole) != 2504 || whole[2501] != "2499" {
 		t.Fatalf("the whole table has %d words", len(whole))
 	}
-	got := strings.Fields(written(t, Options{Format: Table, Abridge: true}, nil, record.Schema(), pieces...))
+	got := strings.Fields(written(t, Options{Format: Table, MaxRows: 40}, nil, record.Schema(), pieces...))
 	if want := slices.Concat(whole[2:22], []string{"..."}, whole[2482:2503]); !slices.Equal(got[2:44], want) {
 		t.Errorf("got %v\nwant %v", got, want)
 	}

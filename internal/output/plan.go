@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/gqe/gqe/internal/screen"
 )
 
 // planText prints the result of EXPLAIN as the lines that it holds, which a table would put in one cell.
@@ -17,7 +19,7 @@ func isPlan(schema *arrow.Schema) bool {
 func (p planText) write(record arrow.RecordBatch) error {
 	for row := range int(record.NumRows()) {
 		for line := range strings.Lines(record.Column(1).ValueStr(row)) {
-			_, _ = p.w.WriteString((&table{}).cell(strings.TrimSuffix(line, "\n")) + "\n")
+			_, _ = p.w.WriteString(screen.Line(strings.TrimSuffix(line, "\n")) + "\n")
 		}
 	}
 	return nil

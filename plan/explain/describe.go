@@ -8,7 +8,7 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// stage and operator are a plan as all three formats show it.
+// stage and operator are a plan as every format show it.
 type stage struct {
 	ID            int       `json:"id"`
 	Exchange      string    `json:"exchange"`

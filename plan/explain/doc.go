@@ -1,4 +1,4 @@
-// Package explain prints plans as text, JSON or Graphviz, with what really happened if they have run.
+// Package explain prints plans as text, JSON, Graphviz or a web page, with what really happened if they have run.
 // It is one of the engine's insides, though the JSON that it writes is part of the command line's promise.
 //
 // It only reads plans, owns no buffers, and is safe to use concurrently.
@@ -9,6 +9,9 @@ type Figures struct {
 	Stages []StageStats // by stage ID, if the plan has run
 	Memory *Memory
 	Ranks  *Ranks // if the plan ran on several
+	// These are for HTML alone.
+	SQL string
+	Run *Run
 }
 
 // StageStats is what happened in one stage.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gqe/gqe/internal/screen"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 )
@@ -97,7 +98,7 @@ func (op *operator) lines() []string {
 	for _, f := range op.KeyFilters {
 		lines = append(lines, "key filter: "+f)
 	}
-	return lines
+	return asText(lines)
 }
 
 func (st stage) lines() []string {
@@ -113,19 +114,31 @@ func (st stage) lines() []string {
 		lines = append(lines, fmt.Sprintf("actual: %s, %s, %.3f ms", rows(a.Rows), memory.FormatBytes(a.Bytes), a.Seconds*1000))
 		lines = append(lines, a.Notes...)
 	}
+	return asText(lines)
+}
+
+// asText keeps names and values from breaking a line or working a terminal.
+func asText(lines []string) []string {
+	for i, line := range lines {
+		lines[i] = screen.Line(line)
+	}
 	return lines
 }
 
 func rows(n int64) string { return counted(n, "row") }
 
-// counted spells a count with its thousands set apart.
 func counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return thousands(n) + " " + noun
+}
+
+// thousands spells a count with its thousands set apart.
+func thousands(n int64) string {
 	digits := strconv.FormatInt(n, 10)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
-	if n != 1 {
-		noun += "s"
-	}
-	return digits + " " + noun
+	return digits
 }

@@ -89,7 +89,7 @@ func cellOf(t plan.Type, c *memory.Column, row int64) cell {
 		return cell{isNull: true}
 	case t.IsFloat():
 		return cell{float: c.Float(row), isFloat: true}
-	case t.Kind == plan.String:
+	case t.HeldAsBytes():
 		return cell{text: strings.Clone(c.Str(row))}
 	case t.Kind == plan.Date:
 		return cell{text: time.Unix(c.Int(row).Int64()*24*60*60, 0).UTC().Format(time.DateOnly)}

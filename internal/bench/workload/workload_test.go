@@ -19,7 +19,7 @@ import (
 
 func TestParse(t *testing.T) {
 	got, err := Parse("-- about\n\n-- name: one\r\n--sorted by: a , b\nselect 'name: x'\n-- why: so\n;\n  -- name: two\nselect 2")
-	want := []Query{{Name: "one", SortedBy: []string{"a", "b"}, SQL: "select 'name: x'\n-- why: so\n;\n"}, {Name: "two", SQL: "select 2"}}
+	want := []Query{{Name: "one", Line: 5, SortedBy: []string{"a", "b"}, SQL: "select 'name: x'\n-- why: so\n;\n"}, {Name: "two", Line: 9, SQL: "select 2"}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
