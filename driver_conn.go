@@ -187,6 +187,7 @@ func goValue(t plan.Type, v plan.Value) driver.Value {
 		return v.Float
 	case t.Kind == plan.Blob:
 		return []byte(v.Str)
+	case t.InfiniteName(v.Int.Int64()) != "": // no time.Time is infinite
 	case t.Kind == plan.Date:
 		return time.Unix(v.Int.Int64()*24*60*60, 0).UTC()
 	case t.Kind == plan.Timestamp || t.Kind == plan.TimestampTZ:

@@ -93,6 +93,16 @@ func TestDriverValues(t *testing.T) {
 	})
 }
 
+func TestAnInfiniteDateIsNoTime(t *testing.T) {
+	embeddedAndRemote(t, func(t *testing.T, db *sql.DB) {
+		var got any
+		check(t, db.QueryRow("select date '-infinity'").Scan(&got))
+		if got != "-infinity" {
+			t.Errorf("got %#v", got)
+		}
+	})
+}
+
 func TestDriverErrorsAndCancellation(t *testing.T) {
 	embeddedAndRemote(t, func(t *testing.T, db *sql.DB) {
 		exec := func(sql string, args ...any) error {

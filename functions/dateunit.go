@@ -135,6 +135,11 @@ func (p *datePart) wholeUnits(from, to *plan.Expr) *plan.Expr {
 
 func wholeUnitsInZone(e *plan.Expr, z timeZone) *plan.Expr {
 	p, from, to := partOf(e), e.Args[1], e.Args[2]
+	if !p.isOfClock() || p.micros == calendar.Hour {
+		// DuckDB counts these between whole milliseconds: it rounds the start down, and the end toward 1970.
+		from = plan.Call(plan.OpSub, timestampTZ, from, floorMod(from, calendar.Millisecond))
+		to = plan.Call(plan.OpSub, timestampTZ, to, rem(to, num(calendar.Millisecond)))
+	}
 	switch {
 	case p.isOfClock():
 		return quo(minus(to, from), num(p.micros))

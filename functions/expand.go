@@ -24,9 +24,14 @@ func Expand(e *plan.Expr) *plan.Expr {
 
 // expansionOf is nil for a node that lowering handles.
 func expansionOf(e *plan.Expr) expansion {
-	if e.Kind == plan.ExprCast {
+	switch {
+	case e.Kind == plan.ExprCast:
 		expand, _ := castExpansion(e.Args[0].Type, e.Type)
-		return expand
+		return expand.guardedIf(convertsMoment(e.Args[0].Type, e.Type))
+	case e.Is(UnlessInfinite):
+		return chooseByInfinity
+	case ShiftsDate(e):
+		return shiftDate
 	}
 	f := declared[e.Name]
 	if e.Kind != plan.ExprCall || f == nil || f.names[0] != e.Name {
@@ -34,7 +39,7 @@ func expansionOf(e *plan.Expr) expansion {
 	}
 	for _, o := range f.overloads {
 		if cost, ok := o.cost(e.Args); ok && cost == 0 {
-			return o.expand
+			return o.expand.guardedIf(o.takesMoment())
 		}
 	}
 	return nil
@@ -43,9 +48,7 @@ func expansionOf(e *plan.Expr) expansion {
 // CanFail reports whether e itself may fail a row, whatever values its arguments have. It errs toward true.
 func CanFail(e *plan.Expr) bool {
 	if expand := expansionOf(e); expand != nil {
-		fails := false
-		visitAbove(expand(e), e.Args, func(n *plan.Expr) { fails = fails || CanFail(n) })
-		return fails
+		return canFailAbove(expand(e), e.Args)
 	}
 	switch {
 	case e.Kind == plan.ExprKernel:
@@ -59,6 +62,11 @@ func CanFail(e *plan.Expr) bool {
 	}
 	r, ok := unchecked(e)
 	return !ok || !r.Within(e.Type.Range())
+}
+
+func canFailAbove(e *plan.Expr, inputs []*plan.Expr) (fails bool) {
+	visitAbove(e, inputs, func(n *plan.Expr) { fails = fails || CanFail(n) })
+	return fails
 }
 
 // unchecked bounds the integer that e computes, before that is checked against e's type. It is false past 128 bits.

@@ -66,7 +66,7 @@ func inKernels(e *plan.Expr) *plan.Expr {
 	switch {
 	case e.Kind == plan.ExprCast && expansionOf(e) == nil:
 		return castInKernels(e.Args[0], e.Type)
-	case e.Kind != plan.ExprCall:
+	case e.Kind != plan.ExprCall, ShiftsDate(e):
 		return nil
 	case outcomes[e.Name] != 0:
 		return compareInKernels(e)

@@ -68,6 +68,9 @@ func someText(r *rand.Rand) string {
 func someSpelling(r *rand.Rand, t plan.Type, insertions ...string) string {
 	v := plan.Value{Int: t.Range().Clamp(someWide(r)), Float: someFloat(r)}
 	s := string(spell.Append(nil, t, v))
+	if isMoment(t) && r.IntN(16) == 0 {
+		s = pick(r, "infinity", "-Infinity", "INF", "-inf")
+	}
 	for r.IntN(2) == 0 {
 		at := pick(r, 0, len(s), r.IntN(len(s)+1))
 		s = s[:at] + pick(r, insertions...) + s[pick(r, at, at, min(at+1, len(s)), len(s)):]

@@ -38,7 +38,7 @@ func someFormatted(r *rand.Rand) (format, text string) {
 		between := pick(r, " ", "-", "é", "")
 		format, text = format+"%"+letter+between, text+at.Format(layout)+between
 	}
-	return format, pick(r, text, text, text, " "+strings.ToUpper(text), text[:r.IntN(len(text))], text+"1", "epoch")
+	return format, pick(r, text, text, text, " "+strings.ToUpper(text), text[:r.IntN(len(text))], text+"1", pick(r, "epoch", "Infinity", "-infinity"))
 }
 
 func init() {

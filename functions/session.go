@@ -2,10 +2,8 @@ package functions
 
 import (
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/plan"
 )
@@ -20,21 +18,13 @@ type Session struct {
 const clockNow = "now"
 
 // Apply writes the session into a bound query. Doing so again changes nothing.
-func (s Session) Apply(q *plan.Query) error {
-	w := newSessionWriter(s)
-	w.node(q.Root)
-	return w.err
+func (s Session) Apply(q *plan.Query) {
+	newSessionWriter(s).node(q.Root)
 }
 
 // Evaluator is evaluate for expressions that the session has not been written into.
 func (s Session) Evaluator(evaluate plan.Evaluator) plan.Evaluator {
-	return func(e *plan.Expr) (plan.Value, error) {
-		w := newSessionWriter(s)
-		if e = w.expr(e); w.err != nil {
-			return plan.Value{}, w.err
-		}
-		return evaluate(e)
-	}
+	return func(e *plan.Expr) (plan.Value, error) { return evaluate(newSessionWriter(s).expr(e)) }
 }
 
 // A sessionWriter remembers what it has done, since queries share both nodes and expressions.
@@ -42,7 +32,6 @@ type sessionWriter struct {
 	Session
 	nodes map[plan.Node]bool
 	exprs map[*plan.Expr]*plan.Expr
-	err   error
 }
 
 func newSessionWriter(s Session) *sessionWriter {
@@ -85,23 +74,11 @@ func (w *sessionWriter) expr(e *plan.Expr) *plan.Expr {
 			out.Args[i] = written
 		}
 	}
-	switch {
-	case out.Is(clockNow):
+	if out.Is(clockNow) {
 		out = held(timestampTZ, wide.From(w.Start.UnixMicro())).At(e.Pos)
-	case isInfinity(out):
-		w.err = fault.At(fault.Unsupported, e.Pos, "an infinite %s is not supported; use a far one, such as '9999-12-31'", e.Type)
-	default:
+	} else {
 		out = withZone(out, w.Zone)
 	}
 	w.exprs[e] = out
 	return out
-}
-
-// isInfinity spots the constants that DuckDB takes for the ends of time. Having them would slow every date function.
-func isInfinity(e *plan.Expr) bool {
-	if e.Kind != plan.ExprCast || e.Type != date && e.Type != timestamp && e.Type != timestampTZ || !isLiteral(e.Args[0]) {
-		return false
-	}
-	word := strings.ToLower(strings.Trim(e.Args[0].Value.Str, " -"))
-	return word == "infinity" || word == "inf"
 }

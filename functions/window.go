@@ -131,6 +131,9 @@ func fill(r rows) *plan.Expr {
 	r = r.sorted(r.OrderBy)
 	value, key := r.Args[0], onLine(r.order[0].Expr)
 	usable := plan.Call("isfinite", boolean, key)
+	if moment := r.order[0].Expr; isMoment(moment.Type) {
+		usable = plan.Call("isfinite", boolean, moment)
+	}
 	known := r.having(value).where(usable)
 	// The line goes through the known rows on either side, or else the two that are nearest.
 	before, count := known.within(upToRow).count(), known.count()

@@ -78,7 +78,7 @@ func holdsInstant(t plan.Type) bool {
 
 func declaredInZone(e *plan.Expr) zonedExpansion {
 	if e.Kind == plan.ExprCast {
-		return zonedCasts[kindPair{e.Args[0].Type.Kind, e.Type.Kind}]
+		return zonedCasts[kindPair{e.Args[0].Type.Kind, e.Type.Kind}].guardedIf(convertsMoment(e.Args[0].Type, e.Type))
 	}
 	if f := declared[e.Name]; e.Kind == plan.ExprCall && f != nil {
 		for _, o := range f.overloads {
@@ -86,7 +86,7 @@ func declaredInZone(e *plan.Expr) zonedExpansion {
 				continue
 			}
 			if cost, ok := o.cost(e.Args); ok && cost == 0 {
-				return o.inZone
+				return o.inZone.guardedIf(o.takesMoment())
 			}
 		}
 	}

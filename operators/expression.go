@@ -83,7 +83,9 @@ func (f *flow) literal(t plan.Type, v plan.Value) datum {
 func (f *flow) call(e *plan.Expr, guard pipeline.Value) datum {
 	switch e.Name {
 	case plan.OpAdd, plan.OpSub, plan.OpMul, plan.OpDiv, plan.OpQuo, plan.OpRem:
-		return f.arithmetic(e, guard)
+		if !functions.ShiftsDate(e) {
+			return f.arithmetic(e, guard)
+		}
 	case plan.OpEq, plan.OpNe, plan.OpLt, plan.OpLe, plan.OpGt, plan.OpGe, plan.OpSame:
 		return f.compare(e.Name, f.eval(e.Args[0], guard), f.eval(e.Args[1], guard))
 	case plan.OpAnd, plan.OpOr:
@@ -109,6 +111,8 @@ func (f *flow) call(e *plan.Expr, guard pipeline.Value) datum {
 		return d
 	case plan.OpRandom:
 		return f.random(e)
+	case functions.UnlessInfinite:
+		return f.unlessInfinite(e, guard)
 	case functions.Retype:
 		x := f.eval(e.Args[0], guard)
 		x.v = f.Check(x.v, e.Type.Range(), f.outOfRange(e, "the result", guard, x.valid))

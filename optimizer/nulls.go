@@ -33,7 +33,7 @@ func nullWith(e *plan.Expr, cols []plan.Column) bool {
 		return all(e.Args, null)
 	case e.Is(plan.OpCase):
 		return all(results(e), null)
-	case e.Is(plan.OpIn), e.Is(functions.MapElements):
+	case e.Is(plan.OpIn), e.Is(functions.MapElements), e.Is(functions.UnlessInfinite):
 		return null(e.Args[0])
 	case e.Kind == plan.ExprCast, e.Kind == plan.ExprKernel, isComparison(e), isArithmetic(e),
 		e.Is(functions.Retype), e.Is(plan.OpNot), e.Is(plan.OpDiv), e.Is(plan.OpQuo), e.Is(plan.OpRem):
@@ -74,6 +74,7 @@ func (o *optimizer) neverNull(n plan.Node, e *plan.Expr) bool {
 		return slices.ContainsFunc(e.Args, never)
 	case e.Is(plan.OpCase):
 		return all(results(e), never)
+	case e.Kind == plan.ExprCast && e.Type.Kind == plan.Time: // an infinite timestamp has no time of day
 	case e.Kind == plan.ExprCast, isArithmetic(e), isComparison(e), e.Is(plan.OpNot):
 		return all(e.Args, never)
 	}

@@ -42,6 +42,8 @@ func (v Value) Literal(t Type) string {
 		return "'" + strings.ReplaceAll(v.Str, "'", "''") + "'"
 	case t.IsFloat():
 		return strconv.FormatFloat(v.Float, 'g', -1, 64)
+	case t.InfiniteName(v.Int.Int64()) != "":
+		return t.String() + " '" + t.InfiniteName(v.Int.Int64()) + "'"
 	case t.Kind == Date:
 		return time.Unix(v.Int.Int64()*86400, 0).UTC().Format("DATE '2006-01-02'")
 	case t.Kind == Timestamp:

@@ -173,7 +173,7 @@ func (b *binder) pivotValues(v *syntax.Pivot, key syntax.PivotKey, outer scope) 
 	sorted := &plan.Sort{Input: present, Keys: []plan.SortKey{{Expr: refs(values)[len(values.Aggs)]}}}
 	query := *b.out
 	query.Root, query.Names = relational.Keep(&plan.Limit{Input: sorted, Count: mostPivotColumns + 1}, []plan.Column{text}), []string{"value"}
-	check(b.env.Settings.session().Apply(&query))
+	b.env.Settings.session().Apply(&query)
 	return must(b.env.Texts(&query))
 }
 

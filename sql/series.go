@@ -108,7 +108,9 @@ func (b *binder) timeSeries(c *syntax.Call, args []*plan.Expr, s scope) plan.Nod
 	if step == nil {
 		return b.elements(call(c.Name, pos, args...))
 	}
-	micros := func(e *plan.Expr) *plan.Expr { return call("epoch_us", pos, e) }
+	micros := func(e *plan.Expr) *plan.Expr {
+		return failingIf(call("isinf", pos, e), functions.InfiniteSeries, call("epoch_us", pos, e), pos)
+	}
 	numbers := b.steps(c, []*plan.Expr{micros(args[0]), micros(args[1]), step}, s)
 	out, ok := numbers.(*plan.Project)
 	if !ok {

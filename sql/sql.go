@@ -83,6 +83,6 @@ func bind[T any](ctx context.Context, statement Statement, env Env, work func(*b
 // result finishes the query that the statement runs.
 func (b *binder) result(root plan.Node) *plan.Query {
 	b.out.Root, b.out.Names = root, relation{node: root}.names()
-	check(b.env.Settings.session().Apply(b.out))
+	b.env.Settings.session().Apply(b.out)
 	return b.out
 }

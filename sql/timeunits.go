@@ -26,5 +26,6 @@ func (b *binder) castToUnit(e *syntax.Cast, s scope, convert func(*plan.Expr, pl
 	if places >= 6 {
 		return moment
 	}
-	return call("make_timestamp", pos, call("round", pos, call("epoch_us", pos, moment), plan.IntLit(int64(places-6))))
+	rounded := call("make_timestamp", pos, call("round", pos, call("epoch_us", pos, moment), plan.IntLit(int64(places-6))))
+	return call(plan.OpCase, pos, call("isinf", pos, moment), moment, rounded)
 }

@@ -114,7 +114,13 @@ func importTimes(r memory.Reservation, a arrow.Array) (*memory.Column, error) {
 		})
 	case *array.Timestamp:
 		unit := a.DataType().(*arrow.TimestampType).Unit
-		return mapped(r, a, memory.I64, func(i int) (int64, bool) { return toMicros(int64(a.Value(i)), unit) })
+		return mapped(r, a, memory.I64, func(i int) (int64, bool) {
+			v := int64(a.Value(i))
+			if recode.IsInfinite(v) {
+				return v, true
+			}
+			return toMicros(v, unit)
+		})
 	case *array.Time32:
 		unit := a.DataType().(*arrow.Time32Type).Unit
 		return mapped(r, a, memory.I64, func(i int) (int64, bool) { return toMicros(int64(a.Value(i)), unit) })

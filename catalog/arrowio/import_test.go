@@ -76,6 +76,7 @@ func TestArrowsOtherTypesAreConverted(t *testing.T) {
 		{fixed.Date64, `"1969-12-30"`, "DATE: DATE '1969-12-30'"},
 		{&arrow.TimestampType{Unit: arrow.Second}, `60`, "TIMESTAMP: TIMESTAMP '1970-01-01 00:01:00'"},
 		{&arrow.TimestampType{Unit: arrow.Nanosecond}, `-1`, "TIMESTAMP: TIMESTAMP '1969-12-31 23:59:59.999999'"},
+		{&arrow.TimestampType{Unit: arrow.Nanosecond}, `-9223372036854775807`, "TIMESTAMP: TIMESTAMP '-infinity'"},
 		{fixed.Timestamp_s, `9000000000000000`, `Arrow column "c" cannot be read: a value is out of range; mend the record`},
 		{fixed.Duration_ms, `-2`, "INTERVAL: INTERVAL '0 months 0 days -2000 microseconds'"},
 		{fixed.MonthInterval, `{"months":3}`, "INTERVAL: INTERVAL '3 months 0 days 0 microseconds'"},

@@ -35,11 +35,20 @@ var (
 
 	milliseconds = each(8, memory.I64, func(b []byte) (int64, bool) {
 		v := int64(le.Uint64(b))
+		if recode.IsInfinite(v) {
+			return v, true
+		}
 		return v * 1000, math.MinInt64/1000 <= v && v <= math.MaxInt64/1000
 	})
 	shortMilliseconds = each(4, memory.I64, func(b []byte) (int64, bool) { return 1000 * int64(int32(le.Uint32(b))), true })
 	uuids             = each(16, memory.I128, func(b []byte) (wide.Int, bool) { return spell.UUIDOf(b), true })
-	nanoseconds       = each(8, memory.I64, func(b []byte) (int64, bool) { return recode.NanosToMicros(int64(le.Uint64(b))), true })
+	nanoseconds       = each(8, memory.I64, func(b []byte) (int64, bool) {
+		v := int64(le.Uint64(b))
+		if recode.IsInfinite(v) {
+			return v, true
+		}
+		return recode.NanosToMicros(v), true
+	})
 
 	// An INT96 is nanoseconds into a day, then the Julian day. The sum wraps as Spark's does when it writes far dates.
 	int96s = each(12, memory.I64, func(b []byte) (int64, bool) {

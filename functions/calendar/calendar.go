@@ -42,13 +42,13 @@ func MonthStart(months int64) int64 {
 	return era*daysPerEra + year*365 + year/4 - year/100 + (153*month+2)/5 - epochDay
 }
 
-// Date is the day number of a date, if there is such a day and DATE holds it.
+// Date is the day number of a date, if there is such a day and DATE holds it as a finite one.
 func Date(year, month, day int64) (int64, bool) {
 	if year < math.MinInt32 || year > math.MaxInt32 || month < 1 || month > 12 || day < 1 || day > 31 {
 		return 0, false
 	}
 	days := MonthStart(year*12+month-1) + day - 1
-	return days, days < MonthStart(year*12+month) && days > math.MinInt32 && days < math.MaxInt32
+	return days, days < MonthStart(year*12+month) && days > -math.MaxInt32 && days < math.MaxInt32
 }
 
 // AddMonths moves a date by months, to the month's last day if it has too few.

@@ -3,6 +3,8 @@
 namespace gqe {
 
 constexpr i64 MICROS_PER_DAY = 86400000000ll;
+// These hold 'infinity', and their negations '-infinity'.
+constexpr i64 INFINITE_DATE = 2147483647, INFINITE_TIMESTAMP = 9223372036854775807ll;
 
 struct Civil {
   i32 year, month, day;
@@ -42,7 +44,7 @@ GQE_FN i64 add_months(i64 days, i64 months) {
 GQE_FN bool try_date(i64 y, i64 m, i64 d, i64& days) {
   if (y != (i32)y || m < 1 || m > 12 || d < 1 || d > 31) return false;
   days = month_start(y * 12 + m - 1) + d - 1;
-  return days < month_start(y * 12 + m) && days > -2147483648ll && days < 2147483647;
+  return days < month_start(y * 12 + m) && days > -INFINITE_DATE && days < INFINITE_DATE;
 }
 
 GQE_FN i64 make_date(const Call& call, i64 y, i64 m, i64 d) {

@@ -29,14 +29,22 @@ GQE_FN void put_count(Spelling& text, i64 count, const char* unit) {
   text.put(count == 1 ? " " : "s ");
 }
 
+// Writes v if it is an infinity, where end holds the positive one.
+GQE_FN bool put_infinity(Spelling& text, i64 v, i64 end) {
+  if (v != end && v != -end) return false;
+  text.put(v < 0 ? "-infinity" : "infinity");
+  return true;
+}
+
 GQE_COLD Str format_date(const Call& call, i64 days) {
   Spelling text;
-  put_date(text, days);
+  if (!put_infinity(text, days, INFINITE_DATE)) put_date(text, days);
   return text.keep(call);
 }
 
 GQE_COLD Str format_timestamp(const Call& call, i64 micros) {
   Spelling text;
+  if (put_infinity(text, micros, INFINITE_TIMESTAMP)) return text.keep(call);
   put_date(text, day_of(micros));
   text.put(' ');
   put_clock(text, time_of(micros));
@@ -66,6 +74,7 @@ GQE_COLD Str format_offset(const Call& call, i64 seconds) {
 GQE_COLD Str format_instant(const Call& call, i64 instant, i64 offset) {
   const i64 micros = time_of(instant) + offset * 1000000;
   Spelling text;
+  if (put_infinity(text, instant, INFINITE_TIMESTAMP)) return text.keep(call);
   put_date(text, day_of(instant) + day_of(micros));
   text.put(' ');
   put_clock(text, time_of(micros));

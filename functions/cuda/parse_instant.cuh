@@ -15,7 +15,7 @@ GQE_FN i64 instant_of(Moment& m, Str zones, i64 home) {
 GQE_COLD i64 parse_instant(const Call& call, Str text, Str zones, i64 home) {
   Moment m = read_moment(text);
   const i64 instant = instant_of(m, zones, home);
-  return checked(call, instant, m.ok);
+  return m.ok ? instant : parse_infinity(call, text, INFINITE_TIMESTAMP);
 }
 
 }  // namespace gqe

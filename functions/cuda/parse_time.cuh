@@ -63,7 +63,7 @@ struct Moment {
   // What the clocks show. It clears ok if that does not fit.
   __device__ i64 wall() {
     const i128 t = (i128)days * MICROS_PER_DAY + micros;
-    ok = ok && t == (i64)t;
+    ok = ok && t > -INFINITE_TIMESTAMP && t < INFINITE_TIMESTAMP;
     return (i64)t;
   }
 };
@@ -89,15 +89,22 @@ GQE_COLD Moment read_moment(Str text) {
   return m;
 }
 
+// The infinity that a text names, where end holds the positive one. Any other text fails the row.
+GQE_COLD i64 parse_infinity(const Call& call, Str text, i64 end) {
+  Scanner s = scan(text);
+  if (s.take('-')) end = -end;
+  return checked(call, end, s.is("infinity") || s.is("inf"));
+}
+
 GQE_FN i64 parse_date(const Call& call, Str text) {
   const Moment m = read_moment(text);
-  return checked(call, m.days, m.ok);
+  return m.ok ? m.days : parse_infinity(call, text, INFINITE_DATE);
 }
 
 GQE_FN i64 parse_timestamp(const Call& call, Str text) {
   Moment m = read_moment(text);
   const i64 wall = m.wall();
-  return checked(call, wall, m.ok);
+  return m.ok ? wall : parse_infinity(call, text, INFINITE_TIMESTAMP);
 }
 
 GQE_FN i64 parse_time(const Call& call, Str text) {

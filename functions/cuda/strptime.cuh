@@ -70,6 +70,8 @@ constexpr i64 UNPARSED = -9223372036854775807ll - 1;
 
 GQE_COLD i64 try_strptime(Str text, Str pattern, Str zones, i64 home) {
   if (scan(text).is("epoch")) return 0;
+  if (scan(text).is("infinity")) return INFINITE_TIMESTAMP;
+  if (scan(text).is("-infinity")) return -INFINITE_TIMESTAMP;
   Scanner start{text.p, text.p + text.n};
   start.skip_spaces();
   Reading r{start};

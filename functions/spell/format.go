@@ -15,6 +15,9 @@ const Longest = 80
 
 // Append appends v, which is of type t and not NULL.
 func Append(dst []byte, t plan.Type, v plan.Value) []byte {
+	if name := t.InfiniteName(v.Int.Int64()); name != "" {
+		return append(dst, name...)
+	}
 	switch t.Kind {
 	case plan.List, plan.Struct, plan.Map:
 		return AppendWith(dst, t, v, Append)

@@ -24,6 +24,9 @@ func InZone(name string) Leaf {
 // AppendInstant writes an instant as clocks show it that are so many seconds ahead of UTC, and then the whole minutes
 // of that offset.
 func AppendInstant(dst []byte, instant, offset int64) []byte {
+	if name := plan.Of(plan.TimestampTZ).InfiniteName(instant); name != "" {
+		return append(dst, name...)
+	}
 	micros := calendar.FloorMod(instant, calendar.Day) + offset*calendar.Second
 	dst = appendDate(dst, calendar.FloorDiv(instant, calendar.Day)+calendar.FloorDiv(micros, calendar.Day))
 	dst = appendClock(append(dst, ' '), uint64(calendar.FloorMod(micros, calendar.Day)))

@@ -1,6 +1,7 @@
 package spell
 
 import (
+	"math"
 	"strings"
 
 	"github.com/gqe/gqe/functions/calendar"
@@ -13,8 +14,13 @@ import (
 func (p Pattern) Parse(text string, zones zone.Table, home int64) (int64, bool) {
 	start := scanner(text)
 	start.skipSpaces()
-	if scan(text).is("epoch") {
+	switch word := scan(text); {
+	case word.is("epoch"):
 		return 0, true
+	case word.is("infinity"):
+		return math.MaxInt64, true
+	case word.is("-infinity"):
+		return -math.MaxInt64, true
 	}
 	r := newReading(start)
 	for ; p != ""; p = p[stepSize:] {

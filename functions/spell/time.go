@@ -1,31 +1,45 @@
 package spell
 
 import (
+	"math"
 	"strings"
 
 	"github.com/gqe/gqe/functions/calendar"
 	"github.com/gqe/gqe/functions/zone"
 	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/plan"
 )
 
 // ParseDate reads a date, and ignores any time of day after it.
 func ParseDate(text string) (int64, bool) {
 	m, ok := readMoment(scan(text))
-	return m.days, ok
+	return orInfinity(text, plan.Date, m.days, ok)
 }
 
 // ParseTimestamp reads a date and an optional time of day. As in DuckDB, an offset or a zone's name is ignored.
 func ParseTimestamp(text string) (int64, bool) {
 	m, ok := readMoment(scan(text))
 	wall, fits := m.wall()
-	return wall, ok && fits
+	return orInfinity(text, plan.Timestamp, wall, ok && fits)
 }
 
 // ParseInstant reads a timestamp at the offset or in the zone that it names, or else in the zone at the position home.
 func ParseInstant(text string, zones zone.Table, home int64) (int64, bool) {
 	m, ok := readMoment(scan(text))
 	instant, found := m.instant(zones, home)
-	return instant, ok && found
+	return orInfinity(text, plan.TimestampTZ, instant, ok && found)
+}
+
+// orInfinity is v if that was read, and otherwise the infinity of the kind k that text names.
+func orInfinity(text string, k plan.Kind, v int64, ok bool) (int64, bool) {
+	if ok {
+		return v, true
+	}
+	s, end := scan(text), plan.Of(k).Infinity()
+	if s.take("-") {
+		end = -end
+	}
+	return end, s.is("infinity") || s.is("inf")
 }
 
 // ZoneOf is the name of the zone that a timestamp ends with, if any.
@@ -54,7 +68,7 @@ type moment struct {
 
 func (m moment) wall() (int64, bool) {
 	t := product(m.days, calendar.Day).Add(wide.From(m.micros))
-	return t.Int64(), t.IsInt64()
+	return t.Int64(), t.Abs().Less(wide.From(math.MaxInt64))
 }
 
 func (m moment) instant(zones zone.Table, home int64) (int64, bool) {
