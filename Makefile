@@ -18,7 +18,7 @@ PYTHON ?= python3
 
 # Each name holds its versions, so that changing one installs afresh.
 CUDA_STAMP    := .tools/cuda/nvrtc-$(NVRTC_VERSION)-headers-$(CUDA_HEADERS_VERSION)
-PYTHON_STAMP  := .tools/python/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)-duckdb-$(DUCKDB_VERSION)
+PYTHON_STAMP  := .tools/python/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)-duckdb-$(DUCKDB_VERSION)-pyarrow-$(PYARROW_VERSION)
 ADBC_STAMP    := .tools/adbc/adbc-$(ADBC_VERSION)-pyarrow-$(PYARROW_VERSION)
 FUSION_STAMP  := .tools/substrait/datafusion-$(DATAFUSION_VERSION)-validator-$(VALIDATOR_VERSION)
 KUBE_STAMP    := .tools/kubernetes/validate-$(KUBE_VALIDATE_VERSION)
@@ -89,7 +89,7 @@ $(CUDA_STAMP):
 $(PYTHON_STAMP):
 	$(PYTHON) -m venv --clear .tools/python
 	.tools/python/bin/pip install --quiet --disable-pip-version-check \
-		ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION) duckdb==$(DUCKDB_VERSION)
+		ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION) duckdb==$(DUCKDB_VERSION) pyarrow==$(PYARROW_VERSION)
 	touch $@
 
 $(KUBE_STAMP):

@@ -90,24 +90,41 @@ func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
 	extents, total := d.extents(parts)
 	meter := s.newMeter(s.name, total)
 	defer meter.finish()
-	sliced := len(d.columns) < len(s.resident) // so a batch must have no gaps
-	for target := min(firstBatchRows, d.most); len(extents) > 0; target = min(2*target, d.most) {
-		n, rows := 1, span{s.starts[extents[0].part] + extents[0].first, extents[0].rows}
-		for ; n < len(extents) && rows.rows+extents[n].rows <= target; n++ {
-			if sliced && s.starts[extents[n].part]+extents[n].first != rows.end() {
-				break
-			}
-			rows.rows += extents[n].rows
+	counted := func(rows span, columns []*memory.Column) error {
+		meter.add(rows.rows)
+		return send(rows, columns)
+	}
+	if d.pages(total) {
+		return d.decodePaged(ctx, extents, counted)
+	}
+	return d.decodeOnHost(ctx, extents, firstBatchRows, counted)
+}
+
+// leading is how many of the extents make the next batch of about so many rows, and its rows.
+func (d *decoder) leading(extents []extent, target int64) (n int, rows span) {
+	sliced := len(d.columns) < len(d.resident) // so a batch must have no gaps
+	n, rows = 1, span{d.starts[extents[0].part] + extents[0].first, extents[0].rows}
+	for ; n < len(extents) && rows.rows+extents[n].rows <= target; n++ {
+		if sliced && d.starts[extents[n].part]+extents[n].first != rows.end() {
+			break
 		}
+		rows.rows += extents[n].rows
+	}
+	return n, rows
+}
+
+// decodeOnHost sends batches, of which the first has about so many rows.
+func (d *decoder) decodeOnHost(ctx context.Context, extents []extent, first int64, send sender) error {
+	for target := min(first, d.most); len(extents) > 0; target = min(2*target, d.most) {
+		n, rows := d.leading(extents, target)
 		var columns []*memory.Column
-		err := s.patiently(func() (err error) {
+		err := d.patiently(func() (err error) {
 			columns, err = d.batch(ctx, extents[:n])
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		meter.add(rows.rows)
 		if err := send(rows, columns); err != nil {
 			return err
 		}
@@ -180,10 +197,7 @@ func (d *decoder) assemble(c *decoded, pieces []piece) (*assembly, error) {
 	coded := typ.HeldAsBytes() && c.vocabulary.learn(pieces)
 	switch {
 	case coded:
-		values = c.vocabulary.codes()
-		if storage = memory.U8; len(c.vocabulary.words) > 1<<8 {
-			storage = memory.U16
-		}
+		values, storage = c.vocabulary.codes(), c.vocabulary.storage()
 	case typ.HeldAsBytes():
 		storage = memory.Text32
 	case typ.IsFloat():

@@ -26,7 +26,7 @@ func (t *Table) Encoding(field int) Encoding {
 		e.Streamed = float64(t.rowBytes(field))
 	}
 	// Writers make a dictionary only of strings that repeat.
-	if e.Worded = typ.HeldAsBytes() && 0 < stats.Distinct && stats.Distinct <= min(maxWords, t.rows/2); e.Worded {
+	if e.Worded = typ.HeldAsBytes() && 0 < stats.Distinct && stats.Distinct <= min(MaxWords, t.rows/2); e.Worded {
 		e.Streamed = float64(memory.Narrowest(wide.Between(0, stats.Distinct-1)).Width())
 	}
 	if !stats.NoNulls {

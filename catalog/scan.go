@@ -20,6 +20,7 @@ type ScanRequest struct {
 	Bounds    []Bound
 	Space     memory.Space // nil is the table's own
 	BatchRows int64        // the most rows in a batch; 0 leaves it to the table
+	Few       bool         // the consumer will probably stop early
 }
 
 // Scan calls emit with the table's rows, in order, one batch at a time and on the caller's goroutine. No batch is empty,

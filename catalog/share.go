@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sort"
 
@@ -121,4 +122,13 @@ func (r cutRange) Read(ctx context.Context, part, field int, room memory.Reserva
 func (r cutRange) ReadRows(ctx context.Context, part, field int, from, rows int64, room memory.Reservation) (*memory.Column, error) {
 	e := r.extents[part]
 	return r.whole.source.(Cutter).ReadRows(ctx, e.part, field, e.first+from, rows, room)
+}
+
+func (r cutRange) Pages(ctx context.Context, part, field int, from, rows int64, room memory.Reservation) (*Pages, error) {
+	source, ok := r.whole.source.(Pager)
+	if !ok {
+		return nil, errors.ErrUnsupported
+	}
+	e := r.extents[part]
+	return source.Pages(ctx, e.part, field, e.first+from, rows, room)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -30,6 +31,22 @@ type Cutter interface {
 	Source
 	// ReadRows is Read for so many rows, counted from the start of the part.
 	ReadRows(ctx context.Context, part, field int, from, rows int64, r memory.Reservation) (*memory.Column, error)
+}
+
+// Pager is a Source that can hand some rows' pages to a device, as they are stored.
+type Pager interface {
+	// Pages is called as ReadRows is. Any error only means that the host must read these rows.
+	Pages(ctx context.Context, part, field int, from, rows int64, r memory.Reservation) (*Pages, error)
+}
+
+// Pages is the pages of one column of one part, with any dictionary first. Their bounds are unset.
+type Pages struct {
+	List  []pipeline.Page
+	Bytes int64
+	// Read fills so many Bytes, in which the pages' offsets count.
+	Read func([]byte) error
+	// Words is the dictionary, which the caller owns, if it has at most MaxWords strings and every page uses it.
+	Words *memory.Column
 }
 
 // Declarer is a Source that says something of its parts without reading them, as a Parquet footer does.

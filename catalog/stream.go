@@ -146,6 +146,9 @@ func (s *streamer) complete(ctx context.Context, b *memory.Batch, first int64) e
 			c = s.resident[k].Slice(first, b.Rows)
 		}
 		if b.Columns[k] = c; lies(c, s.req.Space) {
+			if err := s.raiseDictionary(k, c); err != nil {
+				return err
+			}
 			continue
 		}
 		up, err := s.upload(ctx, k, c)
@@ -158,18 +161,28 @@ func (s *streamer) complete(ctx context.Context, b *memory.Batch, first int64) e
 	return nil
 }
 
-// upload copies a borrowed host column of the k-th field to the device.
-func (s *streamer) upload(ctx context.Context, k int, c *memory.Column) (_ *memory.Column, err error) {
-	name, raise, dict := "scan of "+s.name, s.options.Tiers.Raise, &s.dicts[k]
-	if c.Dict != nil && (dict.host == nil || dict.host.Data != c.Dict.Data) {
+// raiseDictionary replaces a column's dictionary, if that is not in the scan's Space, with a copy that is.
+func (s *streamer) raiseDictionary(k int, c *memory.Column) (err error) {
+	dict := &s.dicts[k]
+	if c.Dict == nil || lies(c.Dict, s.req.Space) {
+		return nil
+	}
+	if dict.host == nil || dict.host.Data != c.Dict.Data {
 		dict.host.Release()
 		dict.device.Release()
 		dict.host = nil
-		if dict.device, err = copyColumn(c.Dict, name, raise); err != nil {
-			return nil, err
+		if dict.device, err = copyColumn(c.Dict, "scan of "+s.name, s.options.Tiers.Raise); err != nil {
+			return err
 		}
 		dict.host = c.Dict.Retain()
 	}
+	c.Dict.Release()
+	c.Dict = dict.device.Retain()
+	return nil
+}
+
+// upload copies a borrowed host column of the k-th field to the device.
+func (s *streamer) upload(ctx context.Context, k int, c *memory.Column) (_ *memory.Column, err error) {
 	if c.Storage.IsText() && !c.Tight {
 		if c, err = s.tighten(ctx, c); err != nil {
 			return nil, err
@@ -178,11 +191,16 @@ func (s *streamer) upload(ctx context.Context, k int, c *memory.Column) (_ *memo
 	}
 	bare := *c
 	bare.Dict = nil
-	up, err := copyColumn(&bare, name, raise)
-	if err == nil && c.Dict != nil {
-		up.Dict = dict.device.Retain()
+	up, err := copyColumn(&bare, "scan of "+s.name, s.options.Tiers.Raise)
+	if err != nil || c.Dict == nil {
+		return up, err
 	}
-	return up, err
+	up.Dict = c.Dict.Retain()
+	if err := s.raiseDictionary(k, up); err != nil {
+		up.Release()
+		return nil, err
+	}
+	return up, nil
 }
 
 // tighten gives a borrowed slice of text with only its own bytes, which it shares, and offsets that start at 0.

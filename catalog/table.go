@@ -14,14 +14,15 @@ import (
 
 // Options says where and how a table loads.
 type Options struct {
-	Host       *memory.Pool   // for decoding; required
-	Space      memory.Space   // where Stats and Preload put resident columns; nil is Host
-	Tiers      *memory.Tiers  // if set, joins Space to Host, which then keeps the columns that Space cannot
-	StayOnHost bool           // with Tiers, keep no column in Space, even if it would fit
-	Threads    int            // 0 is one for each core
-	Stream     bool           // decode anew for each scan, and keep no columns
-	Progress   func(Progress) // if set, told of loading, by one goroutine at a time for each table
-	Surveyor   Surveyor       // if set, asked before a column is loaded for its Stats
+	Host        *memory.Pool   // for decoding; required
+	Space       memory.Space   // where Stats and Preload put resident columns; nil is Host
+	Tiers       *memory.Tiers  // if set, joins Space to Host, which then keeps the columns that Space cannot
+	StayOnHost  bool           // with Tiers, keep no column in Space, even if it would fit
+	Threads     int            // 0 is one for each core
+	Stream      bool           // decode anew for each scan, and keep no columns
+	AlwaysPaged bool           // have a device decode even a few pages, to test it
+	Progress    func(Progress) // if set, told of loading, by one goroutine at a time for each table
+	Surveyor    Surveyor       // if set, asked before a column is loaded for its Stats
 }
 
 // Table is a Source made ready for queries. It is a plan.Table.
@@ -32,6 +33,7 @@ type Table struct {
 	options Options
 	store   *store
 	scratch memory.Reservation
+	paged   atomic.Int64
 
 	fields  []plan.Field
 	parts   []int64

@@ -11,7 +11,7 @@ import (
 
 // The most that a vocabulary holds. Each part's dictionary is looked up in it string by string, so it must be small.
 const (
-	maxWords     = 1 << 10
+	MaxWords     = 1 << 10
 	maxWordBytes = 64 << 10
 )
 
@@ -31,7 +31,7 @@ func (v *vocabulary) learn(pieces []piece) bool {
 			continue
 		}
 		dict := p.column.Dict
-		if v.full || dict == nil || dict.Len > maxWords {
+		if v.full || dict == nil || dict.Len > MaxWords {
 			return false
 		}
 		for i := range dict.Len {
@@ -40,7 +40,7 @@ func (v *vocabulary) learn(pieces []piece) bool {
 			if found {
 				continue
 			}
-			if v.full = len(v.words) == maxWords || v.bytes+len(word) > maxWordBytes; v.full {
+			if v.full = len(v.words) == MaxWords || v.bytes+len(word) > maxWordBytes; v.full {
 				return false
 			}
 			v.release()
@@ -57,13 +57,20 @@ func (v *vocabulary) recode(r memory.Reservation, p *piece, s memory.Storage) er
 	if p.allNull() {
 		return nil
 	}
-	table := make([]uint16, p.column.Dict.Len)
-	for i := range table {
-		at, _ := slices.BinarySearch(v.words, p.column.Dict.Str(int64(i)))
-		table[i] = uint16(at)
-	}
-	return p.become(recode.Remap(r, p.column, table, s))
+	return p.become(recode.Remap(r, p.column, codesOf[uint16](v, p.column.Dict), s))
 }
+
+// codesOf is the code of each string of a dictionary that was learnt.
+func codesOf[T uint16 | int32](v *vocabulary, dict *memory.Column) []T {
+	table := make([]T, dict.Len)
+	for i := range table {
+		at, _ := slices.BinarySearch(v.words, dict.Str(int64(i)))
+		table[i] = T(at)
+	}
+	return table
+}
+
+func (v *vocabulary) storage() memory.Storage { return memory.Narrowest(v.codes()) }
 
 // dictionary gives a new reference to the words as a column.
 func (v *vocabulary) dictionary(space memory.Space, name string, scratch memory.Reservation) (_ *memory.Column, err error) {

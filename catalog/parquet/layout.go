@@ -10,6 +10,7 @@ import (
 	"github.com/gqe/gqe/functions/spell"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -18,17 +19,18 @@ type layout struct {
 	width   int
 	storage memory.Storage
 	convert func(out, in []byte) error // for all of in
+	form    pipeline.Form              // 0 if a device cannot do the same
 }
 
 var le = binary.LittleEndian
 
 var (
-	bytesAsIs = asIs(memory.U8)
-	int32s    = asIs(memory.I32)
-	uint32s   = asIs(memory.U32)
-	int64s    = asIs(memory.I64)
-	float32s  = asIs(memory.F32)
-	float64s  = asIs(memory.F64)
+	bytesAsIs = asIs(memory.U8, pipeline.Bit)
+	int32s    = asIs(memory.I32, pipeline.Signed)
+	uint32s   = asIs(memory.U32, pipeline.Unsigned)
+	int64s    = asIs(memory.I64, pipeline.Signed)
+	float32s  = asIs(memory.F32, pipeline.Unsigned)
+	float64s  = asIs(memory.F64, pipeline.Signed)
 
 	uint64s  = each(8, memory.I128, func(b []byte) (wide.Int, bool) { return wide.FromUint(le.Uint64(b)), true })
 	float16s = each(2, memory.F32, func(b []byte) (float32, bool) { return recode.HalfToFloat(le.Uint16(b)), true })
@@ -62,11 +64,11 @@ var (
 
 var errOutOfRange = errors.New("a value is too large for its type")
 
-func asIs(s memory.Storage) layout {
+func asIs(s memory.Storage, form pipeline.Form) layout {
 	return layout{int(s.Width()), s, func(out, in []byte) error {
 		copy(out, in)
 		return nil
-	}}
+	}, form}
 }
 
 // each converts one value at a time; value reports false for one that does not fit.
@@ -80,7 +82,7 @@ func each[T any](width int, s memory.Storage, value func([]byte) (T, bool)) layo
 			}
 		}
 		return nil
-	}}
+	}, 0}
 }
 
 // viewAs views bytes, which must be aligned for T, as elements.
@@ -92,7 +94,11 @@ func viewAs[T any](b []byte) []T {
 // bigEndian is the layout of decimals in so many bytes.
 func bigEndian(width int) layout {
 	if width > 8 {
-		return each(width, memory.I128, decimalOf)
+		l := each(width, memory.I128, decimalOf)
+		if width <= 16 {
+			l.form = pipeline.BigEndian
+		}
+		return l
 	}
 	return layout{width, memory.I64, func(out, in []byte) error {
 		// One load of eight bytes serves any width, if they are there to be read.
@@ -106,7 +112,7 @@ func bigEndian(width int) layout {
 			}
 		}
 		return nil
-	}}
+	}, pipeline.BigEndian}
 }
 
 // decimalOf reads a big-endian two's-complement integer, and reports whether it fits.

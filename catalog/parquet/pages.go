@@ -154,19 +154,26 @@ func (p *pageReader) list(ctx context.Context, from, to, rows int64) (pageList, 
 	return l, nil
 }
 
+// verify checks a page's stored bytes against its checksum, if it has one.
+func (h *page) verify(stored []byte) error {
+	if h.Checksum.Valid && crc32.ChecksumIEEE(stored) != uint32(h.Checksum.V) {
+		return fmt.Errorf("the page at byte %d fails its checksum", h.offset)
+	}
+	return nil
+}
+
 // body gives a page's bytes, decompressed and valid until the next call. Only a version 2 page has its levels apart.
 func (p *pageReader) body(h *page) (levels, data []byte, err error) {
 	if data, err = p.bytesAt(h.offset, int64(h.CompressedSize)); err != nil {
 		return nil, nil, err
 	}
-	if h.Checksum.Valid && crc32.ChecksumIEEE(data) != uint32(h.Checksum.V) {
-		return nil, nil, fmt.Errorf("the page at byte %d fails its checksum", h.offset)
+	if err := h.verify(data); err != nil {
+		return nil, nil, err
 	}
-	size, compressed := int(h.UncompressedSize), p.chunk.codec != format.Uncompressed
+	size, compressed := int(h.UncompressedSize), p.chunk.codec != format.Uncompressed && h.compressed()
 	if v2 := h.V2.V; h.Type == format.DataPageV2 {
 		end := int(v2.RepetitionBytes + v2.DefinitionBytes)
 		levels, data, size = data[v2.RepetitionBytes:end], data[end:], size-end
-		compressed = compressed && (v2.Compressed.V || !v2.Compressed.Valid)
 	}
 	if !compressed {
 		return levels, data, nil

@@ -1,0 +1,258 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/parallel"
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
+)
+
+// A device that decodes pages takes only the sound and the usual. For any other column of a batch, and for any error on the
+// way, the host reads the same rows, and so gives either their values or the precise error.
+
+const (
+	// leastPagedValues is the size of a scan below which the host is faster: one warp takes milliseconds over a page.
+	leastPagedValues = 1 << 22
+	// pagedAhead is how many batches are under way at once, so that reading, copying and decoding overlap.
+	pagedAhead = 3
+	// mostPagedBytes bounds a batch's values as the source has them. It takes thousands of pages to fill a card.
+	mostPagedBytes = 1536 << 20
+)
+
+// pagedBatch is a batch on its way through the device.
+type pagedBatch struct {
+	extents []extent
+	columns []pagedColumn // those that the device is asked for
+	bytes   int64
+	done    chan struct{}
+	out     []*memory.Column // by position in the scan
+}
+
+type pagedColumn struct {
+	pipeline.PagedColumn
+	*decoded
+	pages   []*Pages // by extent
+	offsets []int64
+	tables  [][]int32      // by extent, if the column is coded: each word's code
+	dict    *memory.Column // on the host
+}
+
+// pages reports whether the scan's device should decode so many rows.
+func (d *decoder) pages(rows int64) bool {
+	_, paged := d.source.(Pager)
+	_, decodes := d.req.Space.(pipeline.PageDecoder)
+	worth := !d.req.Few && rows*int64(len(d.columns)) >= leastPagedValues || d.options.AlwaysPaged
+	return paged && decodes && worth && d.options.Tiers != nil && len(d.columns) == len(d.resident) && len(d.columns) > 0
+}
+
+// pagedRows is the rows in a batch, whose stored bytes, pages and columns must fit the budgets several times over.
+func (d *decoder) pagedRows() int64 {
+	var rowBytes int64
+	for _, c := range d.columns {
+		if rowBytes += d.rowBytes(c.field); d.fields[c.field].Type.HeldAsBytes() {
+			rowBytes += memory.Refs.Width()
+		}
+	}
+	return min(d.options.Host.ChunkBytes(), d.req.Space.Pool().ChunkBytes()*3/4, mostPagedBytes) / rowBytes
+}
+
+// decodePaged is decodeOnHost by way of the device.
+func (d *decoder) decodePaged(ctx context.Context, extents []extent, send sender) error {
+	var queue []*pagedBatch
+	working, stop := context.WithCancel(ctx)
+	defer func() {
+		stop()
+		for _, b := range queue {
+			b.release()
+		}
+	}()
+	most := d.pagedRows()
+	for target := most / 4; len(extents)+len(queue) > 0; {
+		for ; len(extents) > 0 && len(queue) < pagedAhead; target = min(2*target, most) {
+			n, _ := d.leading(extents, target)
+			queue, extents = append(queue, d.startPaged(working, extents[:n])), extents[n:]
+		}
+		b := queue[0]
+		if err := d.finishPaged(ctx, b, send); err != nil {
+			return err
+		}
+		b.release()
+		queue = queue[1:]
+	}
+	return nil
+}
+
+func (b *pagedBatch) release() {
+	<-b.done
+	memory.ReleaseAll(b.out)
+	for _, c := range b.columns {
+		c.dict.Release()
+	}
+}
+
+// startPaged lists the pages, and leaves the rest to a goroutine.
+func (d *decoder) startPaged(ctx context.Context, extents []extent) *pagedBatch {
+	b := &pagedBatch{extents: extents, done: make(chan struct{}), out: make([]*memory.Column, len(d.columns))}
+	n := len(extents)
+	listed := make([]*Pages, len(d.columns)*n) // column by column, and nil where the host must read
+	_ = parallel.For(ctx, d.options.Threads, len(listed), func(_, i int) error {
+		e := extents[i%n]
+		if pages, err := d.source.(Pager).Pages(ctx, e.part, d.columns[i/n].field, e.first, e.rows, d.scratch); err == nil {
+			listed[i] = pages
+		}
+		return nil
+	})
+	for k := range d.columns {
+		c := pagedColumn{decoded: &d.columns[k], pages: listed[k*n:][:n]}
+		if !slices.Contains(c.pages, nil) && d.shape(&c) {
+			d.lay(b, &c)
+			b.columns = append(b.columns, c)
+		}
+	}
+	for _, p := range listed {
+		if p != nil {
+			p.Words.Release()
+		}
+	}
+	go func() {
+		defer close(b.done)
+		if len(b.columns) > 0 {
+			_ = d.runPaged(ctx, b)
+		}
+	}()
+	return b
+}
+
+// shape chooses how the device stores a column, and reports whether it can.
+func (d *decoder) shape(c *pagedColumn) bool {
+	typ := d.fields[c.field].Type
+	switch c.Nullable = !c.NoNulls; {
+	case typ.IsFloat():
+		c.Storage = floatStorage(typ)
+		return true
+	case typ.HeldAsInteger():
+		c.PagedColumn.Range, c.Storage = c.Stats.Range, memory.Narrowest(c.Stats.Range)
+		return c.Storage != memory.I128
+	}
+	pieces := make([]piece, len(c.pages))
+	for i, p := range c.pages {
+		pieces[i] = piece{column: &memory.Column{Dict: p.Words}, rows: 1}
+	}
+	if c.Storage = memory.Refs; !c.vocabulary.learn(pieces) {
+		return true
+	}
+	c.PagedColumn.Range, c.Storage = c.vocabulary.codes(), c.vocabulary.storage()
+	for _, p := range c.pages {
+		c.tables = append(c.tables, codesOf[int32](&c.vocabulary, p.Words))
+	}
+	var err error
+	c.dict, err = c.vocabulary.dictionary(d.space, "scan of "+d.name, d.scratch)
+	return err == nil
+}
+
+// lay gives a column's pages their places among the batch's stored bytes, and the bounds that their parts declare.
+func (d *decoder) lay(b *pagedBatch, c *pagedColumn) {
+	for i, pages := range c.pages {
+		start := b.bytes
+		c.offsets, b.bytes = append(c.offsets, start), start+pages.Bytes
+		least, greatest := int64(math.MinInt64), int64(math.MaxInt64)
+		declared := d.declared(b.extents[i].part, c.field)
+		if bounds := c.Stats.Range; d.fields[c.field].Type.HeldAsInteger() {
+			if declared.HasRange {
+				bounds = wide.Range{Lo: bounds.Clamp(declared.Range.Lo), Hi: bounds.Clamp(declared.Range.Hi)}
+			}
+			least, greatest = bounds.Lo.Int64(), bounds.Hi.Int64()
+		}
+		if declared.AllNull {
+			least, greatest = 1, 0
+		}
+		for _, p := range pages.List {
+			if p.Offset, p.Least, p.Greatest = start+p.Offset, least, greatest; c.tables != nil {
+				// The words' codes stand in for the dictionary, so the device sees only integers.
+				if p.Form, p.Width = pipeline.Signed, 4; p.Encoding == pipeline.Entries {
+					p.Offset, p.Size, p.Codec = b.bytes, 4*p.Values, pipeline.Stored
+					b.bytes += p.Size
+				}
+			}
+			c.Pages = append(c.Pages, p)
+		}
+	}
+}
+
+func (d *decoder) runPaged(ctx context.Context, b *pagedBatch) (err error) {
+	defer fault.Recover(&err)
+	name, n := "scan of "+d.name, len(b.extents)
+	read, err := d.scratch.Alloc(b.bytes)
+	if err != nil {
+		return err
+	}
+	err = parallel.For(ctx, d.options.Threads, len(b.columns)*n, func(_, i int) error {
+		c := &b.columns[i/n]
+		to, pages := read.Bytes()[c.offsets[i%n]:], c.pages[i%n]
+		if c.tables != nil {
+			copy(to[pages.Bytes:], memory.AsBytes(c.tables[i%n]))
+		}
+		return pages.Read(to[:pages.Bytes])
+	})
+	var stored []*memory.Buffer
+	if err == nil {
+		stored, err = d.options.Tiers.Raise(name, []*memory.Buffer{read})
+	}
+	if read.Release(); err != nil {
+		return err
+	}
+	defer memory.ReleaseAll(stored)
+	var wanted []pipeline.PagedColumn
+	for _, c := range b.columns {
+		wanted = append(wanted, c.PagedColumn)
+	}
+	columns, err := d.req.Space.(pipeline.PageDecoder).DecodePages(ctx, name, stored[0], wanted)
+	for i, c := range columns {
+		b.out[b.columns[i].position] = c
+	}
+	return err
+}
+
+// finishPaged waits for a batch, has the host decode the columns that it lacks, and sends it.
+func (d *decoder) finishPaged(ctx context.Context, b *pagedBatch, send sender) error {
+	<-b.done
+	decoded := 0
+	for _, c := range b.columns {
+		out := b.out[c.position]
+		if out == nil {
+			continue
+		}
+		if decoded++; c.dict != nil {
+			out.Dict = c.dict.Retain()
+		} else if c.Storage.IsInteger() {
+			out.Sorted, out.Unique = c.Sorted, c.Unique
+		}
+	}
+	var err error
+	for k := 0; k < len(d.columns) && decoded > 0 && err == nil; k++ {
+		if b.out[k] == nil {
+			err = d.join(ctx, d.workers, d.columns[k:k+1], b.extents, b.out)
+		}
+	}
+	if decoded == 0 || errors.Is(err, memory.ErrNoRoom) { // the host's own batches are smaller
+		memory.ReleaseAll(b.out)
+		b.out = nil
+		return d.decodeOnHost(ctx, b.extents, d.most, send)
+	} else if err != nil {
+		return err
+	}
+	_, rows := d.leading(b.extents, math.MaxInt64)
+	d.paged.Add(rows.rows * int64(decoded))
+	out := b.out
+	b.out = nil
+	return send(rows, out)
+}
+
+// PagedValues counts the values that devices have decoded for the table's scans.
+func (t *Table) PagedValues() int64 { return t.paged.Load() }

@@ -1,0 +1,179 @@
+package parquet
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
+	"github.com/gqe/gqe/plan"
+)
+
+// errHostOnly is never shown: the host's reader is asked next.
+var errHostOnly = errors.New("only the host decodes these pages")
+
+// deviceCodecs are those that a device undoes. The host undoes any other as it reads the pages.
+var deviceCodecs = map[format.CompressionCodec]pipeline.Codec{
+	format.Uncompressed: pipeline.Stored, format.Snappy: pipeline.Snappy, format.Lz4Raw: pipeline.LZ4,
+}
+
+// Pages implements catalog.Pager.
+func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r memory.Reservation) (_ *catalog.Pages, err error) {
+	defer recoverDamage(&err)
+	p := s.parts[part]
+	f, k := s.files[p.file], p.columns[field]
+	if s.keys[field] != nil || f.columns[k].valueForm() == 0 {
+		return nil, errHostOnly
+	}
+	in, err := f.reopen()
+	if err != nil {
+		return nil, err
+	}
+	defer closeInput(in)
+	c, g := &f.columns[k], &f.groups[p.group]
+	reader, from := newPageReader(in, r, &g.chunks[k], f.dataEnd, false), p.from+from
+	defer reader.release()
+	list, err := reader.list(ctx, from, from+rows, g.rows)
+	if err != nil {
+		return nil, err
+	}
+	headers := list.data
+	if list.dictionary != nil {
+		headers = append([]page{*list.dictionary}, headers...)
+	}
+	out, row := &catalog.Pages{}, list.firstRow
+	for _, h := range headers {
+		described, err := c.devicePage(&h, reader.chunk.codec)
+		if err != nil {
+			return nil, err
+		}
+		if h.usesDictionary() && list.dictionary == nil {
+			return nil, errHostOnly
+		}
+		if h.Type != format.DictionaryPage {
+			described.Skip, row = max(from-row, 0), row+described.Values
+			described.Take = described.Values - described.Skip - max(row-from-rows, 0)
+		}
+		described.Offset, out.Bytes = out.Bytes, out.Bytes+described.Size
+		out.List = append(out.List, described)
+	}
+	if h := list.dictionary; list.coded && h != nil && c.Type.HeldAsBytes() && 0 < h.values && h.values <= catalog.MaxWords {
+		d := &chunkDecoder{column: c, r: r, pages: reader, small: scratch{from: r}, plain: scratch{from: r}}
+		defer d.release()
+		if out.Words, err = d.decode(ctx, pageList{data: []page{*h}, rows: int64(h.values)}); err != nil {
+			return nil, err
+		}
+	}
+	out.Read = func(to []byte) (err error) {
+		defer recoverDamage(&err)
+		in, err := f.reopen()
+		if err != nil {
+			return err
+		}
+		defer closeInput(in)
+		reader := newPageReader(in, r, &g.chunks[k], f.dataEnd, false)
+		defer reader.release()
+		for i, described := range out.List {
+			if err := reader.copyPage(&headers[i], to[described.Offset:][:described.Size]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return out, nil
+}
+
+// valueForm is 0 for a column that only the host decodes.
+func (c *column) valueForm() pipeline.Form {
+	switch {
+	case c.physical != format.ByteArray:
+		return c.form
+	case c.Type.Kind == plan.String:
+		return pipeline.UTF8
+	case c.Type.Kind == plan.Blob:
+		return pipeline.Bytes
+	}
+	return 0
+}
+
+// devicePage leaves the page's place and rows unset.
+func (c *column) devicePage(h *page, codec format.CompressionCodec) (pipeline.Page, error) {
+	p := pipeline.Page{Size: int64(h.CompressedSize), Expanded: int64(h.UncompressedSize), Form: c.valueForm(), Width: int64(c.width), Values: int64(h.values)}
+	var known bool
+	if p.Codec, known = deviceCodecs[codec]; !known && h.compressed() {
+		p.Size = p.Expanded
+	}
+	switch v2 := h.V2.V; {
+	case h.Type == format.DataPageV2:
+		if p.LevelBytes = int64(v2.DefinitionBytes); c.optional {
+			p.Levels = pipeline.LevelsApart
+		}
+		if !h.compressed() || h.CompressedSize == v2.DefinitionBytes {
+			p.Codec = pipeline.Stored
+		}
+		if v2.RepetitionBytes > 0 {
+			return p, errHostOnly
+		}
+	case h.Type == format.DataPage && c.optional:
+		if p.Levels = pipeline.PrefixedLevels; h.V1.V.DefinitionEncoding != format.RLE {
+			return p, errHostOnly
+		}
+	}
+	little, text := p.Form == pipeline.Signed || p.Form == pipeline.Unsigned, p.Form >= pipeline.Bytes
+	switch {
+	case h.Type == format.DictionaryPage && p.Form != pipeline.Bit:
+		p.Encoding = pipeline.Entries
+	case h.Type == format.DictionaryPage:
+		return p, errHostOnly
+	case h.encoding == format.Plain:
+		p.Encoding = pipeline.Plain
+	case h.usesDictionary():
+		p.Encoding = pipeline.Codes
+	case h.encoding == format.RLE && p.Form == pipeline.Bit:
+		p.Encoding = pipeline.BitRuns
+	case h.encoding == format.DeltaBinaryPacked && little && !c.Type.IsFloat(), h.encoding == format.DeltaLengthByteArray && text:
+		p.Encoding = pipeline.Deltas
+	case h.encoding == format.ByteStreamSplit && little:
+		p.Encoding = pipeline.SplitBytes
+	default:
+		return p, errHostOnly
+	}
+	return p, nil
+}
+
+// compressed is false for a version 2 page that its chunk's codec was not applied to.
+func (h *page) compressed() bool {
+	return h.Type != format.DataPageV2 || h.V2.V.Compressed.V || !h.V2.V.Compressed.Valid
+}
+
+// copyPage fills to with a page, as devicePage has it.
+func (p *pageReader) copyPage(h *page, to []byte) error {
+	_, asStored := deviceCodecs[p.chunk.codec]
+	var stored []byte
+	var err error
+	if asStored = asStored || !h.compressed(); !asStored {
+		stored, err = p.bytesAt(h.offset, int64(h.CompressedSize))
+	} else if stored = to; int64(len(to)) > p.dataEnd-h.offset {
+		err = io.ErrUnexpectedEOF
+	} else {
+		_, err = p.in.ReadAt(to, h.offset)
+	}
+	if err == nil {
+		err = h.verify(stored)
+	}
+	if err != nil || asStored {
+		return err
+	}
+	var levels int
+	if h.Type == format.DataPageV2 {
+		levels = copy(to, stored[:h.V2.V.DefinitionBytes])
+	}
+	if levels == len(to) {
+		return nil
+	}
+	return decompress(p.chunk.codec, to[levels:len(to):len(to)], stored[levels:])
+}

@@ -1,0 +1,172 @@
+package parquet
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/catalog/internal/sourcetest"
+	"github.com/gqe/gqe/gpu"
+	"github.com/gqe/gqe/gpu/emulator"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan"
+)
+
+// card reads files by way of a device: the emulator, or with GQE_TEST_GPU=1 the first real one.
+type card struct {
+	*gpu.Device
+	t     *testing.T
+	tiers *memory.Tiers
+	// paged and all count the columns that the device decoded, and those that were read.
+	paged, all int
+}
+
+func openCard(t *testing.T) *card {
+	o := gpu.Options{Limit: 1 << 30}
+	if os.Getenv("GQE_TEST_GPU") != "1" {
+		o.Driver = emulator.ForTest(t)
+	}
+	device, err := gpu.Open(o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := device.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return &card{Device: device, t: t, tiers: memory.NewTiers(sourcetest.Pool(t, 256<<20), device, nil)}
+}
+
+func (c *card) values(column *memory.Column, typ plan.Type) []plan.Value {
+	if column.Storage == memory.Refs {
+		packed, err := c.Pack(c.t.Context(), column)
+		if err != nil {
+			c.t.Fatal(err)
+		}
+		defer packed.Release()
+		column = packed
+	}
+	var lower func(*memory.Column) *memory.Column
+	lower = func(from *memory.Column) *memory.Column {
+		out := *from
+		for _, b := range []**memory.Buffer{&out.Data, &out.Text, &out.Valid} {
+			if *b != nil {
+				copies, err := c.tiers.Lower("test", []*memory.Buffer{*b})
+				if err != nil {
+					c.t.Fatal(err)
+				}
+				*b = copies[0]
+			}
+		}
+		if out.Dict != nil {
+			out.Dict = lower(out.Dict)
+		}
+		return &out
+	}
+	host := lower(column)
+	defer host.Release()
+	return sourcetest.Values(host, typ)
+}
+
+// check fails unless every column gives the host's values, or the host's error.
+func (c *card) check(path string, partRows int64) {
+	c.t.Helper()
+	source, err := open(c.t.Context(), []string{path}, partRows)
+	if err != nil {
+		return
+	}
+	o := catalog.Options{Host: c.tiers.Host(), Threads: 1, Stream: true}
+	host := catalog.NewTable("t", source, o)
+	defer host.Close()
+	o.Space, o.Tiers, o.AlwaysPaged = c.Device, c.tiers, true
+	device := catalog.NewTable("t", source, o)
+	defer device.Close()
+	for field, f := range host.Fields() {
+		if f.Type.Kind == plan.Opaque || host.Rows() == 0 || host.Rows() >= 1<<20 {
+			continue
+		}
+		want, wantErr := sourcetest.Scan(c.t, host, field)
+		var got []plan.Value
+		before := device.PagedValues()
+		err := device.Scan(c.t.Context(), catalog.ScanRequest{Fields: []int{field}}, func(b *memory.Batch) error {
+			defer b.Release()
+			got = append(got, c.values(b.Columns[0], f.Type)...)
+			return nil
+		})
+		same := func(a, b plan.Value) bool {
+			return a.Null == b.Null && a.Int == b.Int && a.Str == b.Str && math.Float64bits(a.Float) == math.Float64bits(b.Float)
+		}
+		if fmt.Sprint(err) != fmt.Sprint(wantErr) || err == nil && !slices.EqualFunc(got, want, same) {
+			c.t.Errorf("%s, column %s: the device gave %d values and %v, and the host %d and %v", path, f.Name, len(got), err, len(want), wantErr)
+		}
+		if c.all++; device.PagedValues() == before+host.Rows() {
+			c.paged++
+		}
+	}
+}
+
+// mostly fails unless the device decoded at least so many in a hundred of the columns.
+func (c *card) mostly(percent int) {
+	c.t.Helper()
+	if c.t.Logf("the device decoded %d of %d columns", c.paged, c.all); c.paged == 0 || 100*c.paged < percent*c.all {
+		c.t.Errorf("want %d%%", percent)
+	}
+}
+
+func TestADeviceDecodesAsTheHostDoes(t *testing.T) {
+	c := openCard(t)
+	samples, _ := filepath.Glob("testdata/samples/*.parquet")
+	for _, path := range samples {
+		c.check(path, maxPartRows)
+		c.check(path, 37)
+	}
+	c.mostly(60)
+}
+
+func TestADeviceDecodesLargerFiles(t *testing.T) {
+	if os.Getenv("GQE_FULL") == "" {
+		t.Skip("GQE_FULL is not set")
+	}
+	c, folder := openCard(t), t.TempDir()
+	oracle(t, "write", folder, "20000")
+	paths, _ := filepath.Glob(filepath.Join(folder, "*.parquet"))
+	for _, path := range paths {
+		c.check(path, maxPartRows)
+	}
+	c.mostly(60)
+}
+
+func TestADeviceDecodesTheFormatsOwnFiles(t *testing.T) {
+	paths, _ := filepath.Glob(filepath.Join(conformance(t), "*.parquet"))
+	c := openCard(t)
+	for _, path := range paths {
+		c.check(path, maxPartRows)
+	}
+	c.mostly(60)
+}
+
+func TestADeviceMeetsDamageAsTheHostDoes(t *testing.T) {
+	samples, _ := filepath.Glob("testdata/samples/*.parquet")
+	c, rng, folder, trials := openCard(t), rand.New(rand.NewPCG(3, 4)), t.TempDir(), 4
+	if os.Getenv("GQE_FULL") != "" {
+		trials = 60
+	}
+	for _, sample := range samples {
+		good := readFile(t, sample)
+		pages := len(good) - 8 - int(le.Uint32([]byte(good[len(good)-8:])))
+		for range trials {
+			bad := []byte(good)
+			for range 24 {
+				bad[rng.IntN(pages)] = []byte{0, 0xff, 0x7f, byte(rng.Uint32())}[rng.IntN(4)]
+			}
+			c.check(put(t, folder, "damaged.parquet", string(bad)), maxPartRows)
+		}
+	}
+	c.mostly(10)
+}

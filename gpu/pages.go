@@ -1,0 +1,112 @@
+package gpu
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
+)
+
+var _ pipeline.PageDecoder = (*Device)(nil)
+
+// page is a Page of device/pages.cu.
+type page struct {
+	stored, body, dense, entries                                                       uint64
+	size, bodySize, levelBytes, entryCount, width, values, skip, take, least, greatest int64
+	codec, encoding, levels, form, out, valid, outWidth, filler, refused               uint64
+}
+
+// room is what a page takes once decompressed, and for the values that are decoded ahead, both in whole words.
+func room(p pipeline.Page) (body, dense int64) {
+	if p.Codec != pipeline.Stored {
+		body = (p.Expanded - p.LevelBytes + 15) &^ 7
+	}
+	switch {
+	case p.Form >= pipeline.Bytes && p.Encoding != pipeline.Codes:
+		dense = 16 * p.Values
+	case p.Encoding == pipeline.Deltas:
+		dense = 8 * p.Values
+	}
+	return body, dense
+}
+
+// DecodePages implements pipeline.PageDecoder.
+func (d *Device) DecodePages(ctx context.Context, name string, stored *memory.Buffer, columns []pipeline.PagedColumn) ([]*memory.Column, error) {
+	j := d.newJob(ctx, name)
+	defer j.close()
+	flags, out := j.zeros(4*int64(len(columns))), make([]*memory.Column, len(columns))
+	var pages []page
+	for i, c := range columns {
+		out[i], pages = j.placePages(pages, stored, c, address(flags)+4*uint64(i))
+	}
+	// Dictionaries come first, and the largest pages next, since a launch lasts until its last warp ends.
+	slices.SortFunc(pages, func(a, b page) int {
+		return cmp.Or(cmp.Compare(min(a.encoding, 1), min(b.encoding, 1)), cmp.Compare(b.size, a.size))
+	})
+	dictionaries := slices.IndexFunc(pages, func(p page) bool { return p.encoding != uint64(pipeline.Entries) })
+	first, each := address(j.upload(memory.AsBytes(pages))), len(memory.AsBytes(pages[:1]))
+	launch := func(kernel string, from, to int) {
+		if from < to {
+			j.launch(pageKernels, kernel, 32*int64(to-from), first+uint64(from*each), uint64(to-from))
+		}
+	}
+	launch("expand_pages", 0, len(pages))
+	launch("decode_pages", 0, dictionaries)
+	launch("decode_pages", dictionaries, len(pages))
+	refused := make([]uint32, len(columns))
+	if j.do(func() error { return j.Read(memory.AsBytes(refused), flags, 0) }); j.err != nil {
+		return nil, j.err
+	}
+	for i, c := range out {
+		if out[i] = nil; refused[i] == 0 {
+			out[i] = c.Retain()
+		}
+	}
+	return out, nil
+}
+
+// placePages allocates a column, which the job owns, and adds the descriptions of its pages.
+func (j *job) placePages(pages []page, stored *memory.Buffer, c pipeline.PagedColumn, refused uint64) (*memory.Column, []page) {
+	out := &memory.Column{Storage: c.Storage, Range: c.Range}
+	var bodyBytes, denseBytes int64
+	for _, p := range c.Pages {
+		body, dense := room(p)
+		out.Len, bodyBytes, denseBytes = out.Len+p.Take, bodyBytes+body, denseBytes+dense
+	}
+	bodies, denses, width := j.alloc(bodyBytes), j.alloc(denseBytes), c.Storage.Width()
+	if out.Data = j.alloc(out.Len * width); c.Nullable {
+		out.Valid = j.alloc(out.Len)
+	}
+	nextBody, nextDense, row := address(bodies), address(denses), int64(0)
+	var dictionary page
+	for _, p := range c.Pages {
+		d := page{
+			stored: uint64(within(stored, p.Offset, p.Size)) + uint64(p.LevelBytes), body: nextBody, dense: nextDense,
+			size: p.Size - p.LevelBytes, bodySize: p.Expanded - p.LevelBytes, levelBytes: p.LevelBytes,
+			entries: dictionary.body, entryCount: dictionary.values,
+			width: p.Width, values: p.Values, skip: p.Skip, take: p.Take, least: p.Least, greatest: p.Greatest,
+			codec: uint64(p.Codec), encoding: uint64(p.Encoding), levels: uint64(p.Levels), form: uint64(p.Form),
+			out: address(out.Data) + uint64(row*width), outWidth: uint64(width), filler: c.Range.Lo.Lo, refused: refused,
+		}
+		if c.Nullable {
+			d.valid = address(out.Valid) + uint64(row)
+		}
+		holder := bodies
+		if p.Codec == pipeline.Stored {
+			d.body, d.bodySize, holder = d.stored, d.size, stored
+		}
+		if p.Form >= pipeline.Bytes {
+			if d.entries = dictionary.dense; !slices.Contains(out.Pins, holder) {
+				out.Pins = append(out.Pins, holder)
+			}
+		}
+		if p.Encoding == pipeline.Entries {
+			dictionary = d
+		}
+		body, dense := room(p)
+		pages, nextBody, nextDense, row = append(pages, d), nextBody+uint64(body), nextDense+uint64(dense), row+p.Take
+	}
+	return out, pages
+}

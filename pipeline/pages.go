@@ -1,0 +1,85 @@
+package pipeline
+
+import (
+	"context"
+
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+)
+
+// PageDecoder is a Device that decodes Parquet's pages itself.
+type PageDecoder interface {
+	// DecodePages gives each column, from pages that lie in stored, which it borrows and whose bytes it does not trust. A column
+	// is nil if anything about its pages is amiss, which the host's reader must then describe. Strings are Refs.
+	DecodePages(ctx context.Context, name string, stored *memory.Buffer, columns []PagedColumn) ([]*memory.Column, error)
+}
+
+// PagedColumn is a flat column's pages, whose rows lie end to end.
+type PagedColumn struct {
+	Pages    []Page
+	Storage  memory.Storage // not I128
+	Range    wide.Range
+	Nullable bool
+}
+
+// Page is a page of values, or the dictionary of those that follow it.
+type Page struct {
+	Offset, Size int64 // in the stored bytes
+	// Expanded is its size once decompressed. LevelBytes at its start are never compressed, and count in both sizes.
+	Expanded, LevelBytes int64
+	Codec                Codec
+	Encoding             Encoding
+	Levels               Levels
+	Form                 Form
+	Width                int64 // of a plain value
+	// Of its Values, NULLs included, the column has Take, after Skip.
+	Values, Skip, Take int64
+	// Least and Greatest bound its integers, within the column's Range.
+	Least, Greatest int64
+}
+
+// Codec is how a page is compressed.
+type Codec uint8
+
+// The codecs.
+const (
+	Stored Codec = iota
+	Snappy
+	LZ4 // a bare block
+)
+
+// Encoding is how a page's values are laid out.
+type Encoding uint8
+
+// The encodings.
+const (
+	Entries Encoding = iota // a dictionary, which is plain
+	Plain
+	Codes
+	BitRuns // of booleans
+	Deltas  // of integers, or of the lengths of strings
+	SplitBytes
+)
+
+// Levels is where a page says which values are NULL.
+type Levels uint8
+
+// The places.
+const (
+	NoLevels       Levels = iota
+	PrefixedLevels        // before the values, after their own length
+	LevelsApart           // in the LevelBytes
+)
+
+// Form is what a plain value is. The zero value is one that only the host decodes.
+type Form uint8
+
+// The forms. A float is an integer with the same bits.
+const (
+	Signed Form = iota + 1
+	Unsigned
+	BigEndian // of at most 16 bytes
+	Bit
+	Bytes
+	UTF8
+)
