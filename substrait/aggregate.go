@@ -1,6 +1,8 @@
 package substrait
 
 import (
+	"slices"
+
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
 	"github.com/gqe/gqe/functions"
@@ -61,18 +63,31 @@ func (r *reader) measure(m *pb.AggregateRel_Measure, fields []plan.Column, node 
 	if f == nil {
 		r.fail("the measure has no function")
 	}
-	if p := f.GetPhase(); p != pb.AggregationPhase_AGGREGATION_PHASE_UNSPECIFIED && p != pb.AggregationPhase_AGGREGATION_PHASE_INITIAL_TO_RESULT {
-		r.refuse("%s is not supported; send the whole aggregate, and gqe will split it", p)
-	}
-	// Sorts are not read, since none of gqe's aggregates depends on the order of its values.
-	c := r.call(f, fields, true)
-	c.distinct = f.GetInvocation() == pb.AggregateFunction_AGGREGATION_INVOCATION_DISTINCT
+	c := r.combining(f, fields, inGroups)
+	c.order = r.sortKeys(f.Sorts, fields)
 	c.over = func(name string, args ...*plan.Expr) *plan.Expr {
 		name, args, t, err := functions.BindAggregate(name, args, 0)
 		r.check(err)
 		agg := plan.Agg{Col: r.out.NewColumn(name, t), Func: name, Args: args, Distinct: c.distinct && len(args) > 0, Filter: filter}
+		agg.OrderBy = slices.Clone(c.order)
 		node.Aggs = append(node.Aggs, agg)
 		return plan.Ref(agg.Col)
 	}
 	return c.result()
+}
+
+// combiningCall is a call of an aggregate or a window function.
+type combiningCall interface {
+	invocation
+	GetPhase() pb.AggregationPhase
+	GetInvocation() pb.AggregateFunction_AggregationInvocation
+}
+
+func (r *reader) combining(f combiningCall, fields []plan.Column, as role) *call {
+	if p := f.GetPhase(); p != pb.AggregationPhase_AGGREGATION_PHASE_UNSPECIFIED && p != pb.AggregationPhase_AGGREGATION_PHASE_INITIAL_TO_RESULT {
+		r.refuse("%s is not supported; send the whole aggregate, and gqe will split it", p)
+	}
+	c := r.call(f, fields, as)
+	c.distinct = f.GetInvocation() == pb.AggregateFunction_AGGREGATION_INVOCATION_DISTINCT
+	return c
 }

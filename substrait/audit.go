@@ -53,7 +53,10 @@ func (r *reader) auditField(f protoreflect.FieldDescriptor, value []byte, sound 
 		r.refuse("the value %d is unknown to gqe", first)
 	case f.Kind() != protoreflect.MessageKind, f.Name() == "hint":
 	case f.Name() == "enhancement" && sound:
-		r.refuse("an enhancement changes what a plan means, and gqe knows none")
+		// The steps end in the relation, its advancedExtension and this. These two relations read their own.
+		if owner := r.steps[max(len(r.steps)-3, 0)].field; owner != "join" && owner != "window" {
+			r.refuse(unknownEnhancement)
+		}
 	default:
 		r.emits = r.emits || f.Name() == "emit"
 		r.audit(value[n:], f.Message(), sound)

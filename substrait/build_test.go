@@ -26,6 +26,14 @@ func outerField(steps, i int) string {
 	return fmt.Sprintf(`{"selection":{"directReference":{"structField":{"field":%d}},"outerReference":{"stepsOut":%d}}}`, i, steps)
 }
 
+func parameter(steps int) string {
+	return fmt.Sprintf(`{"selection":{"directReference":{"structField":{}},"lambdaParameterReference":{"stepsOut":%d}}}`, steps)
+}
+
+func lambda(parameterType, body string) string {
+	return `{"lambda":{"parameters":{"types":[` + parameterType + `]},"body":` + body + `}}`
+}
+
 func number(v int) string { return fmt.Sprintf(`{"literal":{"i64":%d}}`, v) }
 
 // invoke is the inside of a call. planOf replaces its name with an anchor.

@@ -6,9 +6,7 @@ import (
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
-	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/plan"
-	"github.com/gqe/gqe/substrait/extension"
 )
 
 // function is how one of Substrait's functions is computed from gqe's.
@@ -18,6 +16,8 @@ type function struct {
 	least, most int      // value arguments
 	enums       int      // the most enumeration arguments
 	aggregate   bool
+	windowOnly  bool // it is an aggregate only over a window
+	lambda      bool // its second argument is one, which it is given as the list of its results for the first
 	options     []option
 	build       func(c *call) *plan.Expr
 }
@@ -61,37 +61,52 @@ func same(name string) func(*call) *plan.Expr {
 	}
 }
 
+// role is where a call stands.
+type role uint8
+
+const (
+	perRow role = iota
+	inGroups
+	overWindow
+)
+
 // call is one use of a function.
 type call struct {
 	*reader
 	*function
 	name    string
+	role    role
 	args    []*plan.Expr
 	words   []string          // the enumeration arguments, in upper case
 	chosen  map[string]string // by option
 	returns plan.Type         // of kind Null if the plan does not say
 
-	// over computes one of gqe's aggregates over the rows of a measure.
+	// over computes one of gqe's aggregates over the rows of a measure or a frame.
 	over     func(name string, args ...*plan.Expr) *plan.Expr
 	distinct bool
+	order    []plan.SortKey
 }
 
 type invocation interface {
 	GetFunctionReference() uint32
 	GetArguments() []*pb.FunctionArgument
-	GetArgs() []*pb.Expression
 	GetOptions() []*pb.FunctionOption
 	GetOutputType() *pb.Type
 }
 
-func (r *reader) call(m invocation, fields []plan.Column, aggregate bool) *call {
+func (r *reader) call(m invocation, fields []plan.Column, as role) *call {
 	d, ok := r.functions[m.GetFunctionReference()]
 	if !ok {
 		r.fail("no function is declared with the anchor %d", m.GetFunctionReference())
 	}
-	c := &call{reader: r, function: r.lookUp(d), name: d.name}
-	if c.function.aggregate != aggregate {
-		r.fail("%s is %s function", d.name, map[bool]string{true: "not an aggregate", false: "an aggregate, not a scalar,"}[aggregate])
+	c := &call{reader: r, function: r.lookUp(d), name: d.name, role: as}
+	switch {
+	case c.windowOnly && as != overWindow:
+		r.fail("%s is a window function, and needs a window", d.name)
+	case c.function.aggregate && as == perRow:
+		r.fail("%s is an aggregate, not a scalar, function", d.name)
+	case !c.function.aggregate && as != perRow:
+		r.fail("%s is not an aggregate function", d.name)
 	}
 	for i, arg := range m.GetArguments() {
 		mark := r.pushAt("arguments", i)
@@ -99,14 +114,14 @@ func (r *reader) call(m invocation, fields []plan.Column, aggregate bool) *call 
 		case *pb.FunctionArgument_Enum:
 			c.words = append(c.words, strings.ToUpper(arg.Enum))
 		case *pb.FunctionArgument_Value:
-			c.args = append(c.args, r.expr("value", arg.Value, fields))
+			c.args = append(c.args, c.argument(arg.Value, fields))
 		default:
 			r.fail("%s takes no such argument", d.name)
 		}
 		r.pop(mark)
 	}
-	if len(m.GetArguments()) == 0 {
-		c.args = r.exprs("args", m.GetArgs(), fields)
+	if old, ok := m.(interface{ GetArgs() []*pb.Expression }); ok && len(m.GetArguments()) == 0 && !c.lambda {
+		c.args = r.exprs("args", old.GetArgs(), fields)
 	}
 	if len(c.args) < c.least || len(c.args) > c.most || len(c.words) > c.enums {
 		r.fail("%s does not take %d values and %d enumeration arguments", d.name, len(c.args), len(c.words))
@@ -122,22 +137,26 @@ func (r *reader) call(m invocation, fields []plan.Column, aggregate bool) *call 
 	return c
 }
 
-// ownOwner is in the URN of gqe's extension, whose functions are those of its SQL.
-var ownOwner = strings.Split(extension.URN, ":")[1]
+func (c *call) argument(e *pb.Expression, fields []plan.Column) *plan.Expr {
+	if !c.lambda || len(c.args) != 1 {
+		return c.expr("value", e, fields)
+	}
+	if e.GetLambda() == nil {
+		c.fail("%s takes a lambda here", c.name)
+	}
+	return c.mapped(c.args[0], e.GetLambda(), fields)
+}
+
+// fixed is an argument that must be a constant, as a literal of type t.
+func (c *call) fixed(place int, t plan.Type) *plan.Expr {
+	return plan.Lit(t, c.constant(c.convert(c.args[place], t)))
+}
 
 func (r *reader) lookUp(d declaration) *function {
 	f := known[d.name]
 	switch {
-	case d.owner == ownOwner && d.name == plan.OpFail:
-		return &function{least: 1, most: 1, build: func(c *call) *plan.Expr {
-			return failing(c.returns, c.constant(c.convert(c.args[0], varchar)).Str)
-		}}
-	case d.owner == ownOwner && d.name == plan.OpRandom:
-		return &function{least: 1, most: 1, build: func(c *call) *plan.Expr {
-			return plan.Call(plan.OpRandom, bigint, plan.Lit(bigint, c.constant(c.convert(c.args[0], bigint))))
-		}}
 	case d.owner == ownOwner:
-		return &function{most: many, aggregate: functions.IsAggregate(d.name), build: same(d.name)}
+		return ownFunction(d.name)
 	case d.owner != "" && d.owner != "io.substrait":
 		r.refuse("the function %s is from an extension of %s, which gqe does not know", d.name, d.owner)
 	case f == nil:
@@ -174,6 +193,8 @@ func (c *call) result() *plan.Expr {
 		return e
 	case from.Kind == plan.Null, from.IsNumber() && to.IsNumber(), from == timestamp && to == date, from == date && to == timestamp:
 		return c.convert(e, to)
+	case from.IsNested() && alike(from, to, func(a, b plan.Type) bool { return converts(a, b) || a.IsNumber() && b.IsNumber() }):
+		return c.byPlace(e, to)
 	case from != boolean || !c.producer.duckDB: // which gives the comparisons of a pushed filter their operands' type
 		c.fail("%s gives %s here, but its output type is %s", c.name, from, to)
 	}

@@ -18,6 +18,9 @@ import (
 // specCase is `[(rows)] name(arguments) [options] = result`.
 var specCase = regexp.MustCompile(`^(?:\((.*?\))\) )?(\w+)\((.*)\)\s*(?:\[([^\]]*)\])?\s*=\s*(.*?)\s*(?:#[^']*)?$`)
 
+// arrow stands for that of a lambda, which would be taken for a bracket.
+const arrow = " → "
+
 // split cuts text at the commas that are in no brackets or quotes.
 func split(text string) (parts []string) {
 	depth, quoted, start := 0, false, 0
@@ -46,12 +49,20 @@ func unbracketed(text string) string { return strings.TrimSuffix(strings.TrimPre
 type specType struct {
 	name   string
 	params []int
+	of     *specType // a list's elements, or a lambda's parameter
 }
 
 func typed(text string) (value string, t specType) {
 	at := strings.LastIndex(text, "::")
 	name, params, _ := strings.Cut(strings.NewReplacer("?", "", ">", "").Replace(text[at+2:]), "<")
-	t.name = name
+	if t.name = name; name == "list" || name == "func" {
+		inner, _, _ := strings.Cut(params, arrow)
+		_, of := typed("::" + inner)
+		t.of = &of
+	}
+	if name == "string" {
+		t.name = "str"
+	}
 	for _, p := range split(params) {
 		n, _ := strconv.Atoi(p)
 		t.params = append(t.params, n)
@@ -70,6 +81,8 @@ func (t specType) json() string {
 	switch width, unsigned := strings.CutPrefix(t.name, "u!u"); {
 	case unsigned:
 		return `{"userDefined":{"typeReference":` + width + `}}`
+	case t.name == "list":
+		return `{"list":{"type":` + t.of.json() + `}}`
 	case t.name == "dec":
 		return fmt.Sprintf(`{"decimal":{"precision":%d,"scale":%d}}`, t.params[0], t.params[1])
 	case typeFields[t.name] != "":
@@ -80,11 +93,11 @@ func (t specType) json() string {
 
 var durationPart = regexp.MustCompile(`(\d+)([YMDHS])`)
 
-// literal is the JSON of an expression. Types that gqe lacks get a NULL, which it refuses as it would a value.
+// literal is the JSON of an expression.
 func (t specType) literal(text string) string {
 	field, value := t.name, text
 	switch width, unsigned := strings.CutPrefix(t.name, "u!u"); {
-	case strings.EqualFold(text, "null"), t.name == "pt", t.name == "ptstz":
+	case strings.EqualFold(text, "null"):
 		field, value = "null", t.json()
 	case unsigned:
 		field, value = "userDefined", fmt.Sprintf(`{"typeReference":%s,"struct":{"fields":[{"string":%q}]}}`, width, strings.Trim(text, "(')"))
@@ -106,6 +119,20 @@ func (t specType) literal(text string) string {
 	case t.name == "pts":
 		moment, _ := time.Parse("2006-01-02T15:04:05", text)
 		field, value = "precisionTimestamp", fmt.Sprintf(`{"precision":6,"value":%d}`, moment.UnixMicro())
+	case t.name == "ptstz":
+		moment, _ := time.Parse(time.RFC3339, text)
+		field, value = "precisionTimestampTz", fmt.Sprintf(`{"precision":6,"value":%d}`, moment.UnixMicro())
+	case t.name == "pt":
+		moment, _ := time.Parse(time.DateTime, "1970-01-01 "+text)
+		field, value = "precisionTime", fmt.Sprintf(`{"precision":6,"value":%d}`, moment.UnixMicro())
+	case text == "[]":
+		field, value = "emptyList", `{"type":`+t.of.json()+`}`
+	case t.name == "list":
+		elements := split(text[1 : len(text)-1])
+		for i, element := range elements {
+			elements[i] = bare(t.of.literal(element))
+		}
+		value = `{"values":` + list(elements...) + `}`
 	case t.name == "iyear" || t.name == "iday":
 		n := map[string]int{}
 		for _, part := range durationPart.FindAllStringSubmatch(text, -1) {
@@ -119,6 +146,25 @@ func (t specType) literal(text string) string {
 	return `{"literal":{"` + field + `":` + value + `}}`
 }
 
+// bare is a literal without the expression around it.
+func bare(literal string) string { return literal[len(`{"literal":`) : len(literal)-1] }
+
+// specBody is the body of a lambda: a call, a literal or the parameter.
+func specBody(text string) string {
+	if name, rest, ok := strings.Cut(text, "("); ok {
+		args := split(strings.TrimSuffix(rest, ")"))
+		for i, arg := range args {
+			args[i] = specBody(arg)
+		}
+		return fn(name, args...)
+	}
+	if !strings.Contains(text, "::") {
+		return parameter(0)
+	}
+	value, t := typed(text)
+	return t.literal(value)
+}
+
 // specPlan has two fields: the call's result, and the right one if that is a value. The arguments are fields of a table.
 func specPlan(aggregate bool, table, name, arguments, options, result string) string {
 	var args, types, names, preferences []string
@@ -127,6 +173,11 @@ func specPlan(aggregate bool, table, name, arguments, options, result string) st
 		value, t := typed(argument)
 		if t.name == "enum" {
 			args = append(args, `{"enum":"`+value+`"}`)
+			continue
+		}
+		if t.name == "func" {
+			_, body, _ := strings.Cut(unbracketed(value), arrow)
+			args = append(args, `{"value":`+lambda(t.of.json(), specBody(body))+`}`)
 			continue
 		}
 		args, types, names = append(args, `{"value":`+field(len(types))+`}`), append(types, t.json()), append(names, `"c"`)

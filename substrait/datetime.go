@@ -9,9 +9,35 @@ import (
 const moments group = "Dates and times"
 
 func init() {
-	moments.scalar("extract", 1, 1, extract, choice("indexing", "ONE ZERO")).enums = 2
+	moments.scalar("extract", 1, 2, extract, choice("indexing", "ONE ZERO")).enums = 2
 	moments.scalar("date_part", 2, 2, same("date_part"))
 	moments.scalar("date_trunc", 2, 2, same("date_trunc"))
+	moments.scalar("assume_timezone", 2, 2, func(c *call) *plan.Expr { return c.inZone(c.convert(c.args[0], timestamp), 1) })
+	moments.scalar("local_timestamp", 2, 2, func(c *call) *plan.Expr { return c.inZone(c.convert(c.args[0], instant), 1) })
+	moments.scalar("strftime", 2, 3, func(c *call) *plan.Expr {
+		if len(c.args) == 2 {
+			return c.bind("strftime", c.args[0], c.fixed(1, varchar))
+		}
+		return c.bind("in_time_zone", c.fixed(2, varchar), plan.StringLit("strftime"), c.args[0], c.fixed(1, varchar))
+	})
+	for name, t := range map[string]plan.Type{"strptime_date": date, "strptime_time": plan.Of(plan.Time), "strptime_timestamp": instant} {
+		most := 2
+		if t == instant {
+			most = 3
+		}
+		moments.scalar(name, 2, most, func(c *call) *plan.Expr {
+			read := c.bind("strptime", c.args[0], c.fixed(1, varchar))
+			if len(c.args) == 3 && read.Type == timestamp {
+				return c.inZone(read, 2)
+			}
+			return c.convert(read, t)
+		})
+	}
+}
+
+// inZone turns a local time into an instant, or back, in the zone that is the argument at a place.
+func (c *call) inZone(x *plan.Expr, place int) *plan.Expr {
+	return c.bind("timezone", c.args[place], x)
 }
 
 // component is one that extract takes: gqe's name for it, and the number that gqe counts it from, if indexing applies.
@@ -35,6 +61,9 @@ func extract(c *call) *plan.Expr {
 	x, word, indexing := c.args[0], c.words[0], c.chosen["indexing"]
 	if len(c.words) == 2 {
 		indexing = c.words[1]
+	}
+	if len(c.args) == 2 && word != "UNIX_TIME" {
+		x = c.inZone(c.convert(x, instant), 1)
 	}
 	part, ok := components[word]
 	switch {

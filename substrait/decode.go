@@ -17,7 +17,7 @@ import (
 )
 
 // idle lists the fields that are older or newer than the messages that gqe is built with, and cannot change a result:
-// URIs are read apart, and gqe has no function that reads the clock.
+// URIs are read apart, and no standard function that gqe has reads the clock.
 var idle = map[protoreflect.Name][]idleField{
 	"Plan":                   {{1, "extensionUris", "extension_uris"}, {10, "executionBehavior", "execution_behavior"}},
 	"ExtensionFunction":      {uriReference},

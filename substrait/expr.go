@@ -37,7 +37,7 @@ func (r *reader) exprAt(field string, index int, e *pb.Expression, fields []plan
 	case *pb.DynamicParameter:
 		return r.parameter(e)
 	case *pb.Expression_ScalarFunction:
-		out = r.call(e, fields, false).result()
+		out = r.call(e, fields, perRow).result()
 	case *pb.Expression_Cast:
 		out = r.cast(e, fields)
 	case *pb.Expression_IfThen:
@@ -50,9 +50,16 @@ func (r *reader) exprAt(field string, index int, e *pb.Expression, fields []plan
 		out = r.rowIn(e, fields)
 	case *pb.Expression_Subquery:
 		out = r.subquery(e, fields)
+		if len(r.lambdas) > 0 && (functions.InLambda(out) || e.GetSetComparison() != nil) {
+			r.refuse("a subquery that compares with a lambda's parameter is not supported")
+		}
 		r.sizes[out] = max(1, room-r.room)
 	case *pb.Expression_WindowFunction:
-		r.refuse(noWindows)
+		out = r.windowExpression(e, fields)
+	case *pb.Expression_Nested:
+		out = r.nested(e, fields)
+	case *pb.Expression_Lambda:
+		r.fail("a lambda can be only an argument of a function that takes one")
 	default:
 		r.refuse("the expression %s is not supported", name)
 	}
@@ -63,16 +70,25 @@ func (r *reader) exprAt(field string, index int, e *pb.Expression, fields []plan
 func (r *reader) condition(field string, e *pb.Expression, fields []plan.Column) *plan.Expr {
 	out := r.expr(field, e, fields)
 	defer r.pop(r.push(field))
-	if !converts(out.Type, boolean) {
-		r.fail("a condition must be a boolean, not %s", out.Type)
+	return r.asCondition(out)
+}
+
+func (r *reader) asCondition(e *plan.Expr) *plan.Expr {
+	if !converts(e.Type, boolean) {
+		r.fail("a condition must be a boolean, not %s", e.Type)
 	}
-	return r.convert(out, boolean)
+	return r.convert(e, boolean)
 }
 
 func (r *reader) field(ref *pb.Expression_FieldReference, fields []plan.Column) *plan.Expr {
 	segment := ref.GetDirectReference().GetStructField()
-	if segment == nil || segment.Child != nil || ref.GetExpression() != nil || ref.GetLambdaParameterReference() != nil {
-		r.refuse("only a direct reference to a whole field is supported")
+	switch lambda := ref.GetLambdaParameterReference(); {
+	case ref.GetExpression() != nil && ref.GetDirectReference() != nil:
+		return r.part(r.expr("expression", ref.GetExpression(), fields), ref.GetDirectReference())
+	case segment == nil:
+		r.refuse("only a direct reference that starts at a field is supported")
+	case lambda != nil:
+		return r.part(r.lambdaParameter(lambda.StepsOut, segment.Field), segment.Child)
 	}
 	if outer := ref.GetOuterReference(); outer != nil {
 		if outer.StepsOut < 1 || int(outer.StepsOut) > len(r.outer) {
@@ -80,7 +96,7 @@ func (r *reader) field(ref *pb.Expression_FieldReference, fields []plan.Column) 
 		}
 		fields = r.outer[len(r.outer)-int(outer.StepsOut)]
 	}
-	return r.use(r.pick(fields, segment.Field))
+	return r.part(r.fieldAt(fields, segment.Field), segment.Child)
 }
 
 func (r *reader) parameter(p *pb.DynamicParameter) *plan.Expr {
@@ -141,19 +157,10 @@ func (r *reader) convertAll(values []*plan.Expr, t plan.Type) []*plan.Expr {
 func (r *reader) cast(c *pb.Expression_Cast, fields []plan.Column) *plan.Expr {
 	in, t := r.expr("input", c.Input, fields), r.typeOf("type", c.Type)
 	out := r.convert(in, t)
-	if c.FailureBehavior == pb.Expression_Cast_FAILURE_BEHAVIOR_RETURN_NULL && out != in && functions.CanFail(out) {
-		switch {
-		case in.Type.IsInteger() && t.IsInteger():
-			limit := func(v plan.Value) *plan.Expr { return plan.Lit(hugeint, v) }
-			fits := r.between(in, limit(plan.Value{Int: t.Range().Lo}), limit(plan.Value{Int: t.Range().Hi}))
-			out = when(fits, out, plan.NullOf(t))
-		case in.Kind != plan.ExprLiteral:
-			r.refuse("a cast from %s to %s that gives NULL on failure is not supported", in.Type, t)
-		default:
-			if _, err := r.env.Evaluate(out); err != nil {
-				out = plan.NullOf(t)
-			}
-		}
+	if c.FailureBehavior == pb.Expression_Cast_FAILURE_BEHAVIOR_RETURN_NULL && out != in && out.Kind != plan.ExprLiteral {
+		var err error
+		out, err = functions.BindTryCast(in, t, 0)
+		r.check(err)
 	}
 	target := r.unaliased(c.Type)
 	if length := int64(target.GetVarchar().GetLength()) + int64(target.GetFixedChar().GetLength()); length > 0 {
@@ -161,15 +168,21 @@ func (r *reader) cast(c *pb.Expression_Cast, fields []plan.Column) *plan.Expr {
 			out = r.bind("left", out, plan.IntLit(length))
 		}
 	}
-	if p := target.GetPrecisionTimestamp(); p != nil && p.Precision < microDigits && in.Type != date {
-		unit, ok := map[int32]string{0: "second", 3: "millisecond"}[p.Precision]
-		if !ok {
-			r.refuse("a cast to a timestamp of precision %d is not supported", p.Precision)
+	if target.GetFixedBinary() != nil {
+		r.refuse("a cast to fixedBinary is not supported; cast to binary")
+	}
+	_, inner := variant(target)
+	if p, ok := inner.(interface{ GetPrecision() int32 }); ok && isClock(t) && p.GetPrecision() < microDigits && in.Type != date {
+		unit, ok := map[int32]string{0: "second", 3: "millisecond"}[p.GetPrecision()]
+		if !ok || t.Kind == plan.Time {
+			r.refuse("a cast to %s of precision %d is not supported", t, p.GetPrecision())
 		}
 		out = r.bind("date_trunc", plan.StringLit(unit), out)
 	}
 	return out
 }
+
+func isClock(t plan.Type) bool { return t.Kind >= plan.Timestamp && t.Kind <= plan.Time }
 
 func when(condition, then, otherwise *plan.Expr) *plan.Expr {
 	return plan.Call(plan.OpCase, then.Type, condition, then, otherwise)

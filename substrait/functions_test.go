@@ -33,9 +33,9 @@ var mistaken = map[string]string{
 	"std_dev 36.66060555964672::fp64?":    "35.35533905932738::fp64",
 }
 
-// unclaimed picks out the cases with a type or an option that the reference page does not list.
+// unclaimed picks out the cases with an option that the reference page does not list.
 func unclaimed(line string) bool {
-	return strings.Contains(line, "::ptstz") || strings.Contains(line, "::pt<") || strings.Contains(line, "rounding:TRUNCATE")
+	return strings.Contains(line, "lookaround:TRUE") || strings.Contains(line, "rounding:TRUNCATE")
 }
 
 func TestSpecificationFunctions(t *testing.T) {
@@ -49,7 +49,7 @@ func TestSpecificationFunctions(t *testing.T) {
 			if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 				continue
 			}
-			m := specCase.FindStringSubmatch(line)
+			m := specCase.FindStringSubmatch(strings.ReplaceAll(line, " -> ", arrow))
 			if m == nil {
 				t.Errorf("cannot read %s", line)
 				continue

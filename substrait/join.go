@@ -5,14 +5,17 @@ import (
 	"strings"
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
+	"github.com/substrait-io/substrait-protobuf/go/substraitpb/extensions"
 
 	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/substrait/extension"
 )
 
 type twoInputs interface {
 	GetLeft() *pb.Rel
 	GetRight() *pb.Rel
+	GetAdvancedExtension() *extensions.AdvancedExtension
 }
 
 // joinCondition reads a join's condition over the given fields. It gives nil for true.
@@ -32,7 +35,15 @@ func (r *reader) join(rel twoInputs, typeName string, on joinCondition, after *p
 		r.fail("the join has no type")
 	}
 	// kept is the side whose rows a one-sided join gives. The optimizer picks the build side in any case.
-	kept, other := r.relation("left", rel.GetLeft()), r.relation("right", rel.GetRight())
+	kept, depth := r.relation("left", rel.GetLeft()), len(r.outer)
+	lateral := r.enhancement(rel.GetAdvancedExtension(), &extension.Lateral{})
+	if lateral && typeName != "INNER" && typeName != "LEFT" {
+		r.fail("a lateral join must be inner or left")
+	} else if lateral {
+		r.outer = append(r.outer, kept.fields)
+	}
+	other := r.relation("right", rel.GetRight())
+	r.outer = r.outer[:depth]
 	mirrored, condition := strings.HasPrefix(typeName, "RIGHT_"), on
 	if mirrored {
 		kept, other = other, kept
@@ -42,6 +53,7 @@ func (r *reader) join(rel twoInputs, typeName string, on joinCondition, after *p
 		kept, other = r.atMostOneMatch(kept, other, condition)
 	}
 	node := &plan.Join{Kind: kind, Left: kept.node, Right: other.node, Cond: condition(kept.fields, other.fields)}
+	node.Lateral = lateral && relational.Reads(other.node, kept.node)
 	out := relation{node, kept.fields}
 	switch {
 	case kind == plan.SemiJoin || kind == plan.AntiJoin:

@@ -9,6 +9,7 @@ import (
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/substrait/extension"
+	"github.com/gqe/gqe/substrait/internal/message"
 )
 
 //nolint:staticcheck // old plans have the deprecated forms
@@ -51,6 +52,21 @@ func (r *reader) literal(l *pb.Expression_Literal) *plan.Expr {
 		e = whole(plan.Timestamp, v.Timestamp)
 	case *pb.Expression_Literal_PrecisionTimestamp_:
 		e = whole(plan.Timestamp, r.micros(v.PrecisionTimestamp.GetValue(), v.PrecisionTimestamp.GetPrecision()))
+	case *pb.Expression_Literal_TimestampTz:
+		e = whole(plan.TimestampTZ, v.TimestampTz)
+	case *pb.Expression_Literal_PrecisionTimestampTz:
+		e = whole(plan.TimestampTZ, r.micros(v.PrecisionTimestampTz.GetValue(), v.PrecisionTimestampTz.GetPrecision()))
+	case *pb.Expression_Literal_Time:
+		e = whole(plan.Time, v.Time)
+	case *pb.Expression_Literal_PrecisionTime_:
+		e = whole(plan.Time, r.micros(v.PrecisionTime.GetValue(), v.PrecisionTime.GetPrecision()))
+	case *pb.Expression_Literal_Binary, *pb.Expression_Literal_FixedBinary:
+		e = plan.Lit(plan.Of(plan.Blob), plan.Value{Str: string(l.GetBinary()) + string(l.GetFixedBinary())})
+	case *pb.Expression_Literal_Uuid:
+		if len(v.Uuid) != 16 {
+			r.fail("a UUID literal has 16 bytes, not %d", len(v.Uuid))
+		}
+		e = message.UUID(v.Uuid)
 	case *pb.Expression_Literal_IntervalYearToMonth_:
 		e = r.interval(v.IntervalYearToMonth, nil)
 	case *pb.Expression_Literal_IntervalDayToSecond_:
@@ -60,8 +76,9 @@ func (r *reader) literal(l *pb.Expression_Literal) *plan.Expr {
 	case *pb.Expression_Literal_UserDefined_:
 		e = r.userLiteral(v.UserDefined)
 	default:
-		name, _ := variant(l)
-		r.refuse("a literal of type %s is not supported", name)
+		if e = r.nestedLiteral(l); e.Type.Kind == plan.Struct { // whose variation is its names
+			return e
+		}
 	}
 	t, err := r.varied(e.Type, l.TypeVariationReference)
 	r.check(err)
@@ -69,7 +86,7 @@ func (r *reader) literal(l *pb.Expression_Literal) *plan.Expr {
 		e = plan.Lit(t, plan.Value{Int: wide.FromUint(e.Value.Int.Lo & t.Range().Hi.Lo)})
 	}
 	if t.HeldAsInteger() && !t.Range().Has(e.Value.Int) {
-		r.fail("the literal %s does not fit its type, %s", e.Value.Literal(t), t)
+		r.fail("the literal that is held as %s does not fit its type, %s", e.Value.Int, t)
 	}
 	return e
 }
@@ -92,6 +109,9 @@ func (r *reader) userLiteral(u *pb.Expression_Literal_UserDefined) *plan.Expr {
 	}
 	v, err := extension.NamedValue(t, u)
 	r.check(err)
+	if t.Kind == plan.JSON {
+		v = r.constant(r.convert(plan.StringLit(v.Str), t))
+	}
 	return plan.Lit(t, v)
 }
 

@@ -34,7 +34,7 @@ func init() {
 		}
 		return c.quotient(total, c.nullIfZero(count), int(c.returns.Scale))
 	}, checked)
-	for _, name := range []string{"min", "max", "bool_and", "bool_or"} {
+	for _, name := range []string{"min", "max", "bool_and", "bool_or", "bit_and", "bit_or", "bit_xor"} {
 		measures.aggregate(name, 1, 1, same(name))
 	}
 	measures.aggregate("any_value", 1, 1, same("any_value"), choice("ignore_nulls", "TRUE FALSE"))
@@ -46,6 +46,9 @@ func init() {
 	}, rounding)
 	for name, prefix := range map[string]string{"variance var": "var", "std_dev stddev": "stddev"} {
 		measures.aggregate(name, 1, 1, spread(prefix), rounding, choice("distribution", "SAMPLE POPULATION")).enums = 1
+	}
+	for _, name := range []string{"corr", "covar_samp", "covar_pop", "regr_slope", "regr_intercept", "regr_r2"} {
+		measures.aggregate(name, 2, 2, func(c *call) *plan.Expr { return c.over(name, c.doubles()...) }, rounding)
 	}
 	for _, name := range []string{"var_samp", "var_pop", "stddev_samp", "stddev_pop"} {
 		measures.aggregate(name, 1, 1, same(name))

@@ -19,6 +19,21 @@ func (r *reader) keepOrder(node plan.Node, exprs ...*plan.Expr) plan.Node {
 	return node
 }
 
+// overWindows puts windows under the project that reads them. Each sorts the rows anew, so their order must be restored.
+func (r *reader) overWindows(node *plan.Project, windows []*plan.Window) plan.Node {
+	if len(windows) == 0 {
+		return r.keepOrder(node, node.Values...)
+	}
+	keys := r.orderOf(node)
+	for _, w := range windows {
+		w.Input, node.Input = node.Input, w
+	}
+	if len(keys) == 0 {
+		return node
+	}
+	return &plan.Sort{Input: node, Keys: keys}
+}
+
 func hasSubquery(e *plan.Expr) bool {
 	return e.Kind == plan.ExprSubquery || slices.ContainsFunc(e.Args, hasSubquery)
 }

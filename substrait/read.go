@@ -3,9 +3,11 @@ package substrait
 import (
 	"context"
 	"strings"
+	"time"
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
+	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -37,6 +39,8 @@ func Read(ctx context.Context, data []byte, env Env) (query *plan.Query, err err
 			panic(r)
 		}
 	}()
+	session := functions.Session{Start: time.Now()}
+	env.Evaluate = session.Evaluator(env.Evaluate)
 	r := &reader{
 		ctx: ctx, env: env, out: &plan.Query{}, room: 100_000 + 20*len(data),
 		sizes: map[*plan.Expr]int{}, used: map[plan.ColumnID]bool{}, unreadable: map[plan.ColumnID]error{}, shared: map[int32]*subtree{},
@@ -47,6 +51,7 @@ func Read(ctx context.Context, data []byte, env Env) (query *plan.Query, err err
 	r.root()
 	r.enforceRequired()
 	r.simplifyScans()
+	r.check(session.Apply(r.out))
 	return r.out, nil
 }
 
@@ -58,14 +63,20 @@ type reader struct {
 	plan *pb.Plan
 	out  *plan.Query
 
-	producer  producer
-	emits     bool // some relation has an emit mapping
-	functions map[uint32]declaration
-	userTypes map[uint32]string
-	shared    map[int32]*subtree
+	producer   producer
+	emits      bool // some relation has an emit mapping
+	functions  map[uint32]declaration
+	userTypes  map[uint32]string
+	variations map[uint32]string
+	shared     map[int32]*subtree
 
 	// outer has the fields that each enclosing subquery stands among, the nearest last.
 	outer [][]plan.Column
+	// lambdas has the parameters of each enclosing lambda in this relation, the nearest last.
+	lambdas [][]*plan.Expr
+	// windows collects those of a project's expressions. It is nil wherever there can be none.
+	windows    *[]*plan.Window
+	recursions []*recursion
 
 	used       map[plan.ColumnID]bool
 	unreadable map[plan.ColumnID]error // the fields that no node gives, with the reason
@@ -108,10 +119,13 @@ func (r *reader) declare() {
 	for _, u := range r.plan.ExtensionUrns {
 		owners[u.ExtensionUrnAnchor] = ownerOf(u.Urn)
 	}
-	r.functions, r.userTypes = map[uint32]declaration{}, map[uint32]string{}
+	r.functions, r.userTypes, r.variations = map[uint32]declaration{}, map[uint32]string{}, map[uint32]string{}
 	for i, e := range r.plan.Extensions {
 		if t := e.GetExtensionType(); t != nil {
 			r.userTypes[t.TypeAnchor] = t.Name
+		}
+		if v := e.GetExtensionTypeVariation(); v != nil {
+			r.variations[v.TypeVariationAnchor] = v.Name
 		}
 		f := e.GetExtensionFunction()
 		if f == nil {
@@ -156,10 +170,7 @@ func (r *reader) root() {
 		r.fail("the plan has no root relation")
 	}
 	node := r.exactly(result)
-	if len(names) != len(result.fields) {
-		r.fail("the root has %d names for %d fields", len(names), len(result.fields))
-	}
-	if len(names) == 0 {
+	if names = r.nameResult(node, names); len(names) == 0 {
 		r.refuse("a result with no fields is not supported")
 	}
 	r.out.Root, r.out.Names = node, names
@@ -170,7 +181,7 @@ func (r *reader) constant(e *plan.Expr) plan.Value {
 	if e.Kind == plan.ExprLiteral {
 		return e.Value
 	}
-	if varies(e) {
+	if varies(e) || functions.InLambda(e) {
 		r.refuse("a field or a subquery is not supported here; use a constant")
 	}
 	v, err := r.env.Evaluate(e)

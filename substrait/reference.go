@@ -22,15 +22,15 @@ func (r *reader) reference(ordinal int32) relation {
 	if s == nil {
 		s = &subtree{}
 		r.shared[ordinal] = s
-		steps, outer, deepest := r.steps, r.outer, r.deepest
-		r.steps, r.outer, r.deepest = []step{{"relations", int(ordinal)}}, nil, r.depth
+		steps, outer, recursions, deepest := r.steps, r.outer, r.recursions, r.deepest
+		r.steps, r.outer, r.recursions, r.deepest = []step{{"relations", int(ordinal)}}, nil, nil, r.depth
 		field, rel := "rel", r.plan.Relations[ordinal].GetRel()
 		if root := r.plan.Relations[ordinal].GetRoot(); root != nil {
 			field, rel = "root.input", root.Input
 		}
 		in := r.relation(field, rel)
 		s.cte, s.fields, s.height = &plan.CTE{Name: numbered("subtree", int(ordinal)), Root: r.extend(in)}, in.fields, r.deepest-r.depth
-		r.steps, r.outer, r.deepest = steps, outer, deepest
+		r.steps, r.outer, r.recursions, r.deepest = steps, outer, recursions, deepest
 	}
 	if s.cte == nil {
 		r.fail("the subtree %d refers to itself", ordinal)

@@ -43,7 +43,7 @@ func TestReference(t *testing.T) {
 	fmt.Fprintf(&page, "| Type | %s | %s |\n", code(slices.Sorted(maps.Keys(kinds))), code(lacking))
 	fmt.Fprintf(&page, "\nJoin types: %s.\n\nThe components of `extract`: %s, `UNIX_TIME`.\n",
 		code(slices.Sorted(maps.Keys(joinKinds))), code(slices.Sorted(maps.Keys(components))))
-	for _, g := range []group{logic, comparison, arithmetic, reals, roundings, text, moments, measures} {
+	for _, g := range []group{logic, comparison, arithmetic, reals, roundings, text, patterns, moments, lists, measures, windows} {
 		fmt.Fprintf(&page, "\n## %s\n\n| Function | Also called | Options |\n|---|---|---|\n", g)
 		for _, name := range slices.Sorted(maps.Keys(known)) {
 			if f := known[name]; f.group == string(g) && f.names[0] == name {

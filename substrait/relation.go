@@ -19,8 +19,6 @@ type relation struct {
 
 func whole(node plan.Node) relation { return relation{node, node.Columns()} }
 
-const noWindows = "window functions are not supported"
-
 func (r *reader) relation(field string, rel *pb.Rel) relation {
 	return r.relationAt(field, single, rel)
 }
@@ -32,6 +30,9 @@ func (r *reader) relationAt(field string, index int, rel *pb.Rel) (out relation)
 		r.fail("the relation is missing")
 	}
 	r.push(name)
+	windows, lambdas := r.windows, r.lambdas
+	r.windows, r.lambdas = nil, nil
+	defer func() { r.windows, r.lambdas = windows, lambdas }()
 	switch rel := inner.(type) {
 	case *pb.ReadRel:
 		out = r.read(rel)
@@ -62,7 +63,13 @@ func (r *reader) relationAt(field string, index int, rel *pb.Rel) (out relation)
 	case *pb.ExchangeRel:
 		out = r.exchange(rel)
 	case *pb.ConsistentPartitionWindowRel:
-		r.refuse(noWindows)
+		out = r.window(rel)
+	case *pb.ExtensionSingleRel:
+		out = r.copies(rel)
+	case *pb.ExtensionMultiRel:
+		out = r.recursive(rel)
+	case *pb.ExtensionLeafRel:
+		out = r.round(rel)
 	default:
 		r.refuse("the relation %s is not supported", name)
 	}
@@ -131,6 +138,8 @@ func (r *reader) project(rel *pb.ProjectRel) relation {
 		out.fields = slices.Clone(in.fields)
 	}
 	passed := len(node.Cols)
+	var windows []*plan.Window
+	r.windows = &windows
 	for i, value := range r.exprs("expressions", rel.Expressions, in.fields) {
 		if at := slices.IndexFunc(node.Cols[:passed], func(c plan.Column) bool { return c.ID == value.Column }); at >= 0 {
 			out.fields = append(out.fields, node.Cols[at])
@@ -141,7 +150,7 @@ func (r *reader) project(rel *pb.ProjectRel) relation {
 	if len(node.Cols) == passed {
 		out.node = in.node
 	} else {
-		out.node = r.keepOrder(node, node.Values...)
+		out.node = r.overWindows(node, windows)
 	}
 	return out
 }
@@ -151,10 +160,13 @@ func (r *reader) sort(rel *pb.SortRel) relation {
 	if len(rel.Sorts) == 0 {
 		r.fail("a sort needs at least one key")
 	}
-	node := &plan.Sort{Input: in.node}
-	for i, s := range rel.Sorts {
+	return relation{&plan.Sort{Input: in.node, Keys: r.sortKeys(rel.Sorts, in.fields)}, in.fields}
+}
+
+func (r *reader) sortKeys(sorts []*pb.SortField, fields []plan.Column) (keys []plan.SortKey) {
+	for i, s := range sorts {
 		mark := r.pushAt("sorts", i)
-		key := plan.SortKey{Expr: functions.OrderKey(r.expr("expr", s.Expr, in.fields))}
+		key := plan.SortKey{Expr: functions.OrderKey(r.expr("expr", s.Expr, fields))}
 		switch s.GetDirection() {
 		case pb.SortField_SORT_DIRECTION_ASC_NULLS_LAST, pb.SortField_SORT_DIRECTION_CLUSTERED:
 		case pb.SortField_SORT_DIRECTION_ASC_NULLS_FIRST:
@@ -166,10 +178,10 @@ func (r *reader) sort(rel *pb.SortRel) relation {
 		default:
 			r.refuse("a sort key needs a direction; a comparison function is not supported")
 		}
-		node.Keys = append(node.Keys, key)
+		keys = append(keys, key)
 		r.pop(mark)
 	}
-	return relation{node, in.fields}
+	return keys
 }
 
 //nolint:staticcheck // old plans have the deprecated forms

@@ -44,7 +44,7 @@ func (r *reader) set(rel *pb.SetRel) relation {
 	}
 	for _, arm := range arms {
 		for j, c := range union.Cols {
-			arm.Cols[j].Type, arm.Values[j] = c.Type, plan.Cast(arm.Values[j], c.Type)
+			arm.Cols[j].Type, arm.Values[j] = c.Type, r.convert(arm.Values[j], c.Type)
 		}
 		union.Arms = append(union.Arms, arm)
 	}

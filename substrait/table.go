@@ -12,6 +12,7 @@ import (
 	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/substrait/extension"
+	"github.com/gqe/gqe/substrait/internal/message"
 )
 
 func (r *reader) read(rel *pb.ReadRel) (out relation) {
@@ -104,8 +105,9 @@ func (r *reader) files(items []*pb.ReadRel_LocalFiles_FileOrFiles) plan.Table {
 
 // declaredField is a top-level field of a schema. Its type is nil if the producer left types out.
 type declaredField struct {
-	name string
-	typ  *pb.Type
+	name  string
+	typ   *pb.Type
+	inner []string // the names of the members of its structs
 }
 
 func (r *reader) schema(s *pb.NamedStruct) (fields []declaredField) {
@@ -116,7 +118,7 @@ func (r *reader) schema(s *pb.NamedStruct) (fields []declaredField) {
 	next := 0
 	for _, t := range types {
 		if next < len(names) {
-			fields = append(fields, declaredField{names[next], t})
+			fields = append(fields, declaredField{names[next], t, names[next+1 : min(next+1+innerNames(t), len(names))]})
 		}
 		next += 1 + innerNames(t)
 	}
@@ -153,14 +155,14 @@ func (r *reader) scan(table plan.Table, schema *pb.NamedStruct) relation {
 			r.pop(mark)
 			continue
 		}
-		if !converts(stored.Type, t) {
-			r.fail("the plan expects the column %q of %s to be %s, but it is %s", stored.Name, table.Name(), t, stored.Type)
+		if !converts(stored.Type, t) || len(declared.inner) > 0 && !slices.EqualFunc(message.InnerNames(stored.Type), declared.inner, strings.EqualFold) {
+			r.fail("the plan expects the column %q of %s to be %s, but it is %s", stored.Name, table.Name(), r.named(t, declared.inner), stored.Type)
 		}
 		at := slices.Index(scan.Fields, index)
 		if at < 0 {
 			at, scan.Fields, scan.Cols = len(scan.Cols), append(scan.Fields, index), append(scan.Cols, r.out.NewColumn(stored.Name, stored.Type))
 		}
-		out.fields = append(out.fields, relational.Add(r.out, node, stored.Name, plan.Cast(plan.Ref(scan.Cols[at]), t)))
+		out.fields = append(out.fields, relational.Add(r.out, node, stored.Name, r.byPlace(plan.Ref(scan.Cols[at]), t)))
 		if isRequired(declared.typ) {
 			r.required = append(r.required, requirement{table, index, node, len(node.Cols) - 1})
 		}

@@ -1,11 +1,14 @@
 package substrait
 
 import (
+	"slices"
+
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/substrait/extension"
+	"github.com/gqe/gqe/substrait/internal/message"
 )
 
 var (
@@ -17,6 +20,7 @@ var (
 	varchar   = plan.Of(plan.String)
 	date      = plan.Of(plan.Date)
 	timestamp = plan.Of(plan.Timestamp)
+	instant   = plan.Of(plan.TimestampTZ)
 	interval  = plan.Of(plan.Interval)
 )
 
@@ -26,6 +30,8 @@ var kinds = map[string]plan.Kind{
 	"string": plan.String, "varchar": plan.String, "fixedChar": plan.String, "decimal": plan.Decimal,
 	"date": plan.Date, "timestamp": plan.Timestamp, "precisionTimestamp": plan.Timestamp,
 	"intervalYear": plan.Interval, "intervalDay": plan.Interval, "intervalCompound": plan.Interval,
+	"timestampTz": plan.TimestampTZ, "precisionTimestampTz": plan.TimestampTZ, "time": plan.Time, "precisionTime": plan.Time,
+	"binary": plan.Blob, "fixedBinary": plan.Blob, "uuid": plan.UUID, "list": plan.List, "map": plan.Map, "struct": plan.Struct,
 }
 
 func (r *reader) typeOf(field string, t *pb.Type) plan.Type {
@@ -45,6 +51,12 @@ func (r *reader) tryType(t *pb.Type) (plan.Type, error) {
 		if named, ok := extension.NamedType(name); ok {
 			return r.varied(named, inner.TypeVariationReference)
 		}
+	case *pb.Type_List:
+		return r.nestedType(kind, inner.GetTypeVariationReference(), inner.GetType())
+	case *pb.Type_Map:
+		return r.nestedType(kind, inner.GetTypeVariationReference(), inner.GetKey(), inner.GetValue())
+	case *pb.Type_Struct:
+		return r.nestedType(kind, inner.GetTypeVariationReference(), inner.GetTypes()...)
 	case *pb.Type_Decimal:
 		return r.varied(r.decimal(inner.Precision, inner.Scale), inner.TypeVariationReference)
 	}
@@ -81,7 +93,7 @@ func (r *reader) decimal(precision, scale int32) plan.Type {
 // varied applies a type variation. DataFusion has its own, which it does not declare.
 func (r *reader) varied(t plan.Type, variation uint32) (plan.Type, error) {
 	switch {
-	case variation == 0, r.producer.dataFusion && (t == varchar || t == interval):
+	case variation == 0, r.producer.dataFusion && (t == varchar || t == interval || t.Kind == plan.Blob || t.Kind == plan.List):
 		return t, nil
 	case r.producer.dataFusion && variation == 1 && t.Kind >= plan.Int8 && t.Kind <= plan.Int64:
 		return plan.Of(t.Kind - plan.Int8 + plan.Uint8), nil
@@ -108,5 +120,11 @@ func innerNames(t *pb.Type) (count int) {
 
 // converts reports whether every value of one type is either the same in another or outside its range, floats aside.
 func converts(from, to plan.Type) bool {
-	return from == to || from.Kind == plan.Null || from.IsFloat() && to.IsFloat() || from.IsExact() && to.IsExact() && from.Scale <= to.Scale
+	return from == to || from.Kind == plan.Null || from.IsFloat() && to.IsFloat() || from.IsExact() && to.IsExact() && from.Scale <= to.Scale ||
+		from.IsNested() && alike(from, to, converts)
+}
+
+// alike reports whether two nested types have one shape, and parts that pass a test.
+func alike(a, b plan.Type, pass func(a, b plan.Type) bool) bool {
+	return a.Kind == b.Kind && slices.EqualFunc(message.Parts(a), message.Parts(b), pass)
 }

@@ -37,7 +37,7 @@ func (r *reader) virtualTable(table *pb.ReadRel_VirtualTable, schema *pb.NamedSt
 			if !converts(cell.Type, col.Type) && !cell.Value.Null {
 				r.fail("row %d has a %s for the field %q, which is %s", i, cell.Type, col.Name, col.Type)
 			}
-			values[j] = r.constant(r.convert(cell, col.Type))
+			values[j] = r.constant(r.byPlace(cell, col.Type))
 		}
 		node.Rows = append(node.Rows, values)
 	}

@@ -28,7 +28,7 @@ const (
 	sensitive    = "case_sensitivity=CASE_SENSITIVE"
 )
 
-// Twins lists the scalar and aggregate functions that have a twin. The first row that takes a call's types is written.
+// Twins lists the functions that have a twin. The first row that takes a call's types is written.
 var Twins = slices.Concat([]Twin{
 	{Own: plan.OpAnd, Family: "boolean", Name: "and", Takes: "bool*"},
 	{Own: plan.OpOr, Family: "boolean", Name: "or", Takes: "bool*"},
@@ -62,6 +62,7 @@ var Twins = slices.Concat([]Twin{
 	{Own: "concat", Family: "string", Name: "concat", Takes: "str*", Options: "null_handling=IGNORE_NULLS"},
 	{Own: "ilike", Family: "string", Name: "like", Takes: "str_str", Options: "case_sensitivity=CASE_INSENSITIVE"},
 	{Own: "length", Family: "string", Name: "char_length", Takes: "str"},
+	{Own: "length", Family: "list", Name: "cardinality", Takes: "list"},
 	{Own: "strlen", Family: "string", Name: "octet_length", Takes: "str"},
 
 	{Own: "year", Family: "datetime", Name: "extract", Takes: moments, Enums: "YEAR"},
@@ -94,6 +95,14 @@ var Twins = slices.Concat([]Twin{
 	alike("string", "lower upper bit_length", "str", ""),
 	alike("string", "trim ltrim rtrim", "str_str", ""),
 	alike("datetime", "min max", moments, ""),
+	alike("arithmetic", "row_number rank dense_rank percent_rank cume_dist", "", ""),
+	alike("arithmetic", "ntile", "i64", ""),
+	alike("arithmetic", "first_value last_value", "any", ""),
+	alike("arithmetic", "nth_value", "any_i32", ""),
+	alike("arithmetic", "lead lag", "any any_i32 any_i32_any", ""),
+	alike("arithmetic", "corr", "fp64_fp64", ""),
+	alike("arithmetic", "mode", integers+" "+floats, ""),
+	alike("string", "string_agg", "str_str", ""),
 	alike("aggregate_generic", "count", "any ", ""), // the second signature is empty
 )
 

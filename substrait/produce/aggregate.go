@@ -40,16 +40,10 @@ func (w *writer) aggregate(n *plan.Aggregate, input *pb.Rel) *pb.Rel {
 
 // compute adds the measures that a needs, and gives its value in terms of them.
 func (g grouping) compute(a plan.Agg) value {
-	if a.Func != plan.AggSum && a.Func != "avg" || !a.Args[0].Type.IsExact() || !g.HugeAsDecimal && a.Args[0].Type.IsInteger() {
+	if a.Func != plan.AggSum && a.Func != "avg" || !g.sumsAsDecimal(a) {
 		return g.measure(a, a.Col.Type)
 	}
-	// The standard sum of integers overflows at 64 bits, and that of decimals does not.
-	sum, x := a, a.Args[0]
-	if x.Type.IsInteger() && x.Type.Kind != plan.Int128 {
-		x = plan.Cast(x, plan.DecimalOf(len(x.Type.Range().Hi.String()), 0))
-	}
-	sum.Func, sum.Args = plan.AggSum, []*plan.Expr{x}
-	total := g.measure(sum, plan.DecimalOf(plan.MaxPrecision, int(x.Type.Scale)))
+	total := g.measure(decimalSum(a))
 	if a.Func == plan.AggSum {
 		return total
 	}
@@ -61,19 +55,39 @@ func (g grouping) compute(a plan.Agg) value {
 	return mean
 }
 
-// measure adds a, whose result is of type t, and gives a reference to it.
-func (g grouping) measure(a plan.Agg, t plan.Type) value {
-	args := message.Map(a.Args, g.expr)
-	nullable := a.Func != plan.AggCount
+func (w *writer) sumsAsDecimal(a plan.Agg) bool {
+	return a.Args[0].Type.IsExact() && (w.HugeAsDecimal || !a.Args[0].Type.IsInteger())
+}
+
+// decimalSum sums a's exact argument. The standard sum of integers overflows at 64 bits, and that of decimals does not.
+func decimalSum(a plan.Agg) (plan.Agg, plan.Type) {
+	x := a.Args[0]
+	if x.Type.IsInteger() && x.Type.Kind != plan.Int128 {
+		x = plan.Cast(x, plan.DecimalOf(len(x.Type.Range().Hi.String()), 0))
+	}
+	a.Func, a.Args = plan.AggSum, []*plan.Expr{x}
+	return a, plan.DecimalOf(plan.MaxPrecision, int(x.Type.Scale))
+}
+
+// combining writes a call of an aggregate or window function, whose result is of type t, but not its filter or order.
+func (w *writer) combining(a plan.Agg, t plan.Type) *pb.AggregateFunction {
+	args := message.Map(a.Args, w.expr)
 	call := &pb.AggregateFunction{
-		Arguments: message.Map(rexes(args), message.Argument), OutputType: g.TypeOf(t, nullable),
+		Arguments: message.Map(rexes(args), message.Argument), OutputType: w.TypeOf(t, a.Func != plan.AggCount),
 		Phase: pb.AggregationPhase_AGGREGATION_PHASE_INITIAL_TO_RESULT, Invocation: message.Invocation(a.Distinct),
 	}
 	if twin, ok := findTwin(a.Func, args); ok {
-		call.FunctionReference, call.Options = g.Function(twin.URN(), twin.Compound()), optionsOf(twin)
+		call.FunctionReference, call.Options = w.Function(twin.URN(), twin.Compound()), optionsOf(twin)
 	} else {
-		call.FunctionReference = g.own(a.Func, t, a.Args)
+		call.FunctionReference = w.own(a.Func, t, a.Args)
 	}
+	return call
+}
+
+// measure adds a, whose result is of type t, and gives a reference to it.
+func (g grouping) measure(a plan.Agg, t plan.Type) value {
+	call, nullable := g.combining(a, t), a.Func != plan.AggCount
+	call.Sorts = g.sorts(a.OrderBy)
 	measure := &pb.AggregateRel_Measure{Measure: call}
 	if a.Filter != nil {
 		measure.Filter = g.expr(a.Filter).rex

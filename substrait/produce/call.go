@@ -17,6 +17,9 @@ import (
 var operatorWords = map[string]string{plan.OpAdd: "add", plan.OpSub: "subtract", plan.OpMul: "multiply"}
 
 func (w *writer) call(e *plan.Expr) value {
+	if v, ok := w.nested(e); ok {
+		return v
+	}
 	if v, ok := w.substring(e); ok {
 		return v
 	}

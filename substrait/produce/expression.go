@@ -5,6 +5,7 @@ import (
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
+	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/substrait/internal/message"
@@ -39,6 +40,9 @@ func (w *writer) fold(e *plan.Expr) *plan.Expr {
 	if e.Kind != plan.ExprCall && e.Kind != plan.ExprCast || slices.ContainsFunc(e.Args, func(a *plan.Expr) bool { return !isLiteral(a) }) {
 		return e
 	}
+	if e.Is(plan.OpRandom) || functions.InLambda(e) {
+		return e
+	}
 	if v, err := w.evaluate(e); err == nil {
 		return plan.Lit(e.Type, v)
 	}
@@ -58,6 +62,11 @@ func (w *writer) term(e *plan.Expr) value {
 		return w.cast(w.term(e.Args[0]), e.Type)
 	case e.Kind == plan.ExprSubquery:
 		return w.subquery(e)
+	case e.Is(plan.OpTry) && isPlainCast(e.Args[0]):
+		w.NeedsHuge = w.NeedsHuge || e.Type.Kind == plan.Int128
+		cast := message.Cast(w.term(e.Args[0].Args[0]).rex, w.Type(e.Type))
+		cast.GetCast().FailureBehavior = pb.Expression_Cast_FAILURE_BEHAVIOR_RETURN_NULL
+		return value{cast, e.Type, true}
 	case e.Is(plan.OpCase):
 		return w.choice(e)
 	case e.Is(plan.OpIn):
@@ -71,6 +80,15 @@ func (w *writer) term(e *plan.Expr) value {
 		return value{&pb.Expression{RexType: &pb.Expression_SingularOrList_{SingularOrList: list}}, e.Type, anyNullable(args)}
 	}
 	return w.call(e)
+}
+
+// isPlainCast reports whether e is a cast that fails as a whole, of something that cannot fail.
+func isPlainCast(e *plan.Expr) bool {
+	return e.Kind == plan.ExprCast && !e.Type.IsNested() && len(e.Args[0].Args) == 0 && e.Args[0].Subquery == nil
+}
+
+func (w *writer) sorts(keys []plan.SortKey) []*pb.SortField {
+	return message.Map(keys, func(k plan.SortKey) *pb.SortField { return message.SortField(k, w.expr(k.Expr).rex) })
 }
 
 func (w *writer) noteConstant(t plan.Type, v plan.Value) {

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/substrait/internal/message"
@@ -29,6 +30,7 @@ type writer struct {
 	readers    map[*plan.CTE]int
 	shared     map[*plan.CTE]int            // the ordinals of those written once
 	origins    map[plan.ColumnID]plan.Table // of the columns that are stored ones
+	lambdas    []*lambda                    // those around the expression being written, the nearest last
 	correlated []plan.Table                 // the origins of the outer columns that the open subqueries read
 }
 
@@ -107,12 +109,18 @@ func (w *writer) cte(c *plan.CTE) *pb.Rel {
 func copiesAgree(c *plan.CTE) bool {
 	agree := true
 	visit(c.Root, func(node plan.Node) {
+		for _, e := range node.Exprs() {
+			(*e).Walk(func(e *plan.Expr) bool {
+				agree = agree && !e.Is(plan.OpRandom)
+				return agree
+			})
+		}
 		switch n := node.(type) {
-		case *plan.Limit, *plan.CTERef:
+		case *plan.Limit, *plan.CTERef, *plan.Window, *plan.Recursive:
 			agree = false
 		case *plan.Aggregate:
 			for _, a := range n.Aggs {
-				agree = agree && a.Func != "any_value" && (len(a.Args) == 0 || !a.Args[0].Type.IsFloat())
+				agree = agree && !functions.FollowsInput(a) && (len(a.Args) == 0 || !a.Args[0].Type.IsFloat())
 			}
 		}
 	})

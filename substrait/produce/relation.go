@@ -10,6 +10,7 @@ import (
 
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/substrait/extension"
 	"github.com/gqe/gqe/substrait/internal/message"
 )
 
@@ -18,7 +19,12 @@ func (w *writer) node(node plan.Node) *pb.Rel {
 	var inputs []*pb.Rel
 	var scope []plan.Column
 	for _, in := range node.Inputs() {
+		depth := len(w.scopes)
+		if j, ok := node.(*plan.Join); ok && j.Lateral && in == &j.Right {
+			w.scopes = append(w.scopes, scope)
+		}
 		inputs, scope = append(inputs, w.node(*in)), append(scope, (*in).Columns()...)
+		w.scopes = w.scopes[:depth]
 	}
 	w.scopes = append(w.scopes, scope)
 	defer func() { w.scopes = w.scopes[:len(w.scopes)-1] }()
@@ -48,8 +54,21 @@ func (w *writer) node(node plan.Node) *pb.Rel {
 	case *plan.Aggregate:
 		return w.aggregate(n, inputs[0])
 	case *plan.Sort:
-		sorts := message.Map(n.Keys, func(k plan.SortKey) *pb.SortField { return message.SortField(k, w.expr(k.Expr).rex) })
-		return &pb.Rel{RelType: &pb.Rel_Sort{Sort: &pb.SortRel{Input: inputs[0], Sorts: sorts}}}
+		return &pb.Rel{RelType: &pb.Rel_Sort{Sort: &pb.SortRel{Input: inputs[0], Sorts: w.sorts(n.Keys)}}}
+	case *plan.Window:
+		return w.window(n, inputs[0])
+	case *plan.Repeat:
+		wider := &widening{writer: w}
+		rel := &pb.ExtensionSingleRel{Detail: w.Any(&extension.Copies{Times: wider.field(n.Times)})}
+		rel.Input, rel.Common = wider.widen(inputs[0], 1)
+		return &pb.Rel{RelType: &pb.Rel_ExtensionSingle{ExtensionSingle: rel}}
+	case *plan.Recursive:
+		rel := &pb.ExtensionMultiRel{Inputs: inputs, Detail: w.Any(&extension.Recursion{Id: int32(n.ID)})}
+		return &pb.Rel{RelType: &pb.Rel_ExtensionMulti{ExtensionMulti: rel}}
+	case *plan.Working:
+		return &pb.Rel{RelType: &pb.Rel_ExtensionLeaf{ExtensionLeaf: &pb.ExtensionLeafRel{
+			Detail: w.Any(&extension.Round{Id: int32(n.ID), All: n.All}), Common: message.EmitOnly(message.Map(n.From, func(i int) int32 { return int32(i) })),
+		}}}
 	case *plan.Limit:
 		return &pb.Rel{RelType: &pb.Rel_Fetch{Fetch: w.Fetch(n, inputs[0])}}
 	case *plan.UnionAll:
@@ -141,12 +160,15 @@ func (w *writer) join(n *plan.Join, left, right *pb.Rel) *pb.Rel {
 		w.Fail(fault.New(fault.Internal, "internal error: a plan must be written as Substrait before it is optimised"))
 	}
 	cond := n.Cond
-	if cond == nil && n.Kind == plan.InnerJoin {
+	if cond == nil && n.Kind == plan.InnerJoin && !n.Lateral {
 		return &pb.Rel{RelType: &pb.Rel_Cross{Cross: &pb.CrossRel{Left: left, Right: right}}}
 	} else if cond == nil {
 		cond = plan.BoolLit(true)
 	}
 	rel := &pb.JoinRel{Left: left, Right: right, Type: message.JoinTypes[n.Kind], Expression: w.expr(cond).rex}
+	if n.Lateral {
+		rel.AdvancedExtension = w.Enhancement(&extension.Lateral{})
+	}
 	for side, padded := range map[plan.Node]plan.JoinKind{n.Left: plan.RightJoin, n.Right: plan.LeftJoin} {
 		if n.Kind == padded || n.Kind == plan.FullJoin {
 			for _, c := range side.Columns() {

@@ -116,7 +116,7 @@ func bytesOf(s string) []byte { return []byte(s) }
 func (w *nodeWriter) enhancement(cols ...plan.Column) *extensions.AdvancedExtension {
 	w.detail.ColumnIds = message.Map(cols, func(c plan.Column) int32 { return int32(c.ID) })
 	w.detail.ColumnNames = message.Map(cols, func(c plan.Column) []byte { return []byte(c.Name) })
-	return &extensions.AdvancedExtension{Enhancement: w.Any(&w.detail)}
+	return w.Enhancement(&w.detail)
 }
 
 func (w *nodeWriter) index(id plan.ColumnID) int {

@@ -76,6 +76,11 @@ func (b *Builder) Any(m proto.Message) *anypb.Any {
 	return packed
 }
 
+// Enhancement carries one of gqe's messages in a relation.
+func (b *Builder) Enhancement(m proto.Message) *extensions.AdvancedExtension {
+	return &extensions.AdvancedExtension{Enhancement: b.Any(m)}
+}
+
 // Function declares a function by its name and signature, and gives its anchor.
 func (b *Builder) Function(urn, compound string) uint32 {
 	key := [2]string{urn, compound}

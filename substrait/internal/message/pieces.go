@@ -99,6 +99,17 @@ func SortField(k plan.SortKey, value *pb.Expression) *pb.SortField {
 	return &pb.SortField{Expr: value, SortKind: &pb.SortField_Direction{Direction: direction}}
 }
 
+// Bounds points at a frame's lower and upper bound.
+func Bounds(f *plan.Frame) [2]*plan.Bound { return [2]*plan.Bound{&f.Start, &f.End} }
+
+// Offset is the constant n with the type that it has in SQL.
+func Offset(n int64) *plan.Expr {
+	if n == int64(int32(n)) {
+		return plan.Lit(plan.Of(plan.Int32), plan.IntValue(n))
+	}
+	return plan.IntLit(n)
+}
+
 // Invocation says whether an aggregate takes each value once.
 func Invocation(distinct bool) pb.AggregateFunction_AggregationInvocation {
 	if distinct {
