@@ -142,7 +142,7 @@ func (c *call) argument(e *pb.Expression, fields []plan.Column) *plan.Expr {
 		return c.expr("value", e, fields)
 	}
 	if e.GetLambda() == nil {
-		c.fail("%s takes a lambda here", c.name)
+		c.fail("%s takes a lambda here, not %s", c.name, c.expr("value", e, fields).Type)
 	}
 	return c.mapped(c.args[0], e.GetLambda(), fields)
 }

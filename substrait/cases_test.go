@@ -175,7 +175,7 @@ func specPlan(aggregate bool, table, name, arguments, options, result string) st
 			args = append(args, `{"enum":"`+value+`"}`)
 			continue
 		}
-		if t.name == "func" {
+		if t.name == "func" && value != "null" {
 			_, body, _ := strings.Cut(unbracketed(value), arrow)
 			args = append(args, `{"value":`+lambda(t.of.json(), specBody(body))+`}`)
 			continue

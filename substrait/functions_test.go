@@ -15,27 +15,31 @@ import (
 )
 
 // mistaken has, by the name and the wrong answer of one of the specification's cases, the right answer. The variances can be
-// checked by hand, and the days of the week contradict the definition of extract.
+// checked by hand, and the days of the week contradict the definition of extract, as the replacements do that of regexp_replace.
 var mistaken = map[string]string{
-	"shift_left 19791209299968::i64":      "77309411328::i64",
-	"multiply(-13::i8, -10::i8) -128::i8": "127::i8",
-	"extract 7::i64":                      "1::i64",
-	"extract 0::i64":                      "7::i64",
-	"variance 15.166667::fp32?":           "14::fp32",
-	"variance 15.166666666666666::fp64?":  "14::fp64",
-	"variance 3.03::fp32?":                "3.025::fp32",
-	"variance 1681.25::fp32?":             "1562.5::fp32",
-	"variance 1345.0::fp64?":              "1250::fp64",
-	"std_dev 3.8944404::fp32?":            "3.7416574::fp32",
-	"std_dev 3.8944404818493075::fp64?":   "3.7416573867739413::fp64",
-	"std_dev 1.7406897::fp32?":            "1.7392527::fp32",
-	"std_dev 41.010193::fp32?":            "39.528471::fp32",
-	"std_dev 36.66060555964672::fp64?":    "35.35533905932738::fp64",
+	"shift_left 19791209299968::i64":                                                             "77309411328::i64",
+	"multiply(-13::i8, -10::i8) -128::i8":                                                        "127::i8",
+	`regexp_replace('a bcdef'::str, '\S'::str, ','::str, 1::i64, 0::i64) ', bcdef'::str`:         "', ,,,,,'::str",
+	`regexp_replace(' abcdef'::str, '\w'::str, '1'::str, 1::i64, 0::i64) ' 1bcdef'::str`:         "' 111111'::str",
+	`regexp_replace('abcabcabc'::str, '[bc]'::str, 'dd'::str, 1::i64, 0::i64) 'addcabcabc'::str`: "'addddaddddadddd'::str",
+
+	"extract 7::i64":                     "1::i64",
+	"extract 0::i64":                     "7::i64",
+	"variance 15.166667::fp32?":          "14::fp32",
+	"variance 15.166666666666666::fp64?": "14::fp64",
+	"variance 3.03::fp32?":               "3.025::fp32",
+	"variance 1681.25::fp32?":            "1562.5::fp32",
+	"variance 1345.0::fp64?":             "1250::fp64",
+	"std_dev 3.8944404::fp32?":           "3.7416574::fp32",
+	"std_dev 3.8944404818493075::fp64?":  "3.7416573867739413::fp64",
+	"std_dev 1.7406897::fp32?":           "1.7392527::fp32",
+	"std_dev 41.010193::fp32?":           "39.528471::fp32",
+	"std_dev 36.66060555964672::fp64?":   "35.35533905932738::fp64",
 }
 
-// unclaimed picks out the cases with an option that the reference page does not list.
+// unclaimed picks out the cases with a type or an option that the reference page does not list.
 func unclaimed(line string) bool {
-	return strings.Contains(line, "lookaround:TRUE") || strings.Contains(line, "rounding:TRUNCATE")
+	return strings.Contains(line, "null::func") || strings.Contains(line, "lookaround:TRUE") || strings.Contains(line, "rounding:TRUNCATE")
 }
 
 func TestSpecificationFunctions(t *testing.T) {
@@ -79,7 +83,7 @@ func TestSpecificationFunctions(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(counts); counts["passed"] < 1083 {
+	if t.Log(counts); counts["passed"] < 1258 {
 		t.Error("too few cases ran")
 	}
 }

@@ -51,7 +51,7 @@ func Read(ctx context.Context, data []byte, env Env) (query *plan.Query, err err
 	r.root()
 	r.enforceRequired()
 	r.simplifyScans()
-	r.check(session.Apply(r.out))
+	session.Apply(r.out)
 	return r.out, nil
 }
 

@@ -96,7 +96,7 @@ func TestStoredPlans(t *testing.T) {
 		t.Errorf("%s: %s", plan, differences[plan])
 	}
 	maps.DeleteFunc(exceptions, func(_ string, x exception) bool { return x.Why == "" })
-	if right := len(cases) - len(exceptions); right < 420 {
+	if right := len(cases) - len(exceptions); right < 427 {
 		t.Errorf("only %d of %d plans give DuckDB's answer to their SQL", right, len(cases))
 	}
 	page, err := os.ReadFile("../docs/substrait.md")

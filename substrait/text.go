@@ -49,7 +49,7 @@ func init() {
 		}
 		return e
 	}, choice("null_handling", "ACCEPT_NULLS IGNORE_NULLS"))
-	text.scalar("string_split", 2, 2, func(c *call) *plan.Expr { return c.unlessAnyNull(c.bind("string_split", c.args...)) })
+	text.scalar("string_split", 2, 2, same("string_split"))
 	text.scalar("str_concat", 2, 2, same("||"))
 }
 

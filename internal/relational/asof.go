@@ -50,7 +50,7 @@ func (j AsOf) Build(q *plan.Query) plan.Node {
 	}
 	keepsRight := j.Kind == plan.RightJoin || j.Kind == plan.FullJoin
 	for i, c := range rights {
-		value := behind(c.Type, c.Name, plan.AggNth, ownRight[i], plan.IntLit(-1))
+		value := behind(c.Type, c.Name, "last", ownRight[i])
 		if keepsRight {
 			value = when(isLeft, value, ownRight[i])
 		}

@@ -3,6 +3,7 @@ package stages
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/substrait/internal/message"
 )
 
 type table struct {
@@ -40,16 +42,26 @@ func constants() []*plan.Expr {
 		plan.Lit(plan.Of(plan.Float32), plan.Value{Float: 0.25}), plan.Lit(plan.Of(plan.Float64), plan.Value{Float: math.Inf(-1)}),
 		plan.Lit(plan.Of(plan.Interval), plan.IntervalValue(-14, 3, -2_500_000)),
 	}
-	for kind := plan.Bool; kind < plan.Opaque; kind++ {
+	for kind := plan.Bool; kind < plan.List; kind++ {
 		t := plan.Of(kind)
 		if kind == plan.Decimal {
 			t = plan.DecimalOf(38, 7)
 		}
 		if all = append(all, plan.NullOf(t)); t.HeldAsInteger() {
 			all = append(all, plan.Lit(t, plan.Value{Int: t.Range().Lo}), plan.Lit(t, plan.Value{Int: t.Range().Hi}))
+		} else if t.HeldAsBytes() {
+			all = append(all, plan.Lit(t, plan.Value{Str: "\x00\xff"}), plan.Lit(t, plan.Value{Str: "{}"}))
 		}
 	}
-	return all
+	var members []plan.Member
+	for i, e := range all {
+		members = append(members, plan.Member{Name: fmt.Sprint("\"\xff", i), Type: e.Type})
+	}
+	row, one := message.Packed(plan.StructOf(members...), all...), plan.IntLit(1)
+	list, byNumber := plan.ListOf(row.Type), plan.MapOf(bigint, row.Type)
+	return append(all, row, plan.NullOf(row.Type), message.Packed(plan.StructOf(plan.Member{Type: bigint}), one),
+		message.Packed(list), message.Packed(list, plan.NullOf(row.Type), row),
+		message.Packed(byNumber), message.Packed(byNumber, message.Packed(byNumber.Element(), one, row)))
 }
 
 // sample has every kind of node, and somewhere gives every field a value.
@@ -76,6 +88,20 @@ func sample() *plan.Staged {
 	key, same := plan.JoinKey{Left: first(rows), Right: first(build)}, plan.JoinKey{Left: first(rows), Right: first(build), NullsEqual: true}
 	rows = &plan.Join{Kind: plan.MarkJoin, Left: rows, Right: build, Keys: []plan.JoinKey{same, key}, Cond: plan.And(less, less), Mark: q.NewColumn("m", boolean), LeftRows: 8, ID: 5}
 	rows = &plan.Join{Kind: plan.SemiJoin, Left: rows, Right: build, Keys: []plan.JoinKey{key}}
+	bounds := []plan.JoinBound{{Left: key.Left, Right: key.Right}, {Left: key.Left, Right: key.Right, Above: true}}
+	rows = &plan.Join{Kind: plan.SemiJoin, Left: rows, Right: build, Bounds: bounds, Cond: less}
+	rows = &plan.Repeat{Input: rows, Times: first(rows), Copy: column()}
+	count := plan.WindowCall{Agg: plan.Agg{Col: column(), Func: plan.AggCount}}
+	rows = &plan.Window{
+		Input: rows, Partition: []*plan.Expr{first(rows)}, Order: []plan.SortKey{{Expr: first(rows), Desc: true}},
+		Ties: []plan.SortKey{{Expr: first(rows), NullsFirst: true}}, Calls: []plan.WindowCall{count, {
+			Agg: plan.Agg{Col: column(), Func: plan.AggSum, Args: []*plan.Expr{plan.Ref(count.Col)}, Filter: less, Pos: 4}, Earlier: first(rows),
+			Frame: plan.Frame{
+				Unit: plan.FrameGroups, Exclude: plan.ExcludeTies,
+				Start: plan.Bound{Kind: plan.Preceding, Offset: plan.IntLit(1)}, End: plan.Bound{Kind: plan.Following, Offset: first(rows)},
+			},
+		}},
+	}
 	rows = &plan.Join{Kind: plan.AntiJoin, Left: rows, Right: loop, Cond: plan.And(less, less)}
 	rows = &plan.Filter{Input: &plan.Join{Left: rows, Right: loop}, Cond: less}
 	project := &plan.Project{Input: rows, Values: append([]*plan.Expr{first(rows), plan.Cast(first(rows), plan.Of(plan.Uint8))}, constants()...)}
@@ -87,6 +113,7 @@ func sample() *plan.Staged {
 		{Col: column(), Func: plan.AggMin, Args: []*plan.Expr{first(project)}, Distinct: true, Filter: plan.BoolLit(true), Pos: 21},
 	}}
 	unsorted := stage(partial, plan.RangeExchange)
+	unsorted.Stage.Loop = &plan.Loop{All: 1, Latest: 1, Enough: 5}
 	sort := &plan.Sort{Input: unsorted, Top: 12}
 	for i := range 4 {
 		sort.Keys = append(sort.Keys, plan.SortKey{Expr: first(unsorted), Desc: i&1 > 0, NullsFirst: i&2 > 0})
@@ -128,7 +155,10 @@ func TestRoundTrip(t *testing.T) {
 // TestSampleIsComplete makes TestRoundTrip notice a node or a field that is added to package plan and not carried.
 func TestSampleIsComplete(t *testing.T) {
 	// These are gone once a plan is cut into stages.
-	set := map[string]bool{"Expr.Subquery": true, "CTERef": true}
+	set := map[string]bool{
+		"Expr.Subquery": true, "CTERef": true, "Recursive": true, "Working": true, "Join.Lateral": true, "Agg.OrderBy": true,
+		"WindowCall.IgnoreNulls": true,
+	}
 	noteFields(reflect.ValueOf(sample()), set)
 	for name, ok := range set {
 		if !ok {
@@ -168,7 +198,7 @@ func noteFields(v reflect.Value, set map[string]bool) {
 		}
 		set[v.Type().Name()] = true
 		for i := range v.NumField() {
-			if field := v.Type().Field(i); field.Type.Size() > 0 {
+			if field := v.Type().Field(i); field.Type.Size() > 0 && field.IsExported() {
 				name := v.Type().Name() + "." + field.Name
 				set[name] = set[name] || !v.Field(i).IsZero()
 				noteFields(v.Field(i), set)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/bench/workload"
 	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/plan"
@@ -18,6 +19,7 @@ var samples = map[string][2]string{
 	"fp32": {"float", "-2.5 0 0.5 nan inf"}, "fp64": {"double", "-2.5 0 0.5 3 nan -inf"}, "dec": {"decimal(9,2)", "-1.25 7"},
 	"any": {"integer", "1 2"}, "bool": {"boolean", "true false"}, "str": {"varchar", "aBé a% É _"},
 	"date": {"date", "2021-01-03 2024-12-30"}, "pts": {"timestamp", "1969-12-28T23:59:58.75 2024-12-30T04:05:06"},
+	"list": {"integer[]", "[] [1,null]"},
 }
 
 // TestTwins holds the table of standard functions that are written to the ones that are read: each row must be written
@@ -52,6 +54,13 @@ func callOf(name, takes string) string {
 		if i == 1 && (name == plan.OpQuo || name == plan.OpRem) { // only a constant divisor binds to these
 			args[1] = "2"
 		}
+		if name == "ntile" || i > 0 && (functions.IsWindow(name) || name == "string_agg") {
+			args[i], from = map[bool]string{true: "'-'", false: "2"}[param == "str"], from[:len(from)-1]
+		}
 	}
-	return fmt.Sprintf("select %q(%s) as v from %s", name, strings.Join(args, ", "), strings.Join(from, ", "))
+	over := ""
+	if functions.IsWindow(name) {
+		from, over = append(from, "(values (1), (1), (2)) w(k)"), " over (order by k"+strings.Repeat(", t0.x", len(from)-1)+")"
+	}
+	return fmt.Sprintf("select %q(%s)%s as v from %s", name, strings.Join(args, ", "), over, strings.Join(from, ", "))
 }
