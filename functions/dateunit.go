@@ -145,9 +145,24 @@ func wholeUnitsInZone(e *plan.Expr, z timeZone) *plan.Expr {
 		return quo(minus(to, from), num(p.micros))
 	case p.months == 0:
 		return quo(z.wholeDays(from, to), num(p.micros/calendar.Day))
+	case p == dateParts["isoyear"]:
+		return wholeISOYears(z.wall(from), z.wall(to))
 	}
 	guess := minus(monthNumber(z.wall(to)), monthNumber(z.wall(from)))
 	return quo(notPast(guess, z.addMonths(from, guess), to), num(p.months))
+}
+
+// wholeISOYears steps by years that keep the week and its day. A week 53 that a year lacks is the next one's first, so the
+// first guess may be two too far.
+func wholeISOYears(from, to *plan.Expr) *plan.Expr {
+	year := isoYearOf(from)
+	within := minus(from, dateParts["isoyear"].truncate(from))
+	count := minus(minus(isoYearOf(to), year), oneIf(test(plan.OpLt, to, from)))
+	for range 2 {
+		fourth := retype(plus(monthStart.of(bigint, times(plus(year, count), num(12))), num(3)), date) // always in week 1
+		count = notPast(count, plan.Call(plan.OpAdd, timestamp, midnightOf(mondayOf(fourth)), within), to)
+	}
+	return count
 }
 
 // age subtracts field by field, and borrows a month of the length of the earlier moment's.
