@@ -8,7 +8,7 @@ import (
 	"github.com/gqe/gqe/sql/syntax"
 )
 
-// Action is a bound statement that returns no rows: a *Configure, *Create, *CreateIndex, *Drop or *Change.
+// Action is a bound statement that returns no rows: a *Configure, *Create, *CreateIndex, *Drop, *Change or *Copy.
 type Action interface{ action() }
 
 func (*Configure) action()   {}
@@ -121,6 +121,8 @@ func Decide(ctx context.Context, statement Statement, env Env) (Action, error) {
 			return b.insert(c)
 		case *syntax.Update:
 			return b.update(c)
+		case *syntax.Copy:
+			return b.copyTo(c)
 		}
 		panic("sql: the statement is no action")
 	})

@@ -113,7 +113,7 @@ func save(t testing.TB, result *engine.Result, path string) error {
 	file, err := os.Create(path)
 	must(t, err)
 	defer func() { must(t, file.Close()) }()
-	return output.Write(t.Context(), file, result, output.Options{Format: output.FormatOf(path)})
+	return output.Write(t.Context(), file, result, output.OptionsFor(path, output.Table))
 }
 
 func conformance(t *testing.T) string {

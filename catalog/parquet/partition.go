@@ -17,8 +17,8 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// hiveNull is how Hive, Spark and pyarrow name the folder of the rows whose key is NULL.
-const hiveNull = "__HIVE_DEFAULT_PARTITION__"
+// HiveNull is how Hive, Spark and pyarrow name the folder of the rows whose key is NULL.
+const HiveNull = "__HIVE_DEFAULT_PARTITION__"
 
 // partitionKey is a column whose values are written in folder names, as in sales/year=2024/part-0.parquet.
 type partitionKey struct {
@@ -49,10 +49,17 @@ func folderPairs(path string) map[string]string {
 	pairs := map[string]string{}
 	for _, folder := range slices.Backward(strings.Split(filepath.Dir(path), "/")) { // the outermost wins
 		if key, value, ok := strings.Cut(folder, "="); ok && key != "" && !strings.Contains(value, "=") {
-			pairs[key] = value
+			pairs[unescape(key)] = value
 		}
 	}
 	return pairs
+}
+
+func unescape(text string) string {
+	if unescaped, err := url.PathUnescape(text); err == nil {
+		text = unescaped
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
 // newPartitionKey gives the key the type that all its values have, or else VARCHAR.
@@ -60,7 +67,7 @@ func newPartitionKey(name string, texts []string) partitionKey {
 	k := partitionKey{plan.Field{Name: name}, make([]plan.Value, len(texts))}
 	var kind plan.Kind
 	for i, text := range texts {
-		if k.values[i].Null = text == hiveNull || strings.EqualFold(text, "null"); k.values[i].Null {
+		if k.values[i].Null = text == HiveNull || strings.EqualFold(text, "null"); k.values[i].Null {
 			continue
 		}
 		own, v := parsePartitionValue(text)
@@ -70,10 +77,7 @@ func newPartitionKey(name string, texts []string) partitionKey {
 	}
 	if k.Type = plan.Of(cmp.Or(kind, plan.String)); k.Type.Kind == plan.String {
 		for i, text := range texts {
-			if unescaped, err := url.PathUnescape(text); err == nil {
-				text = unescaped
-			}
-			k.values[i] = plan.Value{Null: text == hiveNull, Str: strings.ToValidUTF8(text, "\uFFFD")}
+			k.values[i] = plan.Value{Null: text == HiveNull, Str: unescape(text)}
 		}
 	}
 	return k

@@ -18,8 +18,11 @@ func IsDataFile(name string) bool {
 	return !isMarker(name) && slices.Contains([]string{".parquet", ".parq", ".pq"}, strings.ToLower(filepath.Ext(name)))
 }
 
-// isMarker picks out what writers leave beside their data: _SUCCESS, _metadata, _temporary/, .part-0.parquet.crc.
-func isMarker(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
+// isMarker picks out what writers leave beside their data: _SUCCESS, _metadata, _temporary/, .part-0.parquet.crc. A name
+// such as _day=1 is a partition.
+func isMarker(name string) bool {
+	return (strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")) && !strings.Contains(name, "=")
+}
 
 // List gives the files that Open would read.
 func List(ctx context.Context, paths ...string) ([]string, error) { return listFiles(ctx, paths) }

@@ -4,12 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 
@@ -17,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/internal/destination"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/parallel"
 	"github.com/gqe/gqe/memory"
@@ -33,49 +30,28 @@ type WriteOptions struct {
 }
 
 // WriteSource writes each part of source as a row group. The file appears under its name only once it is whole.
-func WriteSource(ctx context.Context, path string, source catalog.Source, o WriteOptions) (err error) {
-	// The leading dot keeps the unfinished file out of globs and folders.
-	temporary := filepath.Join(filepath.Dir(path), ".gqe-"+rand.Text()+".tmp")
-	out, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+func WriteSource(ctx context.Context, path string, source catalog.Source, o WriteOptions) error {
+	out, err := destination.Create(ctx, path)
 	if err != nil {
-		return cannotWrite(path, err)
+		return err
 	}
-	defer func() {
-		if err != nil {
-			_, _ = out.Close(), os.Remove(temporary) // the first error is the one to report
-		}
-	}()
+	defer out.Discard()
 	w, err := NewWriter(out, source.Fields(), o)
 	if err != nil {
 		return err
 	}
-	w.name = path
 	if err := w.Append(ctx, source); err != nil {
 		return err
 	}
 	if err := w.Close(); err != nil {
 		return err
 	}
-	if err := out.Close(); err != nil {
-		return cannotWrite(path, err)
-	}
-	return cannotWrite(path, os.Rename(temporary, path))
-}
-
-func cannotWrite(name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
-	}
-	return fault.New(fault.Resource, "cannot write %s: %w; check the path, its permissions and the free space", name, err)
+	return out.Commit()
 }
 
 // Writer streams a Parquet file. It holds no buffers between calls, which must come one at a time. After an error it can
 // only be abandoned.
 type Writer struct {
-	name    string
 	out     *bufio.Writer
 	offset  int64
 	options WriteOptions
@@ -104,14 +80,14 @@ func NewWriter(w io.Writer, fields []plan.Field, o WriteOptions) (*Writer, error
 		footer.ColumnOrders = append(footer.ColumnOrders, slices.Repeat([]columnOrder{{thrift.New(empty{})}}, len(t.leaves))...)
 	}
 	o.Threads = cmp.Or(max(o.Threads, 0), runtime.GOMAXPROCS(0))
-	out := &Writer{name: "the Parquet output", out: bufio.NewWriter(w), options: o, codec: c, fields: fields, leaves: leaves, footer: footer}
+	out := &Writer{out: bufio.NewWriter(w), options: o, codec: c, fields: fields, leaves: leaves, footer: footer}
 	return out, out.write([]byte(magic))
 }
 
 func (w *Writer) write(b []byte) error {
 	n, err := w.out.Write(b)
 	w.offset += int64(n)
-	return cannotWrite(w.name, err)
+	return err
 }
 
 // Append encodes the parts of source in parallel, and writes each as a row group, in order. It uses fewer threads if the
@@ -125,7 +101,7 @@ func (w *Writer) Append(ctx context.Context, source catalog.Source) (err error) 
 		pool = memory.NewHostPool(0)
 		defer func() { err = cmp.Or(err, pool.Close()) }()
 	}
-	progress := catalog.Progress{What: filepath.Base(w.name)}
+	progress := catalog.Progress{What: "writing Parquet"}
 	for _, rows := range source.Parts() {
 		progress.Total += rows
 	}
@@ -212,5 +188,5 @@ func (w *Writer) Close() error {
 	if err := w.write(append(le.AppendUint32(footer, uint32(len(footer))), magic...)); err != nil {
 		return err
 	}
-	return cannotWrite(w.name, w.out.Flush())
+	return w.out.Flush()
 }

@@ -1,119 +1,68 @@
 package main
 
 import (
-	"context"
-	"crypto/rand"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
+
+	files "github.com/gqe/gqe/internal/destination"
 )
 
-// destination is where output goes. A regular file is written under a temporary name, so that a failure loses nothing.
+// destination is where output goes: standard output, or a file that appears only once it is committed.
 type destination struct {
-	w      io.Writer
-	name   string   // as the user knows it
-	file   *os.File // if it is ours to close
-	target string   // if file is temporary, what it will be renamed to
+	w    io.Writer
+	file files.File // nil for standard output
 }
 
 // openDestination opens path for writing, or standard output if path is empty or "-". Call discard when done.
 func openDestination(cmd *cobra.Command, path string) (*destination, error) {
-	d := &destination{w: cmd.OutOrStdout(), name: "the output"}
 	if path == "" || path == "-" {
-		return d, nil
+		return &destination{w: cmd.OutOrStdout()}, nil
 	}
-	d.name = path
-	if err := d.open(path); err != nil {
-		d.discard()
-		return nil, d.failed(err)
+	file, err := files.Create(cmd.Context(), path)
+	if err != nil {
+		return nil, err
 	}
-	if d.w = d.file; d.target != "" {
-		// An interrupted process may exit without unwinding.
-		context.AfterFunc(cmd.Context(), func() { _ = os.Remove(d.file.Name()) })
-	}
-	return d, nil
+	return &destination{file, file}, nil
 }
 
-func (d *destination) open(path string) error {
-	old, err := os.Stat(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if old != nil {
-		// This also refuses a folder or a read-only file. It appends because /dev/stdout may be a file that holds more.
-		if d.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
-			return err
-		}
-		if !old.Mode().IsRegular() || namesDescriptor(path) {
-			return nil
-		}
-		if err := d.file.Close(); err != nil {
-			return err
-		}
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-	}
-	temporary := filepath.Join(filepath.Dir(path), ".gqe-"+rand.Text())
-	if d.file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
-		return err
-	}
-	if d.target = path; old != nil {
-		return d.file.Chmod(old.Mode().Perm())
-	}
-	return nil
-}
-
-func namesDescriptor(path string) bool {
-	return path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/")
-}
+// hidden reports whether nobody sees what is written until commit.
+func (d *destination) hidden() bool { return d.file != nil && d.file.Device() == nil }
 
 // terminal is nil unless d is one.
 func (d *destination) terminal() *os.File {
-	if file, ok := d.w.(*os.File); ok && isTerminal(file) {
-		return file
+	device, _ := d.w.(*os.File)
+	if d.file != nil {
+		device = d.file.Device()
 	}
-	return nil
+	if device == nil || !isTerminal(device) {
+		return nil
+	}
+	return device
 }
 
 func (d *destination) Write(p []byte) (int, error) {
 	n, err := d.w.Write(p)
-	return n, d.failed(err)
+	if err != nil && d.file == nil {
+		err = fmt.Errorf("cannot write the output: %w", cmp.Or(errors.Unwrap(err), err))
+	}
+	return n, err
 }
 
-// commit closes the file, and gives it its real name.
 func (d *destination) commit() error {
 	if d.file == nil {
 		return nil
 	}
-	err := d.file.Close()
-	if err == nil && d.target != "" {
-		err = os.Rename(d.file.Name(), d.target)
-	}
-	return d.failed(err)
+	return d.file.Commit()
 }
 
 // discard cleans up whatever was not committed.
 func (d *destination) discard() {
-	_ = d.file.Close() // it may be nil or closed
-	if d.target != "" {
-		_ = os.Remove(d.file.Name()) // it is gone if it was committed
+	if d.file != nil {
+		d.file.Discard()
 	}
-}
-
-// failed names the user's path in err, in place of the temporary one.
-func (d *destination) failed(err error) error {
-	if err == nil {
-		return nil
-	}
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
-	}
-	return fmt.Errorf("cannot write %s: %w", d.name, err)
 }

@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	files "github.com/gqe/gqe/internal/destination"
 )
 
 // grace is how long an interrupted command has to stop by itself. It may be stuck reading or writing a pipe.
@@ -22,6 +24,7 @@ func main() {
 	context.AfterFunc(ctx, func() {
 		stop() // a second Ctrl-C ends the process at once
 		time.Sleep(grace + time.Duration(extraGrace.Load()))
+		files.Settle()
 		// Standard error may be the pipe that is stuck.
 		time.AfterFunc(grace/5, func() { os.Exit(exitInterrupted) })
 		if isTerminal(os.Stderr) {

@@ -109,7 +109,7 @@ func (p *progress) notice(message string) {
 
 // beside wraps d so that what is written to it does not land on the progress line. Even a pipe may end on the terminal.
 func (p *progress) beside(d *destination) io.Writer {
-	if d.target != "" {
+	if d.hidden() {
 		return d
 	}
 	return clearingWriter{p, d}

@@ -18,6 +18,7 @@ type serveFlags struct {
 	secrets    secretFlags
 	server     server.Options
 	folders    []string
+	writable   []string
 	maxQueries int
 	logLevel   string
 }
@@ -28,7 +29,8 @@ func newServeCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Serve Arrow Flight SQL",
 		Long: `Serve Arrow Flight SQL until SIGTERM or Ctrl-C, logging JSON lines to standard error.
-Clients read the tables that are named here or that they ingest, and files only within --allow-dir.`,
+Clients read the tables that are named here or that they ingest, and files only within --allow-dir.
+COPY writes only within --allow-write-dir.`,
 		Example: `  gqe serve --tpch 1
   gqe serve --data warehouse --listen :31337 --token-file token --tls-cert cert.pem --tls-key key.pem`,
 		Args: cobra.NoArgs,
@@ -51,6 +53,7 @@ func (f *serveFlags) add(cmd *cobra.Command) {
 	flags.BoolVar(&o.Insecure, "insecure", false, "listen on any address, even without a secret or TLS")
 	flags.DurationVar(&o.StopTimeout, "stop-timeout", 25*time.Second, "how long running queries have to finish after SIGTERM")
 	flags.StringArrayVar(&f.folders, "allow-dir", nil, "let queries read the files in `DIR` (repeatable)")
+	flags.StringArrayVar(&f.writable, "allow-write-dir", nil, "let COPY write and replace files in `DIR` (repeatable)")
 	flags.IntVar(&f.maxQueries, "max-queries", 0, "run at most `N` queries at once (default 8, or fewer under a small budget)")
 	flags.Var(choiceFlag(&f.logLevel, "debug", "info", "warn", "error"), "log-level", "the least that is logged; info has a line for each call")
 }
@@ -73,7 +76,7 @@ func (f *serveFlags) with(cmd *cobra.Command, work func(context.Context, *engine
 
 	options := f.engine.engineOptions(nil)
 	options.Progress, options.Notice = nil, func(message string) { o.Log.Warn(message) }
-	options.ConfineFiles, options.Folders, options.MaxQueries = true, f.folders, f.maxQueries
+	options.ConfineFiles, options.Folders, options.WriteFolders, options.MaxQueries = true, f.folders, f.writable, f.maxQueries
 	options.Bind = options.Bind || cmd.Name() == "worker"
 	e, err := engine.Open(options)
 	if err != nil {

@@ -42,18 +42,27 @@ func newSQLCommand() *cobra.Command {
 // resultFlags are the flags of the commands that print results.
 type resultFlags struct {
 	queryFlags
-	format output.Format
+	format         output.Format
+	escapeFormulas bool
 }
 
 func (f *resultFlags) addFormat(cmd *cobra.Command) {
-	cmd.Flags().Var(choiceFlag(&f.format, "table", "line", "csv", "json", "arrow", "parquet"), "format",
+	cmd.Flags().Var(choiceFlag(&f.format, "table", "line", "csv", "json", "arrow", "feather", "parquet"), "format",
 		"output format (default table, or as the name after -o ends)")
+	cmd.Flags().BoolVar(&f.escapeFormulas, "escape-formulas", false, "in CSV, put ' before text that a spreadsheet would run as a formula")
 }
 
 func (f *resultFlags) printer(j job) (*shell.Printer, error) {
-	format := cmp.Or(f.format, output.FormatOf(f.output))
-	if j.terminal != nil && (format == output.Arrow || format == output.Parquet) {
-		return nil, usageErrorf("--format %s is binary; send it to a pipe, or to a file with -o", format)
+	o := output.OptionsFor(f.output, output.Table)
+	o.Format, o.EscapeFormulas, o.Threads = cmp.Or(f.format, o.Format), f.escapeFormulas, f.engine.threads
+	switch {
+	case j.terminal != nil && o.Format.IsBinary():
+		return nil, usageErrorf("--format %s is binary; send it to a pipe, or to a file with -o", o.Format)
+	case o.EscapeFormulas && o.Format != output.CSV:
+		return nil, usageErrorf("--escape-formulas is for CSV; add --format csv")
+	case f.engine.hostMemory > 0:
+		// The engine's budget, which may be a server's, does not cover its client.
+		o.Memory = max(32<<20, f.engine.hostMemory/64)
 	}
-	return shell.NewPrinter(j.engine, j.out, j.terminal, format), nil
+	return shell.NewPrinter(j.engine, j.out, j.terminal, o), nil
 }

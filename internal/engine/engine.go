@@ -36,9 +36,10 @@ type Options struct {
 
 	// MaxQueries is how many may run at once; 0 is 8, or fewer under a small budget.
 	MaxQueries int
-	// With ConfineFiles, queries read no files but those in Folders. Tables may still be registered from anywhere.
-	ConfineFiles bool
-	Folders      []string
+	// With ConfineFiles, queries read no files but those in Folders, and COPY writes none but in WriteFolders. Tables may
+	// still be registered from anywhere.
+	ConfineFiles          bool
+	Folders, WriteFolders []string
 
 	// Ranks, above 1, starts the others as children. They run Program, which links this package; by default, this one.
 	Ranks   int
@@ -76,10 +77,10 @@ type Engine struct {
 	noGPU   error       // why Auto has no GPU
 	disk    *memory.SpillFile
 	// The host pool and the disk lie under both of these. onGPU is nil if gpu is.
-	onCPU, onGPU *memory.Tiers
-	tables       *catalog.Catalog
-	evaluate     plan.Evaluator
-	folders      *folders // nil unless files are confined
+	onCPU, onGPU      *memory.Tiers
+	tables            *catalog.Catalog
+	evaluate          plan.Evaluator
+	folders, writable *folders // nil unless files are confined
 
 	node      *cluster.Node  // nil unless the engine is one of several ranks
 	leaving   []func() error // what Close does once the node has stopped
@@ -122,6 +123,9 @@ func open(o Options) (_ *Engine, err error) {
 	e := &Engine{options: o, defined: newDefinitions()}
 	if o.ConfineFiles {
 		if e.folders, err = newFolders(o.Folders); err != nil {
+			return nil, err
+		}
+		if e.writable, err = newFolders(o.WriteFolders); err != nil {
 			return nil, err
 		}
 	}

@@ -25,7 +25,7 @@ type Report struct {
 	Forecast forecast.Forecast
 	// Ranks is what each did, if the engine is one of several. The peaks above are then the largest, and the bytes sums.
 	Ranks []RankReport
-	// Changed counts the rows that a statement added, set or removed.
+	// Changed counts the rows that a statement added, set, removed or wrote.
 	Changed int64
 	// Retries counts the times that the query started again after losing a rank.
 	Retries int

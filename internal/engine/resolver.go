@@ -85,7 +85,7 @@ func (r *resolver) release() {
 // ConfinesFiles reports whether Options.ConfineFiles was set.
 func (e *Engine) ConfinesFiles() bool { return e.folders != nil }
 
-// folders is where queries may read files.
+// folders is where queries may read files, or where COPY may write them.
 type folders struct {
 	named, real []string // absolute, before and after links are followed
 }

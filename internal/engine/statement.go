@@ -59,6 +59,9 @@ func (e *Engine) perform(ctx context.Context, statement sql.Statement, arguments
 	}
 	err := e.do(ctx, func(ctx context.Context) error {
 		defer e.measure(started).stop(&r.report)
+		if statement.Copies() {
+			return e.copyTo(ctx, statement, arguments, &r.report)
+		}
 		unlock, err := e.defined.lock(ctx, statement.Target())
 		if err != nil {
 			return err

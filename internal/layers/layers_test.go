@@ -20,11 +20,11 @@ const module = "github.com/gqe/gqe"
 var layers = [][]string{
 	{"cmd/gqe", "cmd/libgqe"},
 	{"internal/bench", "internal/shell", "internal/sqltest", "internal/layers"},
-	{"server", "internal/output"},
+	{"server"},
 	{"."},
 	{"internal/remote"},
 	{"internal/engine"},
-	{"cluster"},
+	{"cluster", "internal/output"},
 	{"sql", "substrait"},
 	{"optimizer", "internal/relational"},
 	{"exec"},
@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"functions"},
 	{"plan"},
 	{"memory"},
-	{"internal/parallel", "internal/excerpt"},
+	{"internal/parallel", "internal/excerpt", "internal/destination"},
 	{"internal/fault", "internal/wide", "internal/keyword", "internal/screen"},
 }
 

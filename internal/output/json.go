@@ -1,7 +1,6 @@
 package output
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
@@ -14,15 +13,18 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// jsonLines writes one object for each row.
+// jsonLines spells one object for each row.
 type jsonLines struct {
-	w    *bufio.Writer
-	keys [][]byte // each with the punctuation around it
-	text []byte   // room to spell one value in
+	start, end string
+	keys       [][]byte // each with the punctuation around it
+	text       []byte   // room to spell one value in
 }
 
-func newJSON(w *bufio.Writer, schema *arrow.Schema) *jsonLines {
-	j := &jsonLines{w: w}
+func (t *text) asJSON(schema *arrow.Schema, array bool) {
+	j := jsonLines{start: "{", end: "}\n"}
+	if array {
+		j.start, j.end, t.head, t.tail, t.lead = ",\n\t{", "}", []byte("["), []byte("\n]\n"), len(",")
+	}
 	for i, name := range distinctNames(schema) {
 		var key []byte
 		if i > 0 {
@@ -30,21 +32,22 @@ func newJSON(w *bufio.Writer, schema *arrow.Schema) *jsonLines {
 		}
 		j.keys = append(j.keys, append(AppendQuoted(key, []byte(name)), ':'))
 	}
-	return j
+	t.appendRows = func(dst []byte, record arrow.RecordBatch) []byte {
+		own := j // with room of its own
+		return own.appendRows(dst, record)
+	}
 }
 
-func (j *jsonLines) write(record arrow.RecordBatch) error {
+func (j *jsonLines) appendRows(dst []byte, record arrow.RecordBatch) []byte {
 	columns := Spellers(record)
-	var line []byte
 	for row := range int(record.NumRows()) {
-		line = append(line[:0], '{')
+		dst = append(dst, j.start...)
 		for i, column := range columns {
-			line = j.appendValue(append(line, j.keys[i]...), column.typ, column.value(row), column.leaf)
+			dst = j.appendValue(append(dst, j.keys[i]...), column.typ, column.value(row), column.leaf)
 		}
-		line = append(line, '}', '\n')
-		_, _ = j.w.Write(line)
+		dst = append(dst, j.end...)
 	}
-	return nil
+	return dst
 }
 
 func (j *jsonLines) appendValue(dst []byte, t plan.Type, v plan.Value, leaf spell.Leaf) []byte {
@@ -92,8 +95,6 @@ func (j *jsonLines) appendNested(dst []byte, t plan.Type, v plan.Value, leaf spe
 	}
 	return append(dst, brackets[1])
 }
-
-func (j *jsonLines) finish() error { return nil }
 
 // appendJSONLiteral respells the few numbers that JSON, or for want of a standard DuckDB and Python, spell otherwise.
 func appendJSONLiteral(dst, value []byte) []byte {

@@ -1,7 +1,7 @@
 package output
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"io"
 	"path/filepath"
@@ -10,9 +10,8 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 
-	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/memory"
 )
 
 // Format is a way to write a result, by its name on the command line.
@@ -25,23 +24,28 @@ const (
 	CSV     Format = "csv"
 	JSON    Format = "json"
 	Arrow   Format = "arrow"
+	Feather Format = "feather" // Arrow's file form, where Arrow is its stream
 	Parquet Format = "parquet"
 )
 
-// FormatOf is the format that a file's name asks for, or else Table.
-func FormatOf(path string) Format {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".csv":
-		return CSV
-	case ".json", ".jsonl", ".ndjson":
-		return JSON
-	case ".arrow", ".arrows":
-		return Arrow
-	case ".parquet":
-		return Parquet
-	default:
-		return Table
+// IsBinary reports whether a format is no text.
+func (f Format) IsBinary() bool { return f == Arrow || f == Feather || f == Parquet }
+
+var endings = map[string]Format{
+	".csv": CSV, ".tsv": CSV, ".json": JSON, ".jsonl": JSON, ".ndjson": JSON, ".arrow": Arrow, ".arrows": Arrow,
+	".feather": Feather, ".parquet": Parquet, ".parq": Parquet, ".pq": Parquet,
+}
+
+// OptionsFor is what a file's name asks for, as x.tsv.gz does, with a format for when it asks for none.
+func OptionsFor(path string, otherwise Format) (o Options) {
+	path = strings.ToLower(path)
+	if o.Compression = map[string]string{".gz": gzipped, ".zst": zstandard}[filepath.Ext(path)]; o.Compression != "" {
+		path = strings.TrimSuffix(path, filepath.Ext(path))
 	}
+	if o.Format = cmp.Or(endings[filepath.Ext(path)], otherwise); filepath.Ext(path) == ".tsv" {
+		o.Delimiter = "\t"
+	}
+	return o
 }
 
 // Options says how a result is written.
@@ -53,72 +57,53 @@ type Options struct {
 	Width int
 	// Advice says how to see what a Table left out, if not with a file or a pipe.
 	Advice string
-}
 
-// encoder is one format. Nothing is written until the first call.
-type encoder interface {
-	write(arrow.RecordBatch) error
-	finish() error
+	// Compression is of the pages of Parquet, the buffers of Arrow, or the whole of any other format. "" is the format's default.
+	Compression string
+	Level       int  // Zstandard's; 0 is the fastest
+	Dialect          // of CSV
+	Array       bool // JSON is one array, not an object a line
+	// GroupRows and GroupBytes, if above zero, are where a row group of Parquet ends.
+	GroupRows, GroupBytes int64
+	fileBytes             int64 // if above zero, where a COPY starts another file
+
+	Threads int // 0 is one for each core
+	// Host is where Parquet's row groups are gathered and encoded; nil makes a pool. They take about Memory bytes of it, or by
+	// default an eighth.
+	Host   *memory.Pool
+	Memory int64
 }
 
 // Write writes all of records to w. A query that fails before its first record writes nothing, and one that fails later
 // gets no footer or end marker.
 func Write(ctx context.Context, w io.Writer, records array.RecordReader, o Options) error {
-	// The text formats ignore the errors of small writes, since buffer keeps the first for Flush.
-	buffer, schema := bufio.NewWriterSize(w, 64<<10), records.Schema()
-	var format encoder
-	switch o.Format {
-	case Table:
-		if format = newTable(buffer, schema, o); isPlan(schema) {
-			format = planText{buffer}
-		}
-	case Lines:
-		format = newLines(buffer, schema)
-	case CSV:
-		format = newCSV(buffer, schema)
-	case JSON:
-		format = newJSON(buffer, schema)
-	case Arrow:
-		format = arrowStream{ipc.NewWriter(buffer, ipc.WithSchema(schema))}
-	case Parquet:
-		file, err := newParquet(ctx, buffer, schema)
-		if err != nil {
-			return err
-		}
-		defer file.release()
-		format = file
-	default:
-		return fault.New(fault.Query, "there is no output format %q", o.Format)
+	f, err := newFile(ctx, w, records.Schema(), o)
+	defer f.release()
+	for err == nil && records.Next() {
+		err = f.write(records.RecordBatch())
 	}
-	for records.Next() {
-		if err := format.write(records.RecordBatch()); err != nil {
-			return err
-		}
-		if err := buffer.Flush(); err != nil {
-			return err
-		}
-	}
-	if err := records.Err(); err != nil {
+	if err = cmp.Or(err, records.Err()); err != nil {
 		return err
 	}
-	if err := format.finish(); err != nil {
-		return err
-	}
-	return buffer.Flush()
+	return f.finish()
 }
 
-type arrowStream struct{ w *ipc.Writer }
-
-func (a arrowStream) write(record arrow.RecordBatch) error { return a.w.Write(record) }
-func (a arrowStream) finish() error                        { return a.w.Close() }
-
-// distinctNames lists the columns' names with repeats made a_1, a_2 and so on, for formats that find columns by name.
+// distinctNames lists the columns' names for formats that find columns by name.
 func distinctNames(schema *arrow.Schema) []string {
-	names, repeats := make([]string, schema.NumFields()), map[string]int{}
+	names := make([]string, schema.NumFields())
 	for i, field := range schema.Fields() {
-		name, key := field.Name, strings.ToLower(field.Name)
+		names[i] = field.Name
+	}
+	return distinct(names)
+}
+
+// distinct makes repeated names a_1, a_2 and so on.
+func distinct(given []string) []string {
+	names, repeats := make([]string, len(given)), map[string]int{}
+	for i, first := range given {
+		name, key := first, strings.ToLower(first)
 		for repeats[strings.ToLower(name)] > 0 {
-			name = field.Name + "_" + strconv.Itoa(repeats[key])
+			name = first + "_" + strconv.Itoa(repeats[key])
 			repeats[key]++
 		}
 		names[i], repeats[strings.ToLower(name)] = name, 1

@@ -29,8 +29,8 @@ type Printer struct {
 }
 
 // NewPrinter writes to out. terminal is where that leads, or nil if it is none; tables are abridged to fit it.
-func NewPrinter(engine *gqe.Engine, out io.Writer, terminal *os.File, format output.Format) *Printer {
-	p := &Printer{engine: engine, out: out, terminal: terminal, options: output.Options{Format: format}}
+func NewPrinter(engine *gqe.Engine, out io.Writer, terminal *os.File, o output.Options) *Printer {
+	p := &Printer{engine: engine, out: out, terminal: terminal, options: o}
 	if terminal != nil {
 		p.options.MaxRows = terminalRows
 	}
@@ -61,8 +61,8 @@ func (p *Printer) Write(ctx context.Context, rows *gqe.Rows) error {
 	}
 	if p.results++; p.results > 1 {
 		switch p.options.Format {
-		case output.Parquet:
-			return errors.New("a Parquet file holds one result, but the SQL gives several; run one query at a time")
+		case output.Parquet, output.Feather:
+			return errors.New("a Parquet or Feather file holds one result, but the SQL gives several; run one query at a time")
 		case output.Table, output.Lines:
 			if _, err := io.WriteString(p.out, "\n"); err != nil {
 				return err

@@ -10,7 +10,7 @@ var reserved, functionOnly = keyword.Reserved, keyword.FunctionOnly
 
 // otherStatements are the words that start a statement which gqe does not run.
 var otherStatements = wordSet(`
-	abort alter analyse analyze attach begin call checkpoint comment commit copy detach end export force import install load merge
+	abort alter analyse analyze attach begin call checkpoint comment commit detach end export force import install load merge
 	pragma rollback start use vacuum`)
 
 func wordSet(words string) map[string]bool { return keyword.Set(words) }

@@ -89,6 +89,8 @@ func (p *parser) command() Command {
 		return p.filtered(p.target(k))
 	case p.accept("truncate", "table"), p.accept("truncate"):
 		return &Update{verb: k, Table: p.table()}
+	case p.accept("copy"):
+		return p.copyTo(k)
 	case p.accept("set"):
 		return p.set(k)
 	case p.accept("reset"):
