@@ -101,6 +101,10 @@ func (p *page) graph() {
 		for _, in := range st.inputs() {
 			x, y := corner(in)
 			bend := toY + (levelHeight+boxHeight)/2
+			if levels[in] > levels[st.ID]+1 { // it goes round the stages between
+				p.put(`<path class="edge c%d" d="M%.0f %.0fh-7V%.0fH%.0fV%.0f"/>`, in%colours, x, y+boxHeight/2, bend, toX+boxWidth/4, toY+boxHeight)
+				continue
+			}
 			p.put(`<path class="edge c%d" d="M%.0f %.0fC%.0f %.0f %.0f %.0f %.0f %.0f"/>`, in%colours,
 				x+boxWidth/2, y, x+boxWidth/2, bend, toX+boxWidth/2, bend, toX+boxWidth/2, toY+boxHeight)
 		}
