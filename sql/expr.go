@@ -131,6 +131,9 @@ func (b *binder) function(e *syntax.Call, s scope) *plan.Expr {
 		return bound
 	}
 	args := b.exprs(e.Args, s)
+	if name := syntax.Fold(e.Name); len(args) > 0 && (name == "date_part" || name == "datepart") {
+		args[0] = b.folded(args[0]) // a constant part decides the result's type
+	}
 	bound, err := functions.Bind(e.Name, args, e.Pos())
 	if err != nil {
 		// Some functions need a literal, and DuckDB takes any constant for it: round(x, 1 + 1).
