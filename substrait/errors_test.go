@@ -106,14 +106,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		result, err := e.QuerySubstrait(ctx, data)
-		if err == nil {
-			for result.Next() {
-			}
-			err = result.Err()
-			result.Release()
-		}
-		if fault.KindOf(err) == fault.Internal {
+		if err := drain(ctx, e, data); fault.KindOf(err) == fault.Internal {
 			t.Fatal(err)
 		}
 	})
