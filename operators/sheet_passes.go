@@ -59,7 +59,7 @@ func (s *sheet) largest(number func(*view) pipeline.Value) (most int64) {
 
 // at is the stored source, of this sheet or another, at the row that index gives. It is NULL if index is NULL or no row.
 func (s *sheet) at(source, index *cell) *cell {
-	if source.strip.sheet.pages() == 0 {
+	if s.err != nil || source.strip.sheet.pages() == 0 { // after a failure, source may never have been stored
 		return &cell{lower: func(v *view) datum { return datum{v: v.Int(0), valid: pipeline.False} }}
 	}
 	return s.nearby(source.strip.sheet, index, func(v *view, page int, row pipeline.Value) datum { return v.readFrom(source, page, row) })

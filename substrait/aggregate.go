@@ -64,7 +64,7 @@ func (r *reader) measure(m *pb.AggregateRel_Measure, fields []plan.Column, node 
 		r.fail("the measure has no function")
 	}
 	c := r.combining(f, fields, inGroups)
-	c.order = r.sortKeys(f.Sorts, fields)
+	c.order = r.sortKeys(f.GetSorts(), fields)
 	c.over = func(name string, args ...*plan.Expr) *plan.Expr {
 		name, args, t, err := functions.BindAggregate(name, args, 0)
 		r.check(err)

@@ -28,14 +28,14 @@ var writtenQueries = map[string]bool{
 	"select rank() over w, lag(n, 2) over w, sum(n) over w from (values (1), (3)) t(n) window w as (order by n range 2 preceding)": true,
 	"select list_transform([n], lambda x: x + n), try_cast(n as tinyint), (n, 1) from (values (1), (300)) t(n)":                    true,
 
-	"select sum(n) filter (b) over (partition by b order by f groups between n preceding and 1 following exclude ties)" + sampleRows:         false,
-	"select min(s) over (order by c range interval 1 hour preceding), count(*) over (order by i range interval 1 day preceding)" + sampleRows:             false,
-	"select nth_value(s, n order by f ignore nulls) over (order by f range 0.5 preceding), ntile(2) over (order by s)" + sampleRows:          false,
-	"select string_agg(s, '-' order by f), list(distinct r), quantile_cont(f, [0.5]), arg_max(l, n), mode(i)" + sampleRows:                   false,
-	"select list_filter(l, lambda x, k: x > k), r.y, m[n], {'k': r, 'l': [n]}, try_cast(s as json), to_json(r), list_zip(l, l)" + sampleRows: false,
-	"select n, unnest(l), v" + sampleRows + " left join lateral (select max(k) from range(3) u(k) where k < n) w(v) on true":                 false,
-	"select n, k" + sampleRows + " asof join range(3) u(k) on n >= k":                                                                        false,
-	"with recursive r(n, l) as (select 1, [1] union select n + 1, l || [n] from r where n < 3) from r":                                       false,
+	"select sum(n) filter (b) over (partition by b order by f groups between n preceding and 1 following exclude ties)" + sampleRows:          false,
+	"select min(s) over (order by c range interval 1 hour preceding), count(*) over (order by i range interval 1 day preceding)" + sampleRows: false,
+	"select nth_value(s, n order by f ignore nulls) over (order by f range 0.5 preceding), ntile(2) over (order by s)" + sampleRows:           false,
+	"select string_agg(s, '-' order by f), list(distinct r), quantile_cont(f, [0.5]), arg_max(l, n), mode(i)" + sampleRows:                    false,
+	"select list_filter(l, lambda x, k: x > k), r.y, m[n], {'k': r, 'l': [n]}, try_cast(s as json), to_json(r), list_zip(l, l)" + sampleRows:  false,
+	"select n, unnest(l), v" + sampleRows + " left join lateral (select max(k) from range(3) u(k) where k < n) w(v) on true":                  false,
+	"select n, k" + sampleRows + " asof join range(3) u(k) on n >= k":                                                                         false,
+	"with recursive r(n, l) as (select 1, [1] union select n + 1, l || [n] from r where n < 3) from r":                                        false,
 }
 
 // TestMutatedPlans changes one field at a time in the plans that gqe writes. Each must then run, or be refused.
