@@ -17,7 +17,7 @@ import (
 // way, the host reads the same rows, and so gives either their values or the precise error.
 
 const (
-	// leastPagedValues is the size of a scan below which the host is faster: one warp takes milliseconds over a page.
+	// leastPagedValues is the size of a scan, or of a batch, below which the host is faster: one warp takes milliseconds over a page.
 	leastPagedValues = 1 << 22
 	// pagedAhead is how many batches are under way at once, so that reading, copying and decoding overlap.
 	pagedAhead = 3
@@ -47,8 +47,10 @@ type pagedColumn struct {
 func (d *decoder) pages(rows int64) bool {
 	_, paged := d.source.(Pager)
 	_, decodes := d.req.Space.(pipeline.PageDecoder)
-	worth := !d.req.Few && rows*int64(len(d.columns)) >= leastPagedValues || d.options.AlwaysPaged
-	return paged && decodes && worth && d.options.Tiers != nil && len(d.columns) == len(d.resident) && len(d.columns) > 0
+	if !paged || !decodes || d.options.Tiers == nil || len(d.columns) < max(len(d.resident), 1) {
+		return false
+	}
+	return d.options.AlwaysPaged || !d.req.Few && min(rows, d.pagedRows())*int64(len(d.columns)) >= leastPagedValues
 }
 
 // pagedRows is the rows in a batch, whose stored bytes, pages and columns must fit the budgets several times over.
