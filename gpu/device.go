@@ -77,7 +77,6 @@ func Open(o Options) (*Device, error) {
 	default:
 		d.pool = memory.NewPool(memory.Device, o.Limit, 256<<20, d.sharer)
 	}
-	d.pool.Contended = o.Sharers > 1
 	return d, nil
 }
 

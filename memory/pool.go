@@ -55,8 +55,6 @@ type Pool struct {
 	source   Allocator
 	withheld atomic.Int64 // of limit, by Confine
 	sharers  atomic.Int64
-	// Contended, which is set before use, says that other processes work on the same device.
-	Contended bool
 
 	gauge      // whose lock guards the rest
 	slabs      []*slab
@@ -108,15 +106,6 @@ func (p *Pool) Margin() int64 { return min(p.Limit()/20*9, 8<<30) }
 
 // ChunkBytes is the size of the pieces in which rows should travel, so that the several in flight fit the Margin.
 func (p *Pool) ChunkBytes() int64 { return min(p.Limit()/16, 2<<30) / p.Sharers() }
-
-// StrideBytes is ChunkBytes, or more while a Contended pool has plenty free: each wait for such a device hands it to another
-// process, and getting it back costs as much as copying 400 MB.
-func (p *Pool) StrideBytes() int64 {
-	if long := 3 * p.ChunkBytes(); p.Contended && p.Free() >= 3*long {
-		return long
-	}
-	return p.ChunkBytes()
-}
 
 // Share says how many queries are running. Each then sizes its chunks and its operators' state by its share.
 func (p *Pool) Share(queries int) { p.sharers.Store(int64(queries)) }

@@ -76,7 +76,7 @@ func (s *Shuffle) window(to int) int64 {
 	if s.options.Window > 0 {
 		return s.options.Window
 	}
-	all := s.tiers.Top().Pool().StrideBytes()
+	all := s.tiers.Top().Pool().ChunkBytes()
 	if c, can := s.options.Communicator.(interface{ Direct(rank int) bool }); !can || !c.Direct(to) {
 		all = min(all, s.tiers.Host().ChunkBytes(), 256<<20)
 	}

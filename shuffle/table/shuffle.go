@@ -56,7 +56,7 @@ func (r Rank) BlockBytes() int64 { return min(r.Device.Pool().ChunkBytes(), 512<
 
 // BlockWithin is how much is routed at once when so many bytes are free. Each block costs a wait for the device.
 func (r Rank) BlockWithin(free int64) int64 {
-	return min(max(free/4, r.BlockBytes()), r.Device.Pool().StrideBytes())
+	return min(max(free/4, r.BlockBytes()), r.Device.Pool().ChunkBytes())
 }
 
 // Insert routes the rows of a batch, which it takes even if it fails. Rows keep their order within a partition.
@@ -119,7 +119,7 @@ func (s *Shuffle) route(ctx context.Context, b *memory.Batch) error {
 func (s *Shuffle) put(ctx context.Context, partition int, b *memory.Batch) error {
 	carried := !s.Owns(partition)
 	insert := func(b *memory.Batch) error { return s.Shuffle.Insert(partition, encode(b, carried)) }
-	most := s.rank.Device.Pool().StrideBytes()
+	most := s.rank.Device.Pool().ChunkBytes()
 	if !carried && ownBytes(b) <= most && s.mayAnchor(anchorsOf(b)...) {
 		return insert(b)
 	}

@@ -58,7 +58,7 @@ func (d *lender) lend(e *letter) error {
 	d.loans[d.lastLoan], d.owed = *e, d.owed+e.bufferBytes()
 	// A borrower may give a credit when its copy has only been queued. Where memory is short it must wait for the copy, so
 	// that credits bound the loans too.
-	if words[0] = d.lastLoan; short || d.owed > 2*pool.StrideBytes() {
+	if words[0] = d.lastLoan; short || d.owed > 2*pool.ChunkBytes() {
 		words[1] = 1
 	}
 	e.kind, e.words, e.buffers, e.owner = lent, words, nil, nil

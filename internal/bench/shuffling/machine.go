@@ -98,9 +98,6 @@ func (m *machine) openRank(number int, limit int64) (*rank, error) {
 	if share := m.driver.Info().FreeMemory / 8 * 7 / int64(m.sharers); m.Ranks > 1 && (limit == 0 || limit > share) {
 		o.Limit = share
 	}
-	if m.Communicator.Processes() {
-		o.Sharers = m.sharers
-	}
 	card, err := gpu.Open(o)
 	if err != nil {
 		return nil, err
