@@ -17,8 +17,8 @@ import (
 // way, the host reads the same rows, and so gives either their values or the precise error.
 
 const (
-	// leastPagedValues is the size of a scan, or of a batch, below which the host is faster: one warp takes milliseconds over a page.
-	leastPagedValues = 1 << 22
+	// leastPagedValues is the size of a scan, or of a batch, below which the host is faster: one warp takes a millisecond over a page.
+	leastPagedValues = 1 << 21
 	// pagedAhead is how many batches are under way at once, so that reading, copying and decoding overlap.
 	pagedAhead = 3
 	// mostPagedBytes bounds a batch's values as the source has them. It takes thousands of pages to fill a card.

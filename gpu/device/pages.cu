@@ -106,10 +106,11 @@ GQE_FN bool decode(const Page& p) {
 }
 
 extern "C" __global__ void __launch_bounds__(256) expand_pages(const PageParams params) {
-  __shared__ u8 stages[BLOCK / 32][32 * PIECE];
   if (thread_number() / 32 >= params.count) return;
   const Page& p = params.pages[thread_number() / 32];
-  if (p.codec != STORED && !expand(p.codec == LZ4, p.stored, (u32)p.size, p.body, (u32)p.body_size, stages[threadIdx.x / 32])) atomicOr(p.refused, 1u);
+  if (p.codec == STORED) return;
+  const u32 size = (u32)p.size, body_size = (u32)p.body_size;
+  if (!(p.codec == LZ4 ? expand_lz4(p.stored, size, p.body, body_size) : expand_snappy(p.stored, size, p.body, body_size))) atomicOr(p.refused, 1u);
 }
 
 // Each launch refuses with a bit of its own, so that all lanes agree on whether an earlier one did.
