@@ -65,3 +65,32 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkPages is the host's share of decoding on a device: listing and reading the pages of GQE_BENCH_FILE's numbers.
+func BenchmarkPages(b *testing.B) {
+	path := os.Getenv("GQE_BENCH_FILE")
+	if path == "" {
+		b.Skip("GQE_BENCH_FILE is not set")
+	}
+	opened, err := Open(b.Context(), path)
+	if err != nil {
+		b.Fatal(err)
+	}
+	room, to := sourcetest.Pool(b, 64<<20).Reserve("test"), make([]byte, 64<<20)
+	for b.Loop() {
+		for part, rows := range opened.Parts() {
+			for field, f := range opened.Fields() {
+				if f.Type.HeldAsBytes() {
+					continue
+				}
+				pages, err := opened.(catalog.Pager).Pages(b.Context(), part, field, 0, rows, room)
+				if err == nil {
+					err = pages.Read(to)
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
+			}
+		}
+	}
+}
