@@ -57,9 +57,10 @@ func constants() []*plan.Expr {
 	for i, e := range all {
 		members = append(members, plan.Member{Name: fmt.Sprint("\"\xff", i), Type: e.Type})
 	}
-	row, one := message.Packed(plan.StructOf(members...), all...), plan.IntLit(1)
+	whole, one := message.Packed(plan.StructOf(members...), all...), plan.IntLit(1)
+	row := message.Packed(plan.StructOf(members[:2]...), all[:2]...)
 	list, byNumber := plan.ListOf(row.Type), plan.MapOf(bigint, row.Type)
-	return append(all, row, plan.NullOf(row.Type), message.Packed(plan.StructOf(plan.Member{Type: bigint}), one),
+	return append(all, whole, plan.NullOf(row.Type), message.Packed(plan.StructOf(plan.Member{Type: bigint}), one),
 		message.Packed(list), message.Packed(list, plan.NullOf(row.Type), row),
 		message.Packed(byNumber), message.Packed(byNumber, message.Packed(byNumber.Element(), one, row)))
 }
