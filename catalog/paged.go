@@ -8,7 +8,6 @@ import (
 
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/parallel"
-	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 )
@@ -20,7 +19,7 @@ const (
 	// leastPagedValues is the size of a scan, or of a batch, below which the host is faster: one warp takes a millisecond over a page.
 	leastPagedValues = 1 << 21
 	// pagedAhead is how many batches are under way at once, so that reading, copying and decoding overlap.
-	pagedAhead = 3
+	pagedAhead = 4
 	// mostPagedBytes bounds a batch's values as the source has them. It takes thousands of pages to fill a card.
 	mostPagedBytes = 1536 << 20
 )
@@ -30,7 +29,8 @@ type pagedBatch struct {
 	extents []extent
 	columns []pagedColumn // those that the device is asked for
 	bytes   int64
-	done    chan struct{}
+	// read is closed once it needs the host's cores no more, and done once it needs the device no more.
+	read, done chan struct{}
 	out     []*memory.Column // by position in the scan
 }
 
@@ -74,11 +74,13 @@ func (d *decoder) decodePaged(ctx context.Context, extents []extent, send sender
 			b.release()
 		}
 	}()
-	most := d.pagedRows()
+	most, turn := d.pagedRows(), make(chan struct{})
+	close(turn)
 	for target := most / 4; len(extents)+len(queue) > 0; {
 		for ; len(extents) > 0 && len(queue) < pagedAhead; target = min(2*target, most) {
 			n, _ := d.leading(extents, target)
-			queue, extents = append(queue, d.startPaged(working, extents[:n])), extents[n:]
+			b := d.startPaged(working, extents[:n], turn)
+			queue, extents, turn = append(queue, b), extents[n:], b.read
 		}
 		b := queue[0]
 		if err := d.finishPaged(ctx, b, send); err != nil {
@@ -98,9 +100,10 @@ func (b *pagedBatch) release() {
 	}
 }
 
-// startPaged lists the pages, and leaves the rest to a goroutine.
-func (d *decoder) startPaged(ctx context.Context, extents []extent) *pagedBatch {
-	b := &pagedBatch{extents: extents, done: make(chan struct{}), out: make([]*memory.Column, len(d.columns))}
+// startPaged lists the pages, and leaves the rest to a goroutine. That waits for its turn to read: batches that read side by
+// side would end together, and leave the card idle until then.
+func (d *decoder) startPaged(ctx context.Context, extents []extent, turn <-chan struct{}) *pagedBatch {
+	b := &pagedBatch{extents: extents, read: make(chan struct{}), done: make(chan struct{}), out: make([]*memory.Column, len(d.columns))}
 	n := len(extents)
 	listed := make([]*Pages, len(d.columns)*n) // column by column, and nil where the host must read
 	_ = parallel.For(ctx, d.options.Threads, len(listed), func(_, i int) error {
@@ -124,76 +127,24 @@ func (d *decoder) startPaged(ctx context.Context, extents []extent) *pagedBatch 
 	}
 	go func() {
 		defer close(b.done)
-		if len(b.columns) > 0 {
-			_ = d.runPaged(ctx, b)
+		<-turn
+		read, err := d.readPages(ctx, b)
+		if close(b.read); err == nil {
+			_ = d.decodePages(ctx, b, read)
 		}
 	}()
 	return b
 }
 
-// shape chooses how the device stores a column, and reports whether it can.
-func (d *decoder) shape(c *pagedColumn) bool {
-	typ := d.fields[c.field].Type
-	switch c.Nullable = !c.NoNulls; {
-	case typ.IsFloat():
-		c.Storage = floatStorage(typ)
-		return true
-	case typ.HeldAsInteger():
-		c.PagedColumn.Range, c.Storage = c.Stats.Range, memory.Narrowest(c.Stats.Range)
-		return c.Storage != memory.I128
+func (d *decoder) readPages(ctx context.Context, b *pagedBatch) (*memory.Buffer, error) {
+	if len(b.columns) == 0 {
+		return nil, errors.ErrUnsupported
 	}
-	pieces := make([]piece, len(c.pages))
-	for i, p := range c.pages {
-		pieces[i] = piece{column: &memory.Column{Dict: p.Words}, rows: 1}
-	}
-	if c.Storage = memory.Refs; !c.vocabulary.learn(pieces) {
-		return true
-	}
-	c.PagedColumn.Range, c.Storage = c.vocabulary.codes(), c.vocabulary.storage()
-	for _, p := range c.pages {
-		c.tables = append(c.tables, codesOf[int32](&c.vocabulary, p.Words))
-	}
-	var err error
-	c.dict, err = c.vocabulary.dictionary(d.space, "scan of "+d.name, d.scratch)
-	return err == nil
-}
-
-// lay gives a column's pages their places among the batch's stored bytes, and the bounds that their parts declare.
-func (d *decoder) lay(b *pagedBatch, c *pagedColumn) {
-	for i, pages := range c.pages {
-		start := b.bytes
-		c.offsets, b.bytes = append(c.offsets, start), start+pages.Bytes
-		least, greatest := int64(math.MinInt64), int64(math.MaxInt64)
-		declared := d.declared(b.extents[i].part, c.field)
-		if bounds := c.Stats.Range; d.fields[c.field].Type.HeldAsInteger() {
-			if declared.HasRange {
-				bounds = wide.Range{Lo: bounds.Clamp(declared.Range.Lo), Hi: bounds.Clamp(declared.Range.Hi)}
-			}
-			least, greatest = bounds.Lo.Int64(), bounds.Hi.Int64()
-		}
-		if declared.AllNull {
-			least, greatest = 1, 0
-		}
-		for _, p := range pages.List {
-			if p.Offset, p.Least, p.Greatest = start+p.Offset, least, greatest; c.tables != nil {
-				// The words' codes stand in for the dictionary, so the device sees only integers.
-				if p.Form, p.Width = pipeline.Signed, 4; p.Encoding == pipeline.Entries {
-					p.Offset, p.Size, p.Codec = b.bytes, 4*p.Values, pipeline.Stored
-					b.bytes += p.Size
-				}
-			}
-			c.Pages = append(c.Pages, p)
-		}
-	}
-}
-
-func (d *decoder) runPaged(ctx context.Context, b *pagedBatch) (err error) {
-	defer fault.Recover(&err)
-	name, n := "scan of "+d.name, len(b.extents)
 	read, err := d.scratch.Alloc(b.bytes)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	n := len(b.extents)
 	err = parallel.For(ctx, d.options.Threads, len(b.columns)*n, func(_, i int) error {
 		c := &b.columns[i/n]
 		to, pages := read.Bytes()[c.offsets[i%n]:], c.pages[i%n]
@@ -202,10 +153,18 @@ func (d *decoder) runPaged(ctx context.Context, b *pagedBatch) (err error) {
 		}
 		return pages.Read(to[:pages.Bytes])
 	})
-	var stored []*memory.Buffer
-	if err == nil {
-		stored, err = d.options.Tiers.Raise(name, []*memory.Buffer{read})
+	if err != nil {
+		read.Release()
+		return nil, err
 	}
+	return read, nil
+}
+
+// decodePages takes the bytes that were read.
+func (d *decoder) decodePages(ctx context.Context, b *pagedBatch, read *memory.Buffer) (err error) {
+	defer fault.Recover(&err)
+	name := "scan of " + d.name
+	stored, err := d.options.Tiers.Raise(name, []*memory.Buffer{read})
 	if read.Release(); err != nil {
 		return err
 	}

@@ -48,7 +48,7 @@ def answer(db: duckdb.DuckDBPyConnection, sql: str, options: set[str]) -> list[s
 
 def replay(db: duckdb.DuckDBPyConnection, folder: Path, lines: list[str]) -> list[str]:
     """Run one record, and return its lines with the result brought up to date."""
-    start = next((i for i, line in enumerate(lines) if not line.startswith(("#", "skipif ", "fallback"))), None)
+    start = next((i for i, line in enumerate(lines) if not line.startswith(("#", "skipif ", "fallback", "costly"))), None)
     if start is None:
         return lines
     end = lines.index("----") if "----" in lines else len(lines)

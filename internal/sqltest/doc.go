@@ -60,6 +60,7 @@
 // there is none. A test compiled with "go test -c" finds the files when it is run from the root of the repository.
 //
 // A line "skipif WORD" before a record leaves it out of every mode whose name holds WORD; give the reason in a comment.
+// A line "costly" there keeps it from the emulator, which compiles every pipeline, but for the plain gpu mode under GQE_FULL=1.
 // A line "fallback" there says that the CPU computes one of its functions for the GPU; any other record must stay on the GPU.
 // Tiny batches have 3 rows; the record "tiny N" sets another size for a file whose tables are large.
 //

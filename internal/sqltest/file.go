@@ -29,6 +29,8 @@ type record struct {
 	skips   []string
 	// fallsBack says that the SQL calls a function that has no GPU code.
 	fallsBack bool
+	// costly says that its kernels are not worth their compiling in the quick suite.
+	costly bool
 	words     []string // the line that says what kind of record it is
 	sql       string
 	want      []string // the lines after "----"
@@ -36,8 +38,9 @@ type record struct {
 
 func (r record) has(option string) bool { return slices.Contains(r.words[1:], option) }
 
-func (r record) skippedIn(mode string) bool {
-	return slices.ContainsFunc(r.skips, func(word string) bool { return strings.Contains(mode, word) })
+func (r record) skippedIn(m mode) bool {
+	return r.costly && m.on == onEmulator && (m.variant != nil || !full()) ||
+		slices.ContainsFunc(r.skips, func(word string) bool { return strings.Contains(m.name, word) })
 }
 
 func readFile(path string) (*file, error) {
@@ -84,6 +87,8 @@ func parseRecord(lines []string) (r record, heading int) {
 			r.skips = append(r.skips, strings.TrimSpace(word))
 		} else if strings.TrimSpace(line) == "fallback" {
 			r.fallsBack = true
+		} else if strings.TrimSpace(line) == "costly" {
+			r.costly = true
 		} else if strings.HasPrefix(line, "#") {
 			r.comment += line + "\n"
 		} else {

@@ -39,7 +39,7 @@ func replay(t *testing.T, f *file, m mode) {
 	r := replayer{plain: openEngine(t, plain), engine: openEngine(t, options)}
 
 	for _, rec := range f.records {
-		if rec.skippedIn(m.name) {
+		if rec.skippedIn(m) {
 			continue
 		}
 		if problem := r.run(t.Context(), rec); problem != "" {

@@ -70,7 +70,7 @@ func inEveryMode(t *testing.T, f *file) {
 	for _, m := range chosenModes(f) {
 		t.Run(m.name, func(t *testing.T) {
 			t.Parallel()
-			if !slices.ContainsFunc(f.records, func(r record) bool { return r.words[0] != "table" && !r.skippedIn(m.name) }) {
+			if !slices.ContainsFunc(f.records, func(r record) bool { return r.words[0] != "table" && !r.skippedIn(m) }) {
 				t.Skip("the file skips every record in this mode")
 			}
 			replay(t, f, m)

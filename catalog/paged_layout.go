@@ -1,0 +1,66 @@
+package catalog
+
+import (
+	"math"
+
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/pipeline"
+)
+
+// shape chooses how the device stores a column, and reports whether it can.
+func (d *decoder) shape(c *pagedColumn) bool {
+	typ := d.fields[c.field].Type
+	switch c.Nullable = !c.NoNulls; {
+	case typ.IsFloat():
+		c.Storage = floatStorage(typ)
+		return true
+	case typ.HeldAsInteger():
+		c.PagedColumn.Range, c.Storage = c.Stats.Range, memory.Narrowest(c.Stats.Range)
+		return c.Storage != memory.I128
+	}
+	pieces := make([]piece, len(c.pages))
+	for i, p := range c.pages {
+		pieces[i] = piece{column: &memory.Column{Dict: p.Words}, rows: 1}
+	}
+	if c.Storage = memory.Refs; !c.vocabulary.learn(pieces) {
+		return true
+	}
+	c.PagedColumn.Range, c.Storage = c.vocabulary.codes(), c.vocabulary.storage()
+	for _, p := range c.pages {
+		c.tables = append(c.tables, codesOf[int32](&c.vocabulary, p.Words))
+	}
+	var err error
+	c.dict, err = c.vocabulary.dictionary(d.space, "scan of "+d.name, d.scratch)
+	return err == nil
+}
+
+// lay gives a column's pages their places among the batch's stored bytes, and the bounds that their parts declare.
+func (d *decoder) lay(b *pagedBatch, c *pagedColumn) {
+	for i, pages := range c.pages {
+		start := b.bytes
+		c.offsets, b.bytes = append(c.offsets, start), start+pages.Bytes
+		least, greatest := int64(math.MinInt64), int64(math.MaxInt64)
+		declared := d.declared(b.extents[i].part, c.field)
+		if bounds := c.Stats.Range; d.fields[c.field].Type.HeldAsInteger() {
+			if declared.HasRange {
+				bounds = wide.Range{Lo: bounds.Clamp(declared.Range.Lo), Hi: bounds.Clamp(declared.Range.Hi)}
+			}
+			least, greatest = bounds.Lo.Int64(), bounds.Hi.Int64()
+		}
+		if declared.AllNull {
+			least, greatest = 1, 0
+		}
+		for _, p := range pages.List {
+			if p.Offset, p.Least, p.Greatest = start+p.Offset, least, greatest; c.tables != nil {
+				// The words' codes stand in for the dictionary, so the device sees only integers.
+				if p.Form, p.Width = pipeline.Signed, 4; p.Encoding == pipeline.Entries {
+					p.Offset, p.Size, p.Codec = b.bytes, 4*p.Values, pipeline.Stored
+					b.bytes += p.Size
+				}
+			}
+			c.Pages = append(c.Pages, p)
+		}
+	}
+}
+
