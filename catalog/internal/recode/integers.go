@@ -1,6 +1,8 @@
 package recode
 
 import (
+	"sync"
+
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 )
@@ -36,6 +38,14 @@ func Remap(r memory.Reservation, c *memory.Column, table []uint16, s memory.Stor
 	return out, nil
 }
 
+// codeTables are reused, since making them would cost more than coding a short column.
+type codeTables struct {
+	seen  [1 << 16]bool
+	codes [1 << 16]uint16
+}
+
+var spareTables = sync.Pool{New: func() any { return new(codeTables) }}
+
 // CodeIntegers lists the values of a column in order, and gives each row's place in the list as U16. It gives nil if the
 // column is I128, or if its Range has more members than a U16 numbers.
 func CodeIntegers(r memory.Reservation, c *memory.Column) (codes *memory.Column, members []int64, err error) {
@@ -43,9 +53,11 @@ func CodeIntegers(r memory.Reservation, c *memory.Column) (codes *memory.Column,
 	if c.Storage == memory.I128 || size > 1<<16 {
 		return nil, nil, nil
 	}
-	var seen [1 << 16]bool
-	codesOf(c).mark(&seen, lo)
-	table := make([]uint16, 1<<16)
+	spare := spareTables.Get().(*codeTables)
+	defer spareTables.Put(spare)
+	seen, table := &spare.seen, spare.codes[:]
+	clear(seen[:size])
+	codesOf(c).mark(seen, lo)
 	for i, ok := range seen[:size] {
 		if ok {
 			table[uint16(lo+int64(i))] = uint16(len(members))
