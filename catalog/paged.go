@@ -31,7 +31,7 @@ type pagedBatch struct {
 	bytes   int64
 	// read is closed once it needs the host's cores no more, and done once it needs the device no more.
 	read, done chan struct{}
-	out     []*memory.Column // by position in the scan
+	out        []*memory.Column // by position in the scan
 }
 
 type pagedColumn struct {

@@ -63,4 +63,3 @@ func (d *decoder) lay(b *pagedBatch, c *pagedColumn) {
 		}
 	}
 }
-

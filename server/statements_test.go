@@ -29,7 +29,7 @@ func TestStatements(t *testing.T) {
 	f.fails(codes.InvalidArgument, "at most 3")(f.query("select 1" + strings.Repeat(" ", 3<<20)))
 	f.fails(codes.Unimplemented, "not supported")(f.query("set memory_limit = '100GB'"))
 	f.fails(codes.Unimplemented, "")(f.client.SetSessionOptions(t.Context(), &flight.SetSessionOptionsRequest{}))
-	f.fails(codes.Unimplemented, "not supported")(f.client.ExecuteUpdate(t.Context(), "drop table t"))
+	f.fails(codes.Unimplemented, "not supported")(f.client.ExecuteUpdate(t.Context(), "alter table t add x integer"))
 	for _, handle := range []string{"", "\xff", "\x00\x09sel", "\x00\x00\x00\x00\x00"} {
 		ticket, err := flightsql.CreateStatementQueryTicket([]byte(handle))
 		check(t, err)

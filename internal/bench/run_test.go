@@ -43,7 +43,7 @@ func TestEveryPassIsCheckedAndAFailureStopsOnlyItsQuery(t *testing.T) {
 	if err := r.WriteTable(&table); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"Device: cpu", "FAILED: ", "WRONG: off by one (in pass 2", "1 ok, 2 wrong, 1 unchecked"} {
+	for _, want := range []string{"Device: cpu", "FAILED: ", "WRONG: off by one (in pass 2", "1 ok, 1 wrong, 1 failed, 1 unchecked"} {
 		if !strings.Contains(table.String(), want) {
 			t.Errorf("%q is missing from:\n%s", want, table.String())
 		}

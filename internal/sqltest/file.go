@@ -31,9 +31,9 @@ type record struct {
 	fallsBack bool
 	// costly says that its kernels are not worth their compiling in the quick suite.
 	costly bool
-	words     []string // the line that says what kind of record it is
-	sql       string
-	want      []string // the lines after "----"
+	words  []string // the line that says what kind of record it is
+	sql    string
+	want   []string // the lines after "----"
 }
 
 func (r record) has(option string) bool { return slices.Contains(r.words[1:], option) }
