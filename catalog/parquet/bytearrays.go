@@ -6,7 +6,6 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/gqe/gqe/catalog/internal/recode"
-	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 )
@@ -58,6 +57,8 @@ func (b *byteArrays) add(h *page, data []byte, count int, valid []byte) (err err
 	case count == 0:
 	case h.usesDictionary():
 		err = b.addCoded(ends, data)
+	case b.width > 0 && (h.encoding == format.Plain || h.encoding == format.ByteStreamSplit):
+		err = b.addFixed(ends, data, h.encoding)
 	case h.encoding == format.Plain:
 		err = b.addPlain(ends, data)
 	case h.encoding == format.DeltaLengthByteArray:
@@ -97,6 +98,25 @@ func (b *byteArrays) addPlain(ends []int64, data []byte) error {
 		from, to = from+n, to+n
 		ends[i] = int64(b.size + to)
 	}
+	return nil
+}
+
+func (b *byteArrays) addFixed(ends []int64, data []byte, encoding format.Encoding) error {
+	size := len(ends) * b.width
+	if len(data) < size {
+		return errShortPage
+	}
+	room, err := b.room(size)
+	if err != nil {
+		return err
+	}
+	for i := range ends {
+		ends[i] = int64(b.size + (i+1)*b.width)
+	}
+	if encoding == format.ByteStreamSplit {
+		return joinStreams(room, data, b.width)
+	}
+	copy(room, data)
 	return nil
 }
 
@@ -171,19 +191,21 @@ func (b *byteArrays) finish() (*memory.Column, error) {
 	return &memory.Column{Storage: storage, Len: c.Len, Data: offsets, Text: c.Text.Retain()}, nil
 }
 
-// decimalsOf reads each of a borrowed column's byte arrays as a number.
-func decimalsOf(r memory.Reservation, c *memory.Column) (*memory.Column, error) {
-	out, err := memory.NewColumn(r, memory.I128, c.Len)
+// typed gives a new reference to a decoded column, in which byte arrays that stand for numbers have become those.
+func (d *chunkDecoder) typed(c *memory.Column) (*memory.Column, error) {
+	if d.physical != format.ByteArray || d.Type.HeldAsBytes() {
+		return c.Retain(), nil
+	}
+	out, err := memory.NewColumn(d.r, d.storage, c.Len)
 	if err != nil {
 		return nil, err
 	}
 	out.Valid = c.Valid.Retain()
-	numbers := memory.View[wide.Int](out.Data)
+	numbers, text := out.Data.Bytes(), c.Text.Bytes()
 	for i := range c.Len {
-		var ok bool
-		if numbers[i], ok = decimalOf([]byte(c.Str(i))); !ok {
+		if err := d.convert(numbers[i*d.storage.Width():], text[recode.Offset(c, i):recode.Offset(c, i+1)]); err != nil {
 			out.Release()
-			return nil, errOutOfRange
+			return nil, err
 		}
 	}
 	return out, nil

@@ -11,7 +11,6 @@ import (
 	"github.com/gqe/gqe/catalog/internal/recode"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
-	"github.com/gqe/gqe/plan"
 )
 
 // chunkDecoder turns the pages of one chunk into a column.
@@ -37,29 +36,41 @@ type values interface {
 // readChunk decodes n rows, starting at from, of a chunk that has so many in all.
 func readChunk(ctx context.Context, pages *pageReader, c *column, from, n, rows int64) (out *memory.Column, err error) {
 	defer recoverDamage(&err)
-	r := pages.stored.from
-	d := &chunkDecoder{column: c, r: r, pages: pages, small: scratch{from: r}, plain: scratch{from: r}}
+	if c.shape != nil {
+		return readNested(ctx, pages, c, from, n, rows)
+	}
+	d := newChunkDecoder(pages, c)
 	defer d.release()
 	list, err := pages.list(ctx, from, from+n, rows)
 	if err != nil {
 		return nil, err
 	}
-	if h := list.dictionary; h != nil && h.values > 0 {
-		if d.dictionary, err = d.decode(ctx, pageList{data: []page{*h}, rows: int64(h.values)}); err != nil {
-			return nil, err
-		}
+	if err := d.readDictionary(ctx, list.dictionary); err != nil {
+		return nil, err
 	}
 	if out, err = d.decode(ctx, list); err != nil {
 		return nil, err
 	}
 	defer out.Release()
-	if out.Valid = d.valid.Retain(); c.physical == format.ByteArray && c.Type.Kind == plan.Decimal {
-		if out, err = decimalsOf(r, out); err != nil {
-			return nil, err
-		}
-		defer out.Release()
+	out.Valid = d.valid.Retain()
+	if out, err = d.typed(out); err != nil {
+		return nil, err
 	}
+	defer out.Release()
 	return out.Slice(from-list.firstRow, n), nil
+}
+
+func newChunkDecoder(pages *pageReader, c *column) *chunkDecoder {
+	r := pages.stored.from
+	return &chunkDecoder{column: c, r: r, pages: pages, small: scratch{from: r}, plain: scratch{from: r}}
+}
+
+// readDictionary accepts nil.
+func (d *chunkDecoder) readDictionary(ctx context.Context, h *page) (err error) {
+	if h != nil && h.values > 0 {
+		d.dictionary, err = d.decode(ctx, pageList{data: []page{*h}, rows: int64(h.values)})
+	}
+	return err
 }
 
 func (d *chunkDecoder) release() {
@@ -101,9 +112,9 @@ func (d *chunkDecoder) decode(ctx context.Context, list pageList) (*memory.Colum
 func (d *chunkDecoder) newValues(list pageList) (values, error) {
 	storage, coded := d.storage, list.coded && d.dictionary != nil
 	switch {
-	case d.physical == format.ByteArray && coded && d.Type.HeldAsBytes():
+	case coded && d.Type.HeldAsBytes():
 		return newFixedValues(d, memory.U32, list.rows, true)
-	case d.physical == format.ByteArray:
+	case d.physical == format.ByteArray || d.Type.HeldAsBytes():
 		return newByteArrays(d, list)
 	case coded && d.dictionary.Storage.IsInteger():
 		// Narrowing the dictionary narrows every row for nothing.
@@ -121,34 +132,32 @@ func (d *chunkDecoder) newValues(list pageList) (values, error) {
 // validity decodes a page's definition levels into d.valid. It gives the page's share, or nil if it has no NULLs, and
 // the page's values.
 func (d *chunkDecoder) validity(h *page, levels, data []byte, row int, rows int64) (valid, rest []byte, err error) {
-	legacy := h.Type == format.DataPage && h.V1.V.DefinitionEncoding == format.BitPacked
-	switch {
-	case legacy && len(data) < (h.values+7)/8:
-		return nil, nil, errShortPage
-	case legacy:
-		levels, data = data[:(h.values+7)/8], data[(h.values+7)/8:]
-	case h.Type == format.DataPage:
-		if levels, data, err = cutPrefixed(data); err != nil {
+	encoding, runs := h.V1.V.DefinitionEncoding, levels
+	if rest = data; h.Type == format.DataPage && encoding != format.BitPacked {
+		if runs, rest, err = cutPrefixed(data); err != nil {
 			return nil, nil, err
 		}
 	}
-	if !legacy && isRunOfOnes(levels, h.values) {
-		return nil, data, nil
+	if isRunOfOnes(runs, h.values) {
+		return nil, rest, nil
 	}
+	if valid, err = d.validRows(rows); err != nil {
+		return nil, nil, err
+	}
+	valid = valid[row:][:h.values]
+	rest, err = d.decodeLevels(valid, 1, h, encoding, levels, data)
+	return valid, rest, err
+}
+
+// validRows gives d.valid, which starts with no NULLs.
+func (d *chunkDecoder) validRows(rows int64) (_ []byte, err error) {
 	if d.valid == nil {
 		if d.valid, err = d.r.Alloc(rows); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		fill(d.valid.Bytes(), 1)
 	}
-	valid = d.valid.Bytes()[row:][:h.values]
-	if !legacy {
-		return valid, data, d.flags(valid, levels)
-	}
-	for i := range valid {
-		valid[i] = levels[i/8] >> (7 - i%8) & 1
-	}
-	return valid, data, nil
+	return d.valid.Bytes(), nil
 }
 
 // flags decodes runs of single bits.

@@ -79,8 +79,8 @@ func readDamaged(t *testing.T, pool *memory.Pool, folder, content string) (faile
 }
 
 func TestDamageAnywhereGivesAClearErrorOrRows(t *testing.T) {
-	samples, _ := filepath.Glob("testdata/samples/*.parquet")
-	trials := 45
+	samples, _ := filepath.Glob("testdata/*/*.parquet")
+	trials := 36
 	if os.Getenv("GQE_FULL") != "" {
 		trials = 1000
 	}
@@ -121,8 +121,8 @@ func TestAFileCopiedAsTextFails(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, name := range []string{"duckdb-v1", "pyarrow-deltas", "pyarrow-empty"} {
-		f.Add(readFile(f, "testdata/samples/"+name+".parquet"))
+	for _, name := range []string{"samples/duckdb-v1", "samples/pyarrow-deltas", "samples/pyarrow-empty", "nested/v1", "nested/v2"} {
+		f.Add(readFile(f, "testdata/"+name+".parquet"))
 	}
 	f.Fuzz(func(t *testing.T, content string) { readDamaged(t, sourcetest.Pool(t, 64<<20), t.TempDir(), content) })
 }

@@ -38,6 +38,8 @@ type chunk struct {
 	start, size int64
 	codec       format.CompressionCodec
 	declared    catalog.Declared
+	expanded    int64       // its size when decompressed
+	leaves      []leafChunk // of a nested column, all of which start and size span
 }
 
 func openFile(path string) (*file, error) {
@@ -134,7 +136,7 @@ func (f *file) parseFooter(footer []byte) (err error) {
 		f.groups = append(f.groups, group{g.NumRows, make([]chunk, len(f.columns))})
 		for k := range f.columns {
 			if c := &f.columns[k]; c.readable() && g.NumRows > 0 {
-				if f.groups[i].chunks[k], err = f.chunkOf(c, &g.Columns[c.leaf], g.NumRows); err != nil {
+				if f.groups[i].chunks[k], err = f.chunksOf(c, g.Columns[c.leaf:], g.NumRows); err != nil {
 					return fmt.Errorf("column %q of row group %d %w", c.Name, i, err)
 				}
 			}
@@ -145,6 +147,31 @@ func (f *file) parseFooter(footer []byte) (err error) {
 		return fmt.Errorf("it has %d rows, but its row groups have %d", meta.NumRows, rows)
 	}
 	return nil
+}
+
+// chunksOf describes a column whose chunks come first in these.
+func (f *file) chunksOf(c *column, in []columnChunk, rows int64) (chunk, error) {
+	if c.shape == nil {
+		return f.chunkOf(c, &in[0], rows)
+	}
+	out, end := chunk{start: f.dataEnd, leaves: make([]leafChunk, len(c.leaves))}, int64(0)
+	for i, of := range c.leaves {
+		l := &out.leaves[i]
+		if l.entries = rows; of.repeats > 0 {
+			l.entries = min(max(in[i].Metadata.V.NumValues, rows), maxGroupRows)
+		}
+		var err error
+		if l.chunk, err = f.chunkOf(&of.column, &in[i], l.entries); err != nil {
+			return chunk{}, err
+		}
+		if !of.readable() {
+			c.refuse(of.Reason)
+			return chunk{}, nil
+		}
+		out.start, end = min(out.start, l.start), max(end, l.start+l.size)
+	}
+	out.size, out.declared = end-out.start, c.declareNested(out.leaves)
+	return out, nil
 }
 
 // chunkOf makes c Opaque if the chunk is of a kind that cannot be read.
@@ -162,7 +189,7 @@ func (f *file) chunkOf(c *column, in *columnChunk, rows int64) (chunk, error) {
 	case m.NumValues != rows:
 		return chunk{}, fmt.Errorf("has %d values for %d rows", m.NumValues, rows)
 	}
-	out := chunk{start: m.DataPageOffset, size: m.CompressedSize, codec: m.Codec, declared: c.declare(m)}
+	out := chunk{start: m.DataPageOffset, size: m.CompressedSize, codec: m.Codec, declared: c.declare(m), expanded: m.UncompressedSize}
 	if at := m.DictionaryPageOffset.V; at > 0 && at < out.start {
 		out.start = at
 	}

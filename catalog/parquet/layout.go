@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"math/big"
 	"unsafe"
 
 	"github.com/gqe/gqe/catalog/internal/recode"
@@ -113,6 +114,38 @@ func bigEndian(width int) layout {
 		}
 		return nil
 	}, pipeline.BigEndian}
+}
+
+// anyBigEndian is the layout of decimals in a BYTE_ARRAY. Having no width, it converts one value at a time.
+var anyBigEndian = layout{storage: memory.I128, convert: func(out, in []byte) error {
+	var ok bool
+	if viewAs[wide.Int](out)[0], ok = decimalOf(in); !ok {
+		return errOutOfRange
+	}
+	return nil
+}}
+
+// maxStoredPrecision is the most digits of a decimal that is read at all.
+const maxStoredPrecision = 1000
+
+// wideDecimals is the layout that rounds decimals of any length to doubles. A width of 0 is as in anyBigEndian.
+func wideDecimals(width, scale int) layout {
+	unit := new(big.Float).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil))
+	value := func(b []byte) (float64, bool) {
+		n := new(big.Int).SetBytes(b)
+		if len(b) > 0 && b[0] >= 0x80 {
+			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+		}
+		v, _ := new(big.Float).SetPrec(53).Quo(new(big.Float).SetInt(n), unit).Float64()
+		return v, true
+	}
+	if width > 0 {
+		return each(width, memory.F64, value)
+	}
+	return layout{storage: memory.F64, convert: func(out, in []byte) error {
+		viewAs[float64](out)[0], _ = value(in)
+		return nil
+	}}
 }
 
 // decimalOf reads a big-endian two's-complement integer, and reports whether it fits.

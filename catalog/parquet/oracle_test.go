@@ -13,6 +13,7 @@ import (
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/sourcetest"
+	"github.com/gqe/gqe/functions/packed"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 )
@@ -41,24 +42,49 @@ func mustOpen(t *testing.T, stream bool, paths ...string) *catalog.Table {
 func describe(t *testing.T, table *catalog.Table, field int) (string, error) {
 	f, digest := table.Fields()[field], sha256.New()
 	values, err := sourcetest.Scan(t, table, field)
-	if err != nil && f.Type.Kind != plan.Opaque {
+	if err != nil {
 		return "", err
 	}
 	for _, v := range values {
-		text := v.Int.String()
-		switch {
-		case v.Null:
-			text = "null"
-		case f.Type.HeldAsBytes():
-			text = fmt.Sprintf("%x", v.Str)
-		case math.IsNaN(v.Float):
-			text = "nan"
-		case f.Type.IsFloat():
-			text = fmt.Sprintf("%016x", math.Float64bits(v.Float))
-		}
-		digest.Write([]byte(text + "\n"))
+		digest.Write([]byte(spellValue(f.Type, v) + "\n"))
 	}
-	return fmt.Sprintf("%s\t%s\t%d\t%x", f.Name, f.Type, len(values), digest.Sum(nil)[:6]), nil
+	return fmt.Sprintf("%s\t%s\t%d\t%x", f.Name, spellType(f.Type), len(values), digest.Sum(nil)[:6]), nil
+}
+
+func spellType(t plan.Type) string {
+	switch t.Kind {
+	case plan.List:
+		return spellType(t.Element()) + "[]"
+	case plan.Map:
+		return spellType(t.Element()) + "{}"
+	case plan.Struct:
+		var members []string
+		for _, m := range t.Members() {
+			members = append(members, m.Name+" "+spellType(m.Type))
+		}
+		return "(" + strings.Join(members, ", ") + ")"
+	}
+	return t.String()
+}
+
+func spellValue(t plan.Type, v plan.Value) string {
+	switch {
+	case v.Null:
+		return "null"
+	case t.IsNested():
+		var parts []string
+		for of, part := range packed.Parts(t, v.Str) {
+			parts = append(parts, spellValue(of, part))
+		}
+		return "[" + strings.Join(parts, ",") + "]"
+	case t.HeldAsBytes():
+		return fmt.Sprintf("%x", v.Str)
+	case math.IsNaN(v.Float):
+		return "nan"
+	case t.IsFloat():
+		return fmt.Sprintf("%016x", math.Float64bits(v.Float))
+	}
+	return v.Int.String()
 }
 
 // refusal is how the reading of a column is expected to fail.
@@ -111,6 +137,7 @@ func readFile(t testing.TB, path string) string {
 
 func TestFilesFromPyarrowAndDuckDB(t *testing.T) {
 	compare(t, "testdata/samples", readFile(t, "testdata/samples.tsv"), nil)
+	compare(t, "testdata/nested", readFile(t, "testdata/nested.tsv"), nil)
 }
 
 // oracle runs testdata/oracle.py, or skips the test if there is no Python with pyarrow and DuckDB.
@@ -137,6 +164,9 @@ func TestLargerFilesFromPyarrowAndDuckDB(t *testing.T) {
 	folder := t.TempDir()
 	oracle(t, "write", folder, "30000")
 	compare(t, folder, oracle(t, "describe", "duckdb", folder), nil)
+	folder = t.TempDir()
+	oracle(t, "write-nested", folder, "10000")
+	compare(t, folder, oracle(t, "describe", "pyarrow", folder), nil)
 }
 
 func TestPyarrowAndDuckDBReadWhatIsWritten(t *testing.T) {

@@ -143,10 +143,9 @@ func TestADeviceDecodesLargerFiles(t *testing.T) {
 }
 
 func TestADeviceDecodesTheFormatsOwnFiles(t *testing.T) {
-	paths, _ := filepath.Glob(filepath.Join(conformance(t), "*.parquet"))
-	c := openCard(t)
-	for _, path := range paths {
-		c.check(path, maxPartRows)
+	folder, c := conformance(t), openCard(t)
+	for _, file := range conformanceFiles(t) {
+		c.check(filepath.Join(folder, file), maxPartRows)
 	}
 	c.mostly(60)
 }

@@ -16,7 +16,11 @@ const (
 	headerGuess   = 1 << 10  // bytes that nearly every page header fits
 	maxHeaderSize = 16 << 20 // a header may hold two whole strings as statistics
 	maxReadAhead  = 8 << 20
+	// A page may expand to this even if the footer says less of its whole chunk, since not every writer counts well.
+	harmlessPageSize = 16 << 20
 )
+
+var errStrayDictionary = errors.New("a dictionary page is out of place")
 
 // pageReader finds, checks and decompresses the pages of one column chunk.
 type pageReader struct {
@@ -80,6 +84,9 @@ func (p *pageReader) header(offset int64) (page, error) {
 		n, err := unmarshal(b, &h.pageHeader)
 		if err == nil {
 			h.offset = offset + int64(n)
+			if int64(h.UncompressedSize) > max(p.chunk.expanded, harmlessPageSize) {
+				return h, fmt.Errorf("the page at byte %d claims %d bytes, of %d in its chunk", h.offset, h.UncompressedSize, p.chunk.expanded)
+			}
 			return h, h.complete()
 		}
 		if int64(len(b)) < size || size >= maxHeaderSize {
@@ -137,7 +144,7 @@ func (p *pageReader) list(ctx context.Context, from, to, rows int64) (pageList, 
 		offset = h.offset + int64(h.CompressedSize)
 		if h.Type == format.DictionaryPage {
 			if l.dictionary != nil || row > 0 {
-				return l, errors.New("a dictionary page is out of place")
+				return l, errStrayDictionary
 			}
 			l.dictionary = new(h)
 			continue
@@ -162,28 +169,34 @@ func (h *page) verify(stored []byte) error {
 	return nil
 }
 
-// body gives a page's bytes, decompressed and valid until the next call. Only a version 2 page has its levels apart.
+// body is sections, for a flat column.
 func (p *pageReader) body(h *page) (levels, data []byte, err error) {
-	if data, err = p.bytesAt(h.offset, int64(h.CompressedSize)); err != nil {
-		return nil, nil, err
+	_, levels, data, err = p.sections(h)
+	return levels, data, err
+}
+
+// sections gives a page's bytes, decompressed and valid until the next call. Only a version 2 page has its levels apart.
+func (p *pageReader) sections(h *page) (repetitions, definitions, data []byte, err error) {
+	if data, err = p.bytesAt(h.offset, int64(h.CompressedSize)); err == nil {
+		err = h.verify(data)
 	}
-	if err := h.verify(data); err != nil {
-		return nil, nil, err
+	if err != nil {
+		return nil, nil, nil, err
 	}
 	size, compressed := int(h.UncompressedSize), p.chunk.codec != format.Uncompressed && h.compressed()
 	if v2 := h.V2.V; h.Type == format.DataPageV2 {
 		end := int(v2.RepetitionBytes + v2.DefinitionBytes)
-		levels, data, size = data[v2.RepetitionBytes:end], data[end:], size-end
+		repetitions, definitions, data, size = data[:v2.RepetitionBytes], data[v2.RepetitionBytes:end], data[end:], size-end
 	}
 	if !compressed {
-		return levels, data, nil
+		return repetitions, definitions, data, nil
 	}
 	if size == 0 {
-		return levels, data[:0], nil
+		return repetitions, definitions, data[:0], nil
 	}
 	out, err := p.expanded.resize(size, 0)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
-	return levels, out, decompress(p.chunk.codec, out, data)
+	return repetitions, definitions, out, decompress(p.chunk.codec, out, data)
 }

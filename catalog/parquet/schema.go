@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -18,7 +17,10 @@ type column struct {
 	leaf     int // its place among a row group's chunks
 	physical format.Type
 	optional bool
-	layout   // of the values, unless they are a BYTE_ARRAY
+	layout   // of the values, unless they are held as bytes: then it has only a fixed length, if any
+
+	shape  *shape // nil unless it is a list, struct or map
+	leaves []leafColumn
 }
 
 func (c *column) readable() bool { return c.Type.Kind != plan.Opaque }
@@ -30,7 +32,7 @@ func columnsOf(schema []format.SchemaElement) (columns []column, leaves int, err
 	if len(schema) == 0 {
 		return nil, 0, errors.New("it has no schema")
 	}
-	taken, rest := map[string]bool{}, schema[1:]
+	taken, rest := names{}, schema[1:]
 	for range schema[0].NumChildren.V {
 		c, subtree := column{leaf: leaves}, rest
 		for pending := 1; pending > 0; rest = rest[1:] {
@@ -41,31 +43,22 @@ func columnsOf(schema []format.SchemaElement) (columns []column, leaves int, err
 				leaves++
 			}
 		}
-		c.describe(&subtree[0])
-		// As in DuckDB, a column with no name is called after its place, and a name that repeats gets a number.
-		name := cmp.Or(subtree[0].Name, fmt.Sprint("C", len(columns)))
-		c.Name = name
-		for n := 1; taken[strings.ToLower(c.Name)]; n++ {
-			c.Name = fmt.Sprintf("%s_%d", name, n)
+		if e := &subtree[0]; isGroup(e) || isRepeated(e) {
+			c.describeNested(subtree)
+		} else {
+			c.describeFlat(e)
 		}
-		taken[strings.ToLower(c.Name)] = true
+		c.Name = taken.add(subtree[0].Name)
 		columns = append(columns, c)
 	}
 	return columns, leaves, nil
 }
 
-func (c *column) describe(e *format.SchemaElement) {
+func (c *column) describeFlat(e *format.SchemaElement) {
 	c.physical, c.optional = e.Type.V, e.RepetitionType.V == format.Optional
 	logical := logicalType(e)
 	_, isNullType := logical.(*format.NullType)
-	nested := e.NumChildren.V > 0 || !e.Type.Valid
 	switch {
-	case e.RepetitionType.V == format.Repeated:
-		c.refuse("it is a LIST")
-	case nested && logical == nil:
-		c.refuse("it is a STRUCT")
-	case nested:
-		c.refuse("it is a " + logical.String())
 	case e.ConvertedType.Valid && e.ConvertedType.V == deprecated.Interval && e.TypeLength.V == 12:
 		c.Type, c.layout = plan.Of(plan.Interval), intervals
 	case isNullType && c.physical == format.Int32:
@@ -112,7 +105,6 @@ type reading struct {
 var plainReadings = []reading{
 	{format.Boolean, plan.Bool, bytesAsIs}, {format.Int32, plan.Int32, int32s}, {format.Int64, plan.Int64, int64s},
 	{format.Int96, plan.Timestamp, int96s}, {format.Float, plan.Float32, float32s}, {format.Double, plan.Float64, float64s},
-	{format.ByteArray, plan.Blob, layout{}},
 }
 
 var integerReadings = map[format.IntType]reading{
@@ -131,15 +123,18 @@ func (c *column) describeLeaf(logical format.LogicalTypeValue, length int) {
 	var r reading
 	switch t := logical.(type) {
 	case nil, *format.NullType:
+		r = c.asBytes(plan.Blob, length)
 		for _, plain := range plainReadings {
 			if plain.physical == c.physical {
 				r = plain
 			}
 		}
 	case *format.StringType, *format.EnumType:
-		r = reading{format.ByteArray, plan.String, layout{}}
+		r = c.asBytes(plan.String, length)
 	case *format.JsonType:
-		r = reading{format.ByteArray, plan.JSON, layout{}}
+		r = c.asBytes(plan.JSON, length)
+	case *format.BsonType, *format.GeometryType, *format.GeographyType:
+		r = c.asBytes(plan.Blob, length)
 	case *format.UUIDType:
 		if length == 16 {
 			r = reading{format.FixedLenByteArray, plan.UUID, uuids}
@@ -179,6 +174,13 @@ func (c *column) describeLeaf(logical format.LogicalTypeValue, length int) {
 	}
 }
 
+func (c *column) asBytes(kind plan.Kind, length int) reading {
+	if c.physical == format.FixedLenByteArray && length > 0 {
+		return reading{c.physical, kind, layout{width: length}}
+	}
+	return reading{format.ByteArray, kind, layout{}}
+}
+
 func inUnit(kind plan.Kind, unit format.TimeUnit) reading {
 	switch unit.Value.(type) {
 	case *format.MilliSeconds:
@@ -192,8 +194,15 @@ func inUnit(kind plan.Kind, unit format.TimeUnit) reading {
 }
 
 func (c *column) describeDecimal(t *format.DecimalType, length int) bool {
-	if t.Precision < 1 || t.Precision > plan.MaxPrecision || t.Scale < 0 || t.Scale > t.Precision {
+	if t.Precision < 1 || t.Precision > maxStoredPrecision || t.Scale < 0 || t.Scale > t.Precision {
 		return false
+	}
+	if t.Precision > plan.MaxPrecision { // a DOUBLE, as in DuckDB
+		if c.physical == format.ByteArray {
+			length = 0
+		}
+		c.Type, c.layout = plan.Of(plan.Float64), wideDecimals(length, int(t.Scale))
+		return c.physical == format.ByteArray || c.physical == format.FixedLenByteArray && length > 0
 	}
 	c.Type = plan.DecimalOf(int(t.Precision), int(t.Scale))
 	switch c.physical {
@@ -205,6 +214,7 @@ func (c *column) describeDecimal(t *format.DecimalType, length int) bool {
 		c.layout = bigEndian(length)
 		return 0 < length && length <= 64
 	default:
+		c.layout = anyBigEndian
 		return c.physical == format.ByteArray
 	}
 	return true

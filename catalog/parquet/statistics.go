@@ -19,7 +19,7 @@ func (c *column) declare(m *chunkMetadata) catalog.Declared {
 	}
 	if c.Type.HeldAsBytes() {
 		// Dictionary codes hide how long the strings are, except for the two at the ends.
-		d.Bytes = max(min(m.UncompressedSize, 1<<40), m.NumValues*int64(min(max(len(s.Min), len(s.Max), 8), 1<<16)))
+		d.Bytes = max(min(m.UncompressedSize, 1<<40), m.NumValues*int64(min(max(len(s.Min), len(s.Max), c.width, 8), 1<<16)))
 	}
 	if !c.Type.HeldAsInteger() || c.width == 0 || c.physical == format.Int96 || c.Type.Kind == plan.Interval {
 		return d
@@ -32,6 +32,16 @@ func (c *column) declare(m *chunkMetadata) catalog.Declared {
 	d.Range.Lo, okLo = c.integer(lo)
 	d.Range.Hi, okHi = c.integer(hi)
 	d.HasRange = okLo && okHi && !d.Range.Hi.Less(d.Range.Lo)
+	return d
+}
+
+// declareNested estimates the packed values: each entry has its value, a tag, and its share of the brackets.
+func (c *column) declareNested(chunks []leafChunk) catalog.Declared {
+	d := catalog.Declared{NoNulls: !c.optional}
+	for i, of := range c.leaves {
+		l := &chunks[i]
+		d.Bytes = min(d.Bytes+max(l.declared.Bytes, l.entries*int64(min(max(of.width, 1), 1<<16)))+3*l.entries, 1<<40)
+	}
 	return d
 }
 

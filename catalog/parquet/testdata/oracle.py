@@ -1,14 +1,16 @@
 """Writes Parquet files with pyarrow and DuckDB, and says what those two read from any file.
 
     oracle.py write DIR ROWS            one table of many types, written in many ways
-    oracle.py describe READER DIR       a line for each column of each file in DIR; READER is duckdb or pyarrow
+    oracle.py write-nested DIR ROWS     the same for lists, structs and maps
+    oracle.py describe READER DIR       a line for each column of each file below DIR; READER is duckdb or pyarrow
     oracle.py text FILE                 a line for each value, column by column, as DuckDB casts it to text
 
 A line is the file, the column, its type, the rows and a digest of the values, with tabs between. oracle_test.go prints
 the same lines from what gqe reads. To make the files here again:
 
     oracle.py write samples 60 && oracle.py describe duckdb samples > samples.tsv
-    oracle.py describe duckdb $GQE_CONFORMANCE/parquet | grep -v ^int96_from_spark > conformance.tsv
+    oracle.py write-nested nested 40 && oracle.py describe pyarrow nested > nested.tsv
+    oracle.py describe pyarrow $GQE_CONFORMANCE/parquet > conformance.tsv
 """
 
 import hashlib
@@ -18,6 +20,7 @@ import struct
 import sys
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -42,10 +45,14 @@ TYPE_NAMES = {
     "double": "DOUBLE",
     "string": "VARCHAR",
     "binary": "BLOB",
+    "large_string": "VARCHAR",
     "extension<arrow.json>": "JSON",
     "extension<arrow.uuid>": "UUID",
     "date32[day]": "DATE",
 }
+
+# conformance_test.go has the values of these: pyarrow's nanoseconds overflow in one, and the other holds gigabytes.
+OTHERWISE_CHECKED = ("int96_from_spark.parquet", "large_string_map.brotli.parquet")
 
 
 def sample_table(rows: int) -> pa.Table:
@@ -116,13 +123,82 @@ def write(folder: Path, rows: int) -> None:
         db.execute(f"copy ({query}) to '{folder}/duckdb-v2.parquet' (parquet_version v2, compression zstd)")
 
 
-def spell(column: pa.ChunkedArray) -> tuple[str, list[Any]]:
+def write_nested(folder: Path, rows: int) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    rng = random.Random(rows)
+
+    def value(field: pa.Field) -> Any:
+        kind = field.type
+        if field.nullable and rng.random() < 0.15:
+            return None
+        if pa.types.is_map(kind):
+            return [(f"k{i}", value(kind.item_field)) for i in range(rng.randrange(4))]
+        if pa.types.is_list(kind):
+            return [value(kind.value_field) for _ in range(rng.choice([0, 1, 2, 5]))]
+        if pa.types.is_struct(kind):
+            return {member.name: value(member) for member in kind}
+        if pa.types.is_decimal(kind):
+            return Decimal(f"{rng.randrange(1 - 10**kind.precision, 10**kind.precision)}e-{kind.scale}")
+        if pa.types.is_fixed_size_binary(kind):
+            return bytes(rng.choices(range(3), k=kind.byte_width))
+        if pa.types.is_string(kind):
+            return rng.choice(["", "\0\1", "日本", f"word {rng.getrandbits(9)}"])
+        return rng.random() < 0.5 if pa.types.is_boolean(kind) else rng.randrange(-(2**20), 2**20)
+
+    def required(name: str, kind: pa.DataType) -> pa.Field:
+        return pa.field(name, kind, nullable=False)
+
+    point = pa.struct([required("x", pa.float64()), ("on", pa.bool_()), ("at", pa.timestamp("ms")), ("id", pa.binary(3))])
+    fields = [
+        pa.field("numbers", pa.list_(pa.int64())),
+        pa.field("words", pa.list_(pa.list_(pa.string()))),
+        required("full", pa.list_(required("element", pa.int32()))),
+        pa.field("point", point),
+        pa.field("deep", pa.map_(pa.string(), pa.struct([("path", pa.list_(point)), ("cost", pa.decimal128(25, 3))]))),
+        pa.field("code", pa.binary(5)),
+        pa.field("vast", pa.decimal256(60, 10)),
+    ]
+    table = pa.table([pa.array([value(f) for _ in range(rows)], f.type) for f in fields], pa.schema(fields))
+    pages = {"data_page_size": rows, "write_batch_size": rows // 4, "store_schema": False}
+    encodings = {"numbers.list.element": "DELTA_BINARY_PACKED", "point.id": "BYTE_STREAM_SPLIT", "code": "DELTA_BYTE_ARRAY"}
+    pq.write_table(table, folder / "v1.parquet", dictionary_pagesize_limit=rows * 2, row_group_size=rows * 2 // 3, **pages)
+    pq.write_table(table, folder / "v2.parquet", data_page_version="2.0", use_dictionary=False, column_encoding=encodings, **pages)
+    with duckdb.connect() as db:
+        db.from_arrow(table.drop_columns("vast")).write_parquet(str(folder / "duckdb.parquet"))
+
+
+def spell_nested(column: pa.Array) -> tuple[str, list[Any]]:
+    kind = column.type
+
+    def parts(values: pa.Array) -> tuple[str, list[str]]:
+        name, spelled = spell(values)
+        zero = {struct.pack(">d", -0.0).hex(): "0" * 16}  # a nested value has one zero
+        return name, ["null" if v is None else zero.get(v, str(v)) for v in spelled]
+
+    if pa.types.is_struct(kind):
+        members = [parts(member) for member in column.flatten()]
+        name = "(" + ", ".join(f"{field.name} {of}" for field, (of, _) in zip(kind, members, strict=True)) + ")"
+        rows = [list(row) for row in zip(*(values for _, values in members), strict=True)]
+    else:
+        (name, elements), offsets = parts(column.values), column.offsets.to_pylist()
+        name += "{}" if pa.types.is_map(kind) else "[]"
+        rows = [elements[start:end] for start, end in pairwise(offsets)]
+    return name, [f"[{','.join(row)}]" if ok else None for row, ok in zip(rows, column.is_valid().to_pylist(), strict=True)]
+
+
+def spell(column: pa.Array) -> tuple[str, list[Any]]:
     """Gives gqe's name for a column's type, and values that print as gqe holds them."""
     kind = column.type
 
-    def each(values: pa.ChunkedArray, convert: Callable[[Any], Any]) -> list[Any]:
+    def each(values: pa.Array, convert: Callable[[Any], Any]) -> list[Any]:
         return [None if v is None else convert(v) for v in values.to_pylist()]
 
+    if pa.types.is_nested(kind):
+        return spell_nested(column)
+    if pa.types.is_fixed_size_binary(kind):
+        return spell(column.cast(pa.binary()))
+    if pa.types.is_decimal(kind) and kind.precision > 38:
+        return spell(pa.array(each(column, float), pa.float64()))
     if pa.types.is_decimal(kind):
         return f"DECIMAL({kind.precision},{kind.scale})", each(column, lambda v: int(f"{v:.{kind.scale}f}".replace(".", "")))
     if pa.types.is_timestamp(kind):
@@ -133,24 +209,19 @@ def spell(column: pa.ChunkedArray) -> tuple[str, list[Any]]:
         return "TIME", each(column.cast(pa.time64("us"), safe=False).cast(pa.int64()), int)
     if pa.types.is_interval(kind):
         return "INTERVAL", each(column, lambda v: (v.nanoseconds // 1000 << 64) + (v.days << 32) + v.months)
-    name = TYPE_NAMES.get(str(kind), "UNSUPPORTED")
+    name = TYPE_NAMES[str(kind)]
     if name == "UUID":
         return name, each(column, lambda v: v.int - 2**127)
     if name in ("VARCHAR", "JSON", "BLOB"):
         return name, each(column.cast(pa.binary()), bytes.hex)
     if name in ("FLOAT", "DOUBLE"):
         return name, each(column, lambda v: "nan" if math.isnan(v) else struct.pack(">d", v).hex())
-    if name == "UNSUPPORTED":
-        return name, []
     return name, each(column.cast(pa.int32()) if name == "DATE" else column, int)
 
 
 def read_with_duckdb(db: duckdb.DuckDBPyConnection, path: Path) -> pa.Table:
-    """Puts an empty list in place of each nested value, since one of the format's files has gigabytes of them."""
     file = db.read_parquet(str(path))
-    columns = zip(file.columns, file.types, strict=True)
-    nested = ("list", "struct", "map")
-    table = file.project(", ".join(f'{"[]" if kind.id in nested else ""} "{name}"' for name, kind in columns)).to_arrow_table()
+    table = file.to_arrow_table()
     # DuckDB gives these two to Arrow as text.
     for i, kind in enumerate(map(str, file.types)):
         if kind == "UUID":
@@ -163,22 +234,29 @@ def read_with_duckdb(db: duckdb.DuckDBPyConnection, path: Path) -> pa.Table:
 
 def describe(reader: str, folder: Path) -> Iterator[str]:
     db = duckdb.connect()
-    for path in sorted(folder.glob("*.parquet")):
+    for path in sorted(folder.rglob("*.parquet")):
+        file = path.relative_to(folder)
+        if file.name in OTHERWISE_CHECKED:
+            continue
         try:
             table = pq.read_table(path) if reader == "pyarrow" else read_with_duckdb(db, path)
-        except duckdb.Error as error:
-            print(f"DuckDB cannot read {path.name}, so pyarrow does: {error}", file=sys.stderr)
-            table = pq.read_table(path)
+        except pa.ArrowInvalid as error:
+            print(f"pyarrow cannot read {file}, so DuckDB does: {error}", file=sys.stderr)
+            table = read_with_duckdb(db, path)
         for name, column in zip(table.column_names, table.columns, strict=True):
-            kind, values = spell(column)
+            kind, values = spell(column.combine_chunks())
+            if file.name == "nested_structs.rust.parquet":  # its timestamps have only the old annotation: no zone in DuckDB
+                kind = kind.replace(" WITH TIME ZONE", "")
             text = "".join(f"{'null' if v is None else v}\n" for v in values)
-            yield f"{path.name}\t{name}\t{kind}\t{len(values)}\t{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+            yield f"{file}\t{name}\t{kind}\t{len(values)}\t{hashlib.sha256(text.encode()).hexdigest()[:12]}"
 
 
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["write", folder, rows]:
             write(Path(folder), int(rows))
+        case ["write-nested", folder, rows]:
+            write_nested(Path(folder), int(rows))
         case ["describe", reader, folder]:
             print(*describe(reader, Path(folder)), sep="\n")
         case ["text", path]:
