@@ -1,6 +1,9 @@
 package catalog
 
 import (
+	"slices"
+
+	"github.com/gqe/gqe/catalog/wanted"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
@@ -81,13 +84,22 @@ func (t *Table) verify(part, field int, p *piece) error {
 
 // excluded reports whether a part's statistics show that it has no row within bounds.
 func (t *Table) excluded(part int, bounds []Bound) bool {
-	for _, b := range bounds {
-		d := t.declared(part, b.Field)
-		if d.AllNull || d.HasRange && (d.Range.Hi.Less(b.Range.Lo) || b.Range.Hi.Less(d.Range.Lo)) {
-			return true
-		}
+	return slices.ContainsFunc(bounds, func(b Bound) bool { return !t.declared(part, b.Field).Allows(b.Wanted()) })
+}
+
+// Allows reports whether a row may have one of the values.
+func (d Declared) Allows(values wanted.Set) bool {
+	possible := wanted.NotNull
+	switch {
+	case d.AllNull:
+		return values.Null
+	case d.HasRange:
+		possible = wanted.Integers(d.Range)
+	case d.Values != nil:
+		possible = *d.Values
 	}
-	return false
+	possible.Null = !d.NoNulls
+	return values.Meets(possible)
 }
 
 // rowBytes estimates what a row of a field takes as its source gives it.

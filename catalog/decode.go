@@ -63,31 +63,35 @@ func (s *streamer) newDecoder() *decoder {
 	return d
 }
 
-// extents cuts the parts that are too large for the budget, each into equal shares.
-func (d *decoder) extents(parts []int) (extents []extent, total int64) {
+// extents cuts those that are too large for the budget, each into equal shares.
+func (d *decoder) extents(whole []extent) (extents []extent, total int64) {
 	_, cuts := d.source.(Cutter)
-	for _, part := range parts {
-		rows, step := d.parts[part], d.parts[part]
-		if shares := (rows-1)/d.longest + 1; cuts {
-			step = (rows-1)/shares + 1
+	for _, e := range whole {
+		step := e.rows
+		if shares := (e.rows-1)/d.longest + 1; cuts {
+			step = (e.rows-1)/shares + 1
 		}
-		for from := int64(0); from < rows; from += step {
-			extents = append(extents, extent{part, span{from, min(step, rows-from)}})
+		for from := int64(0); from < e.rows; from += step {
+			extents = append(extents, extent{e.part, span{e.first + from, min(step, e.rows-from)}})
 		}
-		total += rows
+		total += e.rows
 	}
 	return extents, total
 }
 
 // decode reads parts from the source, as batches.
 func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
+	sifted, err := s.sift(ctx, parts)
+	if err != nil || len(sifted) == 0 {
+		return err
+	}
 	d := s.newDecoder()
 	defer func() {
 		for k := range d.columns {
 			d.columns[k].vocabulary.release()
 		}
 	}()
-	extents, total := d.extents(parts)
+	extents, total := d.extents(sifted)
 	meter := s.newMeter(s.name, total)
 	defer meter.finish()
 	counted := func(rows span, columns []*memory.Column) error {

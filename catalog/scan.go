@@ -4,14 +4,24 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gqe/gqe/catalog/wanted"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 )
 
 // Bound says that the consumer wants only rows whose field is not NULL and lies in Range. A scan may still emit others.
 type Bound struct {
-	Field int
-	Range wide.Range
+	Field  int
+	Range  wide.Range
+	Values *wanted.Set // if set, stands in for Range, and may have NULL
+}
+
+// Wanted is the values that b lets through.
+func (b Bound) Wanted() wanted.Set {
+	if b.Values != nil {
+		return *b.Values
+	}
+	return wanted.Integers(b.Range)
 }
 
 // ScanRequest says what a scan reads and where its batches must lie.

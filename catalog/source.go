@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 
+	"github.com/gqe/gqe/catalog/wanted"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
@@ -62,6 +63,7 @@ type Declarer interface {
 type Declared struct {
 	Range    wide.Range // bounds the values that are not NULL, if HasRange
 	HasRange bool
+	Values   *wanted.Set // if set, has all the floats or strings; only pruning relies on it
 	NoNulls  bool
 	AllNull  bool
 	Distinct int64 // an estimate; 0 if unknown

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/catalog/wanted"
 	"github.com/gqe/gqe/internal/fault"
-	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 )
@@ -23,13 +23,8 @@ func (r *Runner) scan(n *plan.Scan, conds []*plan.Expr, next sink) error {
 		return fault.New(fault.Internal, "internal error: cannot scan a %T", n.Table)
 	}
 	request := catalog.ScanRequest{Fields: n.Fields, Space: r.Device, Few: next.wants > 0}
-	bound := func(id plan.ColumnID, within wide.Range) {
-		request.Bounds = append(request.Bounds, catalog.Bound{Field: n.Fields[position(n.Cols, id)], Range: within})
-	}
-	for _, e := range conds {
-		if id, within := boundOf(e); id != 0 {
-			bound(id, within)
-		}
+	for id, values := range wanted.By(conds...) {
+		request.Bounds = append(request.Bounds, catalog.Bound{Field: n.Fields[position(n.Cols, id)], Values: &values})
 	}
 	var filters []scanFilter
 	for _, kf := range n.KeyFilters {
@@ -41,7 +36,7 @@ func (r *Runner) scan(n *plan.Scan, conds []*plan.Expr, next sink) error {
 			continue
 		}
 		if filters = append(filters, scanFilter{kf.Column, keys}); !keys.hashed {
-			bound(kf.Column, keys.Keys)
+			request.Bounds = append(request.Bounds, catalog.Bound{Field: n.Fields[position(n.Cols, kf.Column)], Range: keys.Keys})
 		}
 	}
 
@@ -79,45 +74,4 @@ func readsText(e *plan.Expr, n *plan.Scan, batch *memory.Batch) (reads bool) {
 		return !reads
 	})
 	return reads
-}
-
-// boundOf is the column, or 0, that e confines to a range by comparing it with constants.
-func boundOf(e *plan.Expr) (plan.ColumnID, wide.Range) {
-	if e.Kind != plan.ExprCall || len(e.Args) < 2 {
-		return 0, wide.Range{}
-	}
-	op, column, constants := e.Name, e.Args[0], e.Args[1:]
-	if mirrored, ok := mirror[op]; ok && column.Kind == plan.ExprLiteral {
-		op, column, constants = mirrored, e.Args[1], e.Args[:1]
-	}
-	if column.Kind != plan.ExprColumn || !column.Type.HeldAsInteger() {
-		return 0, wide.Range{}
-	}
-	within := wide.Point(constants[0].Value.Int)
-	for _, c := range constants {
-		if c.Kind != plan.ExprLiteral || c.Value.Null {
-			return 0, wide.Range{}
-		}
-		within = within.Union(wide.Point(c.Value.Int))
-	}
-	one := wide.From(1)
-	switch {
-	case op == plan.OpEq || op == plan.OpIn:
-	case op == plan.OpLe:
-		within.Lo = wide.Min
-	case op == plan.OpGe:
-		within.Hi = wide.Max
-	case op == plan.OpLt && within.Hi != wide.Min:
-		within = wide.Range{Lo: wide.Min, Hi: within.Hi.Sub(one)}
-	case op == plan.OpGt && within.Lo != wide.Max:
-		within = wide.Range{Lo: within.Lo.Add(one), Hi: wide.Max}
-	default:
-		return 0, wide.Range{}
-	}
-	return column.Column, within
-}
-
-// mirror gives the comparison that holds with the arguments swapped.
-var mirror = map[string]string{
-	plan.OpEq: plan.OpEq, plan.OpLt: plan.OpGt, plan.OpLe: plan.OpGe, plan.OpGt: plan.OpLt, plan.OpGe: plan.OpLe,
 }

@@ -40,6 +40,8 @@ type chunk struct {
 	declared    catalog.Declared
 	expanded    int64       // its size when decompressed
 	leaves      []leafChunk // of a nested column, all of which start and size span
+	trust       trust
+	indexes     indexes
 }
 
 func openFile(path string) (*file, error) {
@@ -136,7 +138,7 @@ func (f *file) parseFooter(footer []byte) (err error) {
 		f.groups = append(f.groups, group{g.NumRows, make([]chunk, len(f.columns))})
 		for k := range f.columns {
 			if c := &f.columns[k]; c.readable() && g.NumRows > 0 {
-				if f.groups[i].chunks[k], err = f.chunksOf(c, g.Columns[c.leaf:], g.NumRows); err != nil {
+				if f.groups[i].chunks[k], err = f.chunksOf(&meta, c, g.Columns[c.leaf:], g.NumRows); err != nil {
 					return fmt.Errorf("column %q of row group %d %w", c.Name, i, err)
 				}
 			}
@@ -150,9 +152,9 @@ func (f *file) parseFooter(footer []byte) (err error) {
 }
 
 // chunksOf describes a column whose chunks come first in these.
-func (f *file) chunksOf(c *column, in []columnChunk, rows int64) (chunk, error) {
+func (f *file) chunksOf(meta *fileMetadata, c *column, in []columnChunk, rows int64) (chunk, error) {
 	if c.shape == nil {
-		return f.chunkOf(c, &in[0], rows)
+		return f.chunkOf(meta, c, &in[0], rows)
 	}
 	out, end := chunk{start: f.dataEnd, leaves: make([]leafChunk, len(c.leaves))}, int64(0)
 	for i, of := range c.leaves {
@@ -161,7 +163,7 @@ func (f *file) chunksOf(c *column, in []columnChunk, rows int64) (chunk, error) 
 			l.entries = min(max(in[i].Metadata.V.NumValues, rows), maxGroupRows)
 		}
 		var err error
-		if l.chunk, err = f.chunkOf(&of.column, &in[i], l.entries); err != nil {
+		if l.chunk, err = f.chunkOf(meta, &of.column, &in[i], l.entries); err != nil {
 			return chunk{}, err
 		}
 		if !of.readable() {
@@ -175,7 +177,7 @@ func (f *file) chunksOf(c *column, in []columnChunk, rows int64) (chunk, error) 
 }
 
 // chunkOf makes c Opaque if the chunk is of a kind that cannot be read.
-func (f *file) chunkOf(c *column, in *columnChunk, rows int64) (chunk, error) {
+func (f *file) chunkOf(meta *fileMetadata, c *column, in *columnChunk, rows int64) (chunk, error) {
 	m := &in.Metadata.V
 	switch {
 	case in.Encryption.Valid:
@@ -189,7 +191,9 @@ func (f *file) chunkOf(c *column, in *columnChunk, rows int64) (chunk, error) {
 	case m.NumValues != rows:
 		return chunk{}, fmt.Errorf("has %d values for %d rows", m.NumValues, rows)
 	}
-	out := chunk{start: m.DataPageOffset, size: m.CompressedSize, codec: m.Codec, declared: c.declare(m), expanded: m.UncompressedSize}
+	out := chunk{start: m.DataPageOffset, size: m.CompressedSize, codec: m.Codec, expanded: m.UncompressedSize}
+	out.indexes, out.trust = indexesOf(in), meta.trust(c.leaf, &m.Statistics.V)
+	out.declared = c.declare(m, out.trust)
 	if at := m.DictionaryPageOffset.V; at > 0 && at < out.start {
 		out.start = at
 	}

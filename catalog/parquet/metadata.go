@@ -56,6 +56,7 @@ type chunkMetadata struct {
 	DataPageOffset       int64                         `thrift:"9,required"`
 	DictionaryPageOffset thrift.Null[int64]            `thrift:"11,optional"`
 	Statistics           thrift.Null[statistics]       `thrift:"12,optional"`
+	BloomOffset          int64                         `thrift:"14,optional"`
 }
 
 type statistics struct {
@@ -65,6 +66,7 @@ type statistics struct {
 	Distinct  int64              `thrift:"4,optional"`
 	Max       []byte             `thrift:"5,optional"`
 	Min       []byte             `thrift:"6,optional"`
+	NaNs      thrift.Null[int64] `thrift:"9,optional"`
 }
 
 type pageHeader struct {

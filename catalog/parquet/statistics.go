@@ -1,16 +1,36 @@
 package parquet
 
 import (
+	"bytes"
+	"math"
+
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/catalog/wanted"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 )
 
+// keptBoundBytes is how much of a string's bound is kept in memory.
+const keptBoundBytes = 64
+
+// trust is what a chunk's bounds can be relied on for.
+type trust struct {
+	byteOrder bool // strings were compared by unsigned bytes, which old writers did not do
+	noNaN     bool // bounds leave NaN out, and in SQL it is above them all
+}
+
+func (m *fileMetadata) trust(leaf int, s *statistics) trust {
+	return trust{
+		byteOrder: leaf < len(m.ColumnOrders) && m.ColumnOrders[leaf].TypeDefined.Valid,
+		noNaN:     s.NaNs.Valid && s.NaNs.V == 0 || m.CreatedBy == "gqe", // which writes no bounds for rows with a NaN
+	}
+}
+
 // declare is what a chunk's metadata claims, leaving out what is known to be unreliable.
-func (c *column) declare(m *chunkMetadata) catalog.Declared {
+func (c *column) declare(m *chunkMetadata, t trust) catalog.Declared {
 	s := &m.Statistics.V
 	d := catalog.Declared{
 		NoNulls:  !c.optional || s.Nulls.Valid && s.Nulls.V == 0,
@@ -21,17 +41,11 @@ func (c *column) declare(m *chunkMetadata) catalog.Declared {
 		// Dictionary codes hide how long the strings are, except for the two at the ends.
 		d.Bytes = max(min(m.UncompressedSize, 1<<40), m.NumValues*int64(min(max(len(s.Min), len(s.Max), c.width, 8), 1<<16)))
 	}
-	if !c.Type.HeldAsInteger() || c.width == 0 || c.physical == format.Int96 || c.Type.Kind == plan.Interval {
-		return d
-	}
 	lo, hi := s.Min, s.Max
-	if signed := c.Type.Range().Lo.Hi < 0; lo == nil && hi == nil && signed && c.physical != format.FixedLenByteArray {
+	if signed := c.Type.Range().Lo.Hi < 0 || c.Type.IsFloat(); lo == nil && hi == nil && signed && c.physical != format.FixedLenByteArray {
 		lo, hi = s.LegacyMin, s.LegacyMax
 	}
-	var okLo, okHi bool
-	d.Range.Lo, okLo = c.integer(lo)
-	d.Range.Hi, okHi = c.integer(hi)
-	d.HasRange = okLo && okHi && !d.Range.Hi.Less(d.Range.Lo)
+	c.limit(&d, lo, hi, t)
 	return d
 }
 
@@ -43,6 +57,37 @@ func (c *column) declareNested(chunks []leafChunk) catalog.Declared {
 		d.Bytes = min(d.Bytes+max(l.declared.Bytes, l.entries*int64(min(max(of.width, 1), 1<<16)))+3*l.entries, 1<<40)
 	}
 	return d
+}
+
+// limit adds to d the bounds of a chunk or a page, if they are sound.
+func (c *column) limit(d *catalog.Declared, lo, hi []byte, t trust) {
+	switch {
+	case c.Type.Kind == plan.String || c.Type.Kind == plan.Blob:
+		// An upper bound may have been cut short, and not every writer then raises it, so it is only taken for a prefix.
+		if t.byteOrder && bytes.Compare(lo, hi) <= 0 {
+			d.Values = new(wanted.Strings(string(lo[:min(len(lo), keptBoundBytes)]), string(hi[:min(len(hi), keptBoundBytes)])))
+		}
+	case c.Type.IsFloat():
+		if least, greatest := c.float(lo), c.float(hi); least <= greatest {
+			d.Values = new(wanted.Floats(least, greatest, !t.noNaN))
+		}
+	case c.Type.HeldAsInteger() && c.width != 0 && c.physical != format.Int96 && c.Type.Kind != plan.Interval:
+		var okLo, okHi bool
+		d.Range.Lo, okLo = c.integer(lo)
+		d.Range.Hi, okHi = c.integer(hi)
+		d.HasRange = okLo && okHi && !d.Range.Hi.Less(d.Range.Lo)
+	}
+}
+
+// float is NaN for a bound that is absent or of no use.
+func (c *column) float(b []byte) float64 {
+	switch {
+	case c.physical == format.Float && len(b) == 4:
+		return float64(math.Float32frombits(le.Uint32(b)))
+	case c.physical == format.Double && len(b) == 8:
+		return math.Float64frombits(le.Uint64(b))
+	}
+	return math.NaN()
 }
 
 // integer reads one value of a layout that holds integers.
