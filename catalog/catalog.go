@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -19,6 +20,15 @@ type Mutable interface {
 	Changed(ctx context.Context) bool
 }
 
+// Surveyed is a Mutable that was read through in order to open it, which is worth doing only once even if files stream.
+type Surveyed interface {
+	Mutable
+	Surveyed()
+}
+
+// mostSurveyed bounds the streaming tables that are kept, since each may hold a decompressed copy of its files.
+const mostSurveyed = 8
+
 // Catalog is tables by name, matched without regard to case, and by path. It is a sql.Resolver.
 type Catalog struct {
 	options Options
@@ -27,7 +37,8 @@ type Catalog struct {
 
 	mu    sync.Mutex
 	named map[string]*Table
-	files map[string]*Table // by their paths, unless files stream
+	files map[string]*Table // by their paths, unless files stream and were not Surveyed
+	kept  []string          // the keys of those that stream, the oldest first
 }
 
 // New makes an empty catalog whose tables load as o says. o.Stream applies to files alone: it is --cache off.
@@ -98,8 +109,8 @@ func (c *Catalog) TableNames() []string {
 	return names
 }
 
-// File opens files, globs and folders as one table. Unless files stream, the same paths give the same *Table, with the
-// columns that it has loaded, for as long as the files do not change.
+// File opens files, globs and folders as one table. The list may end with reading.Options. Unless Parquet files stream, the
+// same list gives the same *Table, with the columns that it has loaded, for as long as the files do not change.
 func (c *Catalog) File(ctx context.Context, pathOrGlobs ...string) (plan.Table, error) {
 	key := strings.Join(pathOrGlobs, "\x00")
 	c.mu.Lock()
@@ -114,9 +125,10 @@ func (c *Catalog) File(ctx context.Context, pathOrGlobs ...string) (plan.Table, 
 	if err != nil {
 		return nil, err
 	}
-	t := newTable(strings.Join(pathOrGlobs, ", "), source, c.options, c.store)
+	_, paths := reading.Split(pathOrGlobs)
+	t := newTable(strings.Join(paths, ", "), source, c.options, c.store)
 	t.paths = slices.Clone(pathOrGlobs)
-	if c.options.Stream {
+	if _, surveyed := source.(Surveyed); c.options.Stream && !surveyed {
 		return t, nil
 	}
 	c.mu.Lock()
@@ -128,6 +140,13 @@ func (c *Catalog) File(ctx context.Context, pathOrGlobs ...string) (plan.Table, 
 	}
 	if c.files[key] = t; old != nil {
 		old.Close()
+	}
+	if c.options.Stream && !slices.Contains(c.kept, key) {
+		if c.kept = append(c.kept, key); len(c.kept) > mostSurveyed {
+			c.files[c.kept[0]].Close()
+			delete(c.files, c.kept[0])
+			c.kept = c.kept[1:]
+		}
 	}
 	return t, nil
 }
@@ -142,4 +161,5 @@ func (c *Catalog) Close() {
 		}
 		clear(tables)
 	}
+	c.kept = nil
 }

@@ -4,12 +4,16 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gqe/gqe/internal/fault"
 )
 
 // Origin is what another process needs to open the same rows.
 type Origin struct {
 	Format  string      // such as "parquet" or "tpch"
-	Options string      // a generator's, in its own spelling
+	Options string      // a generator's, or what a survey of text found, in its own spelling
 	Name    string      // which of a generator's tables
 	Folder  string      // from which relative paths start
 	Files   []FileState // in the table's order
@@ -19,6 +23,33 @@ type Origin struct {
 type FileState struct {
 	Path           string
 	Size, Modified int64 // the time is in nanoseconds since 1970
+}
+
+// Check fails unless a file is as another process saw it.
+func (f FileState) Check(info os.FileInfo) error {
+	if info.Size() != f.Size || info.ModTime().UnixNano() != f.Modified {
+		return fault.New(fault.Transient, "%s differs in size or time from the file that the query was planned on; "+
+			"give every rank the same files, and register the table again if it has changed", f.Path)
+	}
+	return nil
+}
+
+// Locate gives the paths of the files in this process, and checks them.
+func (o Origin) Locate() ([]string, error) {
+	paths := make([]string, len(o.Files))
+	for i, f := range o.Files {
+		if !filepath.IsAbs(f.Path) && o.Folder != "" {
+			f.Path = o.Folder + string(filepath.Separator) + f.Path // Join would resolve ".." without regard to links
+		}
+		info, err := os.Stat(f.Path)
+		if err != nil {
+			return nil, fault.New(fault.Query, "%w; every rank must see the same files at the same paths", err)
+		} else if err := f.Check(info); err != nil {
+			return nil, err
+		}
+		paths[i] = f.Path
+	}
+	return paths, nil
 }
 
 // Portable is a Source that another process can open too.

@@ -89,6 +89,12 @@ func (t *Table) Name() string { return t.name }
 // Paths lists the files, globs and folders that Catalog.File opened the table from. It is nil for a registered table.
 func (t *Table) Paths() []string { return t.paths }
 
+// IsSurveyed reports whether the table's source is Surveyed, as those of all files but Parquet are.
+func (t *Table) IsSurveyed() bool {
+	_, ok := t.source.(Surveyed)
+	return ok
+}
+
 // Fields describes the columns.
 func (t *Table) Fields() []plan.Field { return t.fields }
 

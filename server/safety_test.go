@@ -179,8 +179,15 @@ func TestFilesAreConfined(t *testing.T) {
 	} {
 		refused(f.query("from '" + path + "'"))
 		refused(f.query("from read_parquet(['open/a.parquet', '" + root + "/" + path + "'])"))
+		refused(f.query("from read_csv('" + path + "', header = true)"))
 		refused(byPlan(path))
 	}
+	check(t, os.Mkdir("open/text", 0o700))
+	check(t, os.WriteFile("open/text/a.csv", []byte("n\n0\n1\n"), 0o600))
+	check(t, os.Symlink(root+"/closed/e.parquet", "open/text/leak.json"))
+	f.gives("0;1")(f.query("from 'open/text'"))
+	refused(f.query("from read_json('open/text')"))
+	refused(f.query("from '-'"))
 	client, err := remote.Dial(f.server.Address(), remote.Options{})
 	check(t, err)
 	defer client.Close()

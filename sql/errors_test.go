@@ -111,8 +111,10 @@ var refusals = [][2]string{
 	{"select (1, 2) §< any (from u)", "a row of values"},
 	{"from t asof full join u on t.a > u.a and b + c §= 1", "ASOF RIGHT or FULL"},
 	{"select (pivot (select b) on §b) from t", "list them with IN"},
-	{"from §'a.csv'", ".csv file"},
-	{"from §read_csv('a')", "read_csv"},
+	{"from §'a.xlsx'", ".xlsx file"},
+	{"from §read_text('a')", "read_text"},
+	{"from read_csv('a', §comment := '#')", "option comment"},
+	{"from read_csv('a', types = {'a': §'INT[]'})", "INTEGER[] in types"},
 	{"select '1'::§varint", "VARINT"},
 	{"select §170141183460469231731687303715884105728", "beyond HUGEINT"},
 }

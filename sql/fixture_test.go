@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/optimizer"
 	"github.com/gqe/gqe/plan"
@@ -36,7 +37,8 @@ func (s schemas) Table(name string) (plan.Table, bool) {
 	return &table{name, fields}, ok
 }
 
-func (s schemas) File(_ context.Context, paths ...string) (plan.Table, error) {
+func (s schemas) File(_ context.Context, list ...string) (plan.Table, error) {
+	_, paths := reading.Split(list)
 	if slices.Contains(paths, "missing.parquet") {
 		return nil, fault.New(fault.Query, "no file missing.parquet")
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
@@ -82,7 +83,7 @@ func unnamedTable(s scope) string {
 }
 
 // otherFormats are the endings of the files that DuckDB reads and gqe does not.
-var otherFormats = strings.Fields(".csv .tsv .json .jsonl .ndjson .arrow .arrows .xlsx .duckdb .gz .zst")
+var otherFormats = strings.Fields(".xlsx .duckdb")
 
 // table binds a name: a CTE, or else a table, or else a file.
 func (b *binder) table(t *syntax.Table, outer scope) source {
@@ -103,10 +104,10 @@ func (b *binder) table(t *syntax.Table, outer scope) source {
 		}
 	}
 	ending := syntax.Fold(path.Ext(whole))
-	switch {
+	switch format, _ := reading.ByName(whole); {
 	case slices.Contains(otherFormats, ending):
-		refuse(t.Pos(), "reading a %s file is not supported; convert it to Parquet", ending)
-	case ending == ".parquet" || last == 0 && strings.ContainsAny(name, "./*"):
+		refuse(t.Pos(), "reading a %s file is not supported; convert it to Parquet or CSV", ending)
+	case format != "" || reading.IsStandardInput(whole) || last == 0 && strings.ContainsAny(name, "./*"):
 		stem, _, _ := strings.Cut(path.Base(whole), ".")
 		return b.scanFiles([]string{whole}, stem, t.Pos())
 	}

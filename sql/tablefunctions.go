@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
@@ -18,16 +19,23 @@ var tableFunctions map[string]tableFunction
 
 func init() {
 	tableFunctions = map[string]tableFunction{
-		"range":           (*binder).series,
-		"generate_series": (*binder).series,
-		"unnest":          (*binder).unnestTable,
-		"read_parquet":    (*binder).readParquet,
-		"parquet_scan":    (*binder).readParquet,
+		"range":            (*binder).series,
+		"generate_series":  (*binder).series,
+		"unnest":           (*binder).unnestTable,
+		"read_parquet":     reader(reading.Parquet),
+		"parquet_scan":     reader(reading.Parquet),
+		"read_csv":         reader(reading.CSV),
+		"read_csv_auto":    reader(reading.CSV),
+		"read_json":        reader(reading.JSON),
+		"read_json_auto":   reader(reading.JSON),
+		"read_ndjson":      reader(reading.JSON),
+		"read_ndjson_auto": reader(reading.JSON),
+		"read_arrow":       reader(reading.Arrow),
 	}
 }
 
 // otherTableFunctions are the commonest of DuckDB's that gqe lacks.
-var otherTableFunctions = strings.Fields(`glob repeat read_csv read_csv_auto read_json read_json_auto read_ndjson
+var otherTableFunctions = strings.Fields(`glob repeat sniff_csv read_json_objects
 	read_text read_blob json_each json_tree parquet_metadata parquet_schema query query_table`)
 
 // oneColumnFunctions are those whose column takes the alias of the table.
@@ -60,28 +68,4 @@ func (b *binder) numbered(rows plan.Node) (plan.Node, *plan.Expr) {
 	}
 	w := &plan.Window{Input: rows}
 	return w, relational.RowNumber(b.out, w)
-}
-
-func (b *binder) readParquet(call *syntax.Call, s scope) source {
-	args := call.Args
-	if len(args) > 1 {
-		refuse(args[1].Pos(), "options of %s are not supported; for several files, write ['a.parquet', 'b.parquet']", call.Name)
-	}
-	if len(args) == 1 {
-		if list, ok := args[0].(*syntax.List); ok {
-			args = list.Items
-		}
-	}
-	if len(args) == 0 {
-		fail(call.Pos(), "%s takes a path, or a list of one or more", call.Name)
-	}
-	paths := mapped(args, func(arg syntax.Expr) string {
-		e := b.expr(arg, s)
-		v := b.constant(e, s.clause, arg.Pos())
-		if e.Type.Kind != plan.String || v.Null {
-			fail(arg.Pos(), "a path must be a string in single quotes")
-		}
-		return v.Str
-	})
-	return b.scanFiles(paths, call.Name, args[0].Pos())
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/catalog/internal/listing"
 	"github.com/gqe/gqe/internal/fault"
 )
 
@@ -51,12 +52,12 @@ func openFile(path string) (*file, error) {
 	}
 	in, err := os.Open(path)
 	if err != nil {
-		return nil, cannotRead(path, err)
+		return nil, listing.CannotRead(path, err)
 	}
 	defer closeInput(in)
 	f := &file{path: path}
 	if f.info, err = in.Stat(); err != nil {
-		return nil, cannotRead(path, err)
+		return nil, listing.CannotRead(path, err)
 	}
 	footer, err := f.readFooter(in)
 	if err != nil {
@@ -93,11 +94,11 @@ func (f *file) readFooter(in *os.File) ([]byte, error) {
 	var head [4]byte
 	var tail [8]byte
 	if _, err := in.ReadAt(head[:min(4, size)], 0); err != nil {
-		return nil, cannotRead(f.path, err)
+		return nil, listing.CannotRead(f.path, err)
 	}
 	if size >= int64(len(head)+len(tail)) {
 		if _, err := in.ReadAt(tail[:], size-8); err != nil {
-			return nil, cannotRead(f.path, err)
+			return nil, listing.CannotRead(f.path, err)
 		}
 	}
 	switch {
@@ -114,7 +115,7 @@ func (f *file) readFooter(in *os.File) ([]byte, error) {
 	}
 	footer := make([]byte, length)
 	if _, err := in.ReadAt(footer, f.dataEnd); err != nil {
-		return nil, cannotRead(f.path, err)
+		return nil, listing.CannotRead(f.path, err)
 	}
 	return footer, nil
 }
@@ -212,7 +213,7 @@ func (f *file) unchanged(info fs.FileInfo) bool {
 func (f *file) reopen() (*os.File, error) {
 	in, err := os.Open(f.path)
 	if err != nil {
-		return nil, cannotRead(f.path, err)
+		return nil, listing.CannotRead(f.path, err)
 	}
 	if info, err := in.Stat(); err != nil || !f.unchanged(info) {
 		closeInput(in)

@@ -9,11 +9,17 @@ import (
 	"strings"
 
 	"github.com/gqe/gqe/catalog"
+	"github.com/gqe/gqe/catalog/internal/hive"
+	"github.com/gqe/gqe/catalog/internal/listing"
+	formats "github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/parallel"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 )
+
+// HiveNull names the folder of the rows whose partition key is NULL.
+const HiveNull = hive.Null
 
 // maxPartRows cuts larger row groups, so that they decode in parallel and within a budget. It is pyarrow's group size.
 const maxPartRows = 1 << 20
@@ -23,7 +29,7 @@ type source struct {
 	paths  []string
 	files  []*file
 	fields []plan.Field
-	keys   map[int]*partitionKey // by field
+	keys   map[int]*hive.Key // by field
 	parts  []part
 	rows   []int64 // of each part
 }
@@ -43,18 +49,18 @@ func Open(ctx context.Context, paths ...string) (catalog.Source, error) {
 }
 
 func open(ctx context.Context, paths []string, partRows int64) (catalog.Source, error) {
-	names, err := listFiles(ctx, paths)
+	names, err := listing.Files(ctx, formats.Parquet, paths)
 	if err != nil {
 		return nil, err
 	}
-	s, err := openFiles(ctx, paths, names, partitionKeys(names), partRows)
+	s, err := openFiles(ctx, paths, names, names, partRows)
 	if err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-func openFiles(ctx context.Context, paths, names []string, keys []partitionKey, partRows int64) (*source, error) {
+func openFiles(ctx context.Context, paths, names, given []string, partRows int64) (*source, error) {
 	s := &source{paths: slices.Clone(paths), files: make([]*file, len(names))}
 	err := parallel.For(ctx, runtime.GOMAXPROCS(0), len(names), func(_, i int) (err error) {
 		s.files[i], err = openFile(names[i])
@@ -66,7 +72,7 @@ func openFiles(ctx context.Context, paths, names []string, keys []partitionKey, 
 	for _, c := range s.files[0].columns {
 		s.fields = append(s.fields, c.Field)
 	}
-	s.addKeys(keys)
+	s.fields, s.keys = hive.Add(s.fields, given)
 	for k, f := range s.files {
 		columns, err := s.match(f)
 		if err != nil {
@@ -79,18 +85,6 @@ func openFiles(ctx context.Context, paths, names []string, keys []partitionKey, 
 		}
 	}
 	return s, nil
-}
-
-// addKeys appends a field for each key, unless it takes the place of a stored column of its name.
-func (s *source) addKeys(keys []partitionKey) {
-	s.keys = map[int]*partitionKey{}
-	for _, key := range keys {
-		field := slices.IndexFunc(s.fields, func(f plan.Field) bool { return strings.EqualFold(f.Name, key.Name) })
-		if field < 0 {
-			field, s.fields = len(s.fields), append(s.fields, key.Field)
-		}
-		s.keys[field], s.fields[field] = &key, plan.Field{Name: s.fields[field].Name, Type: key.Type}
-	}
 }
 
 // match finds each of the table's columns in f.
@@ -133,7 +127,7 @@ func (s *source) Place(part int) string {
 func (s *source) Declared(part, field int) catalog.Declared {
 	p := s.parts[part]
 	if key := s.keys[field]; key != nil {
-		return key.declared(p.file, s.rows[part])
+		return key.Declared(p.file, s.rows[part])
 	}
 	g := &s.files[p.file].groups[p.group]
 	d := g.chunks[p.columns[field]].declared
@@ -144,7 +138,7 @@ func (s *source) Declared(part, field int) catalog.Declared {
 }
 
 func (s *source) Changed(ctx context.Context) bool {
-	names, err := listFiles(ctx, s.paths)
+	names, err := listing.Files(ctx, formats.Parquet, s.paths)
 	return err != nil || !slices.EqualFunc(names, s.files, func(name string, f *file) bool {
 		info, err := os.Stat(name)
 		return err == nil && name == f.path && f.unchanged(info)
@@ -158,7 +152,7 @@ func (s *source) Read(ctx context.Context, part, field int, r memory.Reservation
 func (s *source) ReadRows(ctx context.Context, part, field int, from, rows int64, r memory.Reservation) (*memory.Column, error) {
 	p := s.parts[part]
 	if key := s.keys[field]; key != nil {
-		return key.column(r, p.file, rows)
+		return key.Column(r, p.file, rows)
 	}
 	f := s.files[p.file]
 	in, err := f.reopen()

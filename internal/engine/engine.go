@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/gqe/gqe/catalog"
-	"github.com/gqe/gqe/catalog/parquet"
+	"github.com/gqe/gqe/catalog/files"
 	"github.com/gqe/gqe/catalog/tpch"
 	"github.com/gqe/gqe/cluster"
 	"github.com/gqe/gqe/cluster/launch"
@@ -31,7 +31,7 @@ type Options struct {
 	SpillDir              string // a temporary folder if empty
 	Cache                 bool   // keep decoded file columns
 	Progress              func(catalog.Progress)
-	Notice                func(string) // told, in one line, when Auto uses the CPU though there is a GPU
+	Notice                func(string) // told, in one line, when Auto uses the CPU though there is a GPU, or a data file is passed over
 	TimeZone              string       // until SET changes it; by default, the machine's
 
 	// MaxQueries is how many may run at once; 0 is 8, or fewer under a small budget.
@@ -79,6 +79,7 @@ type Engine struct {
 	// The host pool and the disk lie under both of these. onGPU is nil if gpu is.
 	onCPU, onGPU      *memory.Tiers
 	tables            *catalog.Catalog
+	files             *files.Opener
 	evaluate          plan.Evaluator
 	folders, writable *folders // nil unless files are confined
 
@@ -150,7 +151,8 @@ func open(o Options) (_ *Engine, err error) {
 	if e.gpu != nil {
 		loading.Space, loading.Tiers, loading.StayOnHost = e.gpu, e.onGPU, o.TablesOnHost
 	}
-	e.tables = catalog.New(loading, parquet.Open)
+	e.files = files.NewOpener(e.onCPU, o.Threads, !o.Cache)
+	e.tables = catalog.New(loading, e.files.Open)
 	e.share()
 	e.closing, e.close = context.WithCancel(context.Background())
 	if o.LocalRanks > 1 {
@@ -217,6 +219,7 @@ func (e *Engine) Close() (err error) {
 	left := e.leave()
 	e.restore()
 	e.tables.Close()
+	e.files.Close()
 	for _, generator := range e.generators {
 		generator.Close()
 	}

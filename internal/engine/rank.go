@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/gqe/gqe/catalog"
-	"github.com/gqe/gqe/catalog/parquet"
 	"github.com/gqe/gqe/catalog/tpch"
 	"github.com/gqe/gqe/cluster"
 	"github.com/gqe/gqe/exec/forecast"
@@ -42,11 +41,8 @@ type rank struct {
 func (r *rank) Tables() *catalog.Catalog { return r.tables }
 
 func (r *rank) Reopen(ctx context.Context, origin catalog.Origin) (catalog.Source, error) {
-	if origin.Format == parquet.Format {
-		return parquet.Reopen(ctx, origin)
-	}
 	if origin.Format != tpch.Format {
-		return nil, fault.New(fault.Unsupported, "this rank cannot open a table of the format %q", origin.Format)
+		return r.files.Reopen(ctx, origin)
 	}
 	o, err := tpch.OptionsOf(origin)
 	if err != nil {

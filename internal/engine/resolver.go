@@ -11,7 +11,8 @@ import (
 	"time"
 
 	"github.com/gqe/gqe/catalog"
-	"github.com/gqe/gqe/catalog/parquet"
+	"github.com/gqe/gqe/catalog/files"
+	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 )
@@ -52,19 +53,24 @@ func (r *resolver) Table(name string) (plan.Table, bool) {
 	return r.found[key], true
 }
 
-func (r *resolver) File(ctx context.Context, paths ...string) (plan.Table, error) {
+func (r *resolver) File(ctx context.Context, list ...string) (plan.Table, error) {
+	o, paths := reading.Split(list)
 	for _, path := range paths {
-		if err := r.folders.check(ctx, path); err != nil {
+		if err := r.folders.check(ctx, o, path); err != nil {
 			return nil, err
 		}
 	}
-	table, err := r.Catalog.File(ctx, paths...)
-	if err == nil {
+	for {
+		table, err := r.Catalog.File(ctx, list...)
+		if err != nil {
+			return nil, err
+		}
 		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.hold(table)
+		held := r.hold(table) // unless another query has just displaced it
+		if r.mu.Unlock(); held {
+			return table, nil
+		}
 	}
-	return table, err
 }
 
 // hold needs the lock.
@@ -102,7 +108,7 @@ func newFolders(dirs []string) (*folders, error) {
 }
 
 // check refuses a file, glob or folder that reaches outside. Its answer says nothing of what exists there.
-func (f *folders) check(ctx context.Context, path string) error {
+func (f *folders) check(ctx context.Context, o reading.Options, path string) error {
 	if f == nil {
 		return nil
 	}
@@ -111,14 +117,14 @@ func (f *folders) check(ctx context.Context, path string) error {
 	if slices.Contains(strings.Split(path, "/"), "..") {
 		return fault.New(fault.Query, "%w: %s has a \"..\"; write the path without it", ErrForbidden, path)
 	}
-	if strings.HasPrefix(path, "~") || !within(absolute(path), f.named) && !within(absolute(path), f.real) {
+	if reading.IsStandardInput(path) || strings.HasPrefix(path, "~") || !within(absolute(path), f.named) && !within(absolute(path), f.real) {
 		return refusal
 	}
-	files, err := parquet.List(ctx, path)
+	found, err := files.List(ctx, reading.Join(o, []string{path})...)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if err != nil || slices.ContainsFunc(files, func(file string) bool { return !within(realPath(file), f.real) }) {
+	if err != nil || slices.ContainsFunc(found, func(file string) bool { return !within(realPath(file), f.real) }) {
 		return refusal
 	}
 	return nil

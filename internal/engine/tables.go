@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,7 +12,7 @@ import (
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/arrowio"
-	"github.com/gqe/gqe/catalog/parquet"
+	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/catalog/tpch"
 	"github.com/gqe/gqe/internal/fault"
 )
@@ -46,41 +47,56 @@ func (e *Engine) RegisterFiles(ctx context.Context, name string, paths ...string
 	})
 }
 
-// RegisterFolder makes a table of each Parquet file in dir, and of each subfolder that has one.
+// RegisterFolder makes a table of each data file in dir, and of each subfolder that has one. Folders gather notes, settings and
+// results, so what is not Parquet gives way to what is, and is passed over with a notice if it cannot be read.
 func (e *Engine) RegisterFolder(ctx context.Context, dir string) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return fault.New(fault.Query, "cannot read the data folder: %w", err)
 	}
 	taken := map[string]string{}
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		name := tableName(path)
-		if name == "" {
-			continue
-		}
-		if other, clash := taken[strings.ToLower(name)]; clash {
-			return fault.New(fault.Query, "%s and %s would both be the table %q; rename one", other, path, name)
-		}
-		taken[strings.ToLower(name)] = path
-		if err := e.RegisterFiles(ctx, name, path); err != nil {
-			return err
+	var unread []error
+	for _, isParquet := range []bool{true, false} {
+		wanted := func(f reading.Format) bool { return f != "" && (f == reading.Parquet) == isParquet }
+		earlier := maps.Clone(taken)
+		for _, entry := range entries {
+			path := filepath.Join(dir, entry.Name())
+			name := tableName(path, wanted)
+			key := strings.ToLower(name)
+			if name == "" || earlier[key] != "" {
+				continue
+			} else if other, clash := taken[key]; clash {
+				return fault.New(fault.Query, "%s and %s would both be the table %q; rename one", other, path, name)
+			}
+			if err := e.RegisterFiles(ctx, name, path); err == nil {
+				taken[key] = path
+			} else if isParquet || ctx.Err() != nil {
+				return err
+			} else {
+				unread = append(unread, fault.New(fault.KindOf(err), "there is no table %q, since %w", name, err))
+			}
 		}
 	}
 	if len(taken) == 0 {
-		return fault.New(fault.Query, "there is no .parquet file in %s or its subfolders", dir)
+		return append(unread, fault.New(fault.Query, "there is no .parquet, .csv, .json or .arrow file in %s or its subfolders", dir))[0]
+	}
+	for _, err := range unread {
+		if e.options.Notice != nil {
+			e.options.Notice(err.Error())
+		}
 	}
 	return nil
 }
 
-// tableName names the table that an entry of a data folder stands for, or is empty if it holds no data.
-func tableName(path string) string {
-	name := filepath.Base(path)
-	switch {
-	case parquet.IsDataFile(name): // or a folder, since Spark writes a table as one called NAME.parquet
-		return strings.TrimSuffix(name, filepath.Ext(name))
-	case !hidden(name) && holdsData(path):
-		return name
+// tableName names the table that an entry of a data folder stands for, or is empty if it holds no data of a wanted format.
+func tableName(path string, wanted func(reading.Format) bool) string {
+	switch format, stem := reading.ByName(path); {
+	case hidden(filepath.Base(path)):
+		return ""
+	case wanted(format): // or a folder, since Spark writes a table as one called NAME.parquet
+		return stem
+	case format == "" && holdsData(path, wanted):
+		return filepath.Base(path)
 	default:
 		return ""
 	}
@@ -90,11 +106,12 @@ func tableName(path string) string {
 func hidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
 
 // holdsData follows no links below dir, since they may form a loop.
-func holdsData(dir string) bool {
+func holdsData(dir string, wanted func(reading.Format) bool) bool {
 	entries, _ := os.ReadDir(dir) // a plain file has none
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		name := entry.Name()
-		return parquet.IsDataFile(name) || entry.IsDir() && !hidden(name) && holdsData(filepath.Join(dir, name))
+		format, _ := reading.ByName(name)
+		return !hidden(name) && (wanted(format) || entry.IsDir() && holdsData(filepath.Join(dir, name), wanted))
 	})
 }
 

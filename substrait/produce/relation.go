@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
+	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/substrait/extension"
@@ -97,7 +98,11 @@ func (w *writer) scan(n *plan.Scan) *pb.ReadRel {
 		return plan.Column{Name: fields[f].Name, Type: fields[f].Type}
 	}))}
 	if paths := message.PathsOf(n.Table); paths != nil {
-		rel.ReadType = &pb.ReadRel_LocalFiles_{LocalFiles: &pb.ReadRel_LocalFiles{Items: message.Map(paths, w.file)}}
+		if t, ok := n.Table.(interface{ IsSurveyed() bool }); ok && t.IsSurveyed() {
+			w.Fail(fault.At(fault.Unsupported, n.Pos, "only Parquet files can be named in Substrait; register %s as a table", n.Table.Name()))
+		}
+		_, bare := reading.Split(paths)
+		rel.ReadType = &pb.ReadRel_LocalFiles_{LocalFiles: &pb.ReadRel_LocalFiles{Items: message.Map(bare, w.file)}}
 	} else {
 		rel.ReadType = &pb.ReadRel_NamedTable_{NamedTable: &pb.ReadRel_NamedTable{Names: []string{message.Text(n.Table.Name())}}}
 	}

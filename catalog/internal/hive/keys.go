@@ -1,4 +1,4 @@
-package parquet
+package hive
 
 import (
 	"cmp"
@@ -17,30 +17,44 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// HiveNull is how Hive, Spark and pyarrow name the folder of the rows whose key is NULL.
-const HiveNull = "__HIVE_DEFAULT_PARTITION__"
+// Null is how Hive, Spark and pyarrow name the folder of the rows whose key is NULL.
+const Null = "__HIVE_DEFAULT_PARTITION__"
 
-// partitionKey is a column whose values are written in folder names, as in sales/year=2024/part-0.parquet.
-type partitionKey struct {
+// Key is a column whose values are written in folder names, as in sales/year=2024/part-0.parquet.
+type Key struct {
 	plan.Field
 	values []plan.Value // for each file
 }
 
-// partitionKeys finds the keys, in order of name. As in DuckDB, there are none unless every path has the same ones.
-func partitionKeys(paths []string) []partitionKey {
+// Add gives a table's fields with one more for each key of its files, unless that takes the place of a stored column of its name,
+// and the keys by field.
+func Add(stored []plan.Field, paths []string) (fields []plan.Field, keys map[int]*Key) {
+	fields, keys = slices.Clone(stored), map[int]*Key{}
+	for _, key := range keysOf(paths) {
+		field := slices.IndexFunc(fields, func(f plan.Field) bool { return strings.EqualFold(f.Name, key.Name) })
+		if field < 0 {
+			field, fields = len(fields), append(fields, key.Field)
+		}
+		keys[field], fields[field] = &key, plan.Field{Name: fields[field].Name, Type: key.Type}
+	}
+	return fields, keys
+}
+
+// keysOf finds the keys, in order of name. As in DuckDB, there are none unless every path has the same ones.
+func keysOf(paths []string) []Key {
 	pairs := make([]map[string]string, len(paths))
 	for i, path := range paths {
 		if pairs[i] = folderPairs(path); !maps.EqualFunc(pairs[0], pairs[i], func(_, _ string) bool { return true }) {
 			return nil
 		}
 	}
-	var keys []partitionKey
+	var keys []Key
 	for _, name := range slices.Sorted(maps.Keys(pairs[0])) {
 		texts := make([]string, len(paths))
 		for i := range texts {
 			texts[i] = pairs[i][name]
 		}
-		keys = append(keys, newPartitionKey(name, texts))
+		keys = append(keys, newKey(name, texts))
 	}
 	return keys
 }
@@ -62,28 +76,28 @@ func unescape(text string) string {
 	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
-// newPartitionKey gives the key the type that all its values have, or else VARCHAR.
-func newPartitionKey(name string, texts []string) partitionKey {
-	k := partitionKey{plan.Field{Name: name}, make([]plan.Value, len(texts))}
+// newKey gives the key the type that all its values have, or else VARCHAR.
+func newKey(name string, texts []string) Key {
+	k := Key{plan.Field{Name: name}, make([]plan.Value, len(texts))}
 	var kind plan.Kind
 	for i, text := range texts {
-		if k.values[i].Null = text == HiveNull || strings.EqualFold(text, "null"); k.values[i].Null {
+		if k.values[i].Null = text == Null || strings.EqualFold(text, "null"); k.values[i].Null {
 			continue
 		}
-		own, v := parsePartitionValue(text)
+		own, v := parseValue(text)
 		if k.values[i], kind = plan.IntValue(v), cmp.Or(kind, own); own != kind {
 			kind = plan.String
 		}
 	}
 	if k.Type = plan.Of(cmp.Or(kind, plan.String)); k.Type.Kind == plan.String {
 		for i, text := range texts {
-			k.values[i] = plan.Value{Null: text == HiveNull, Str: unescape(text)}
+			k.values[i] = plan.Value{Null: text == Null, Str: unescape(text)}
 		}
 	}
 	return k
 }
 
-func parsePartitionValue(text string) (plan.Kind, int64) {
+func parseValue(text string) (plan.Kind, int64) {
 	// A number with leading zeros, such as a postcode, would lose them.
 	if v, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(v, 10) == text {
 		return plan.Int64, v
@@ -97,7 +111,8 @@ func parsePartitionValue(text string) (plan.Kind, int64) {
 	return plan.String, 0
 }
 
-func (k *partitionKey) declared(file int, rows int64) catalog.Declared {
+// Declared describes so many rows of a file.
+func (k *Key) Declared(file int, rows int64) catalog.Declared {
 	v := k.values[file]
 	return catalog.Declared{
 		Range: wide.Point(v.Int), HasRange: !v.Null && k.Type.HeldAsInteger(), NoNulls: !v.Null, AllNull: v.Null,
@@ -105,8 +120,8 @@ func (k *partitionKey) declared(file int, rows int64) catalog.Declared {
 	}
 }
 
-// column repeats a file's value.
-func (k *partitionKey) column(r memory.Reservation, file int, rows int64) (*memory.Column, error) {
+// Column repeats a file's value.
+func (k *Key) Column(r memory.Reservation, file int, rows int64) (*memory.Column, error) {
 	v, storage := k.values[file], memory.I64
 	if k.Type.Kind == plan.String {
 		storage = memory.U8
@@ -119,7 +134,10 @@ func (k *partitionKey) column(r memory.Reservation, file int, rows int64) (*memo
 		clear(c.Data.Bytes())
 		c.Dict, err = recode.TextOf(r, 1, func(int64) string { return v.Str })
 	} else {
-		fill(memory.View[int64](c.Data), v.Int.Int64())
+		values := memory.View[int64](c.Data)
+		for i := range values {
+			values[i] = v.Int.Int64()
+		}
 	}
 	if err == nil && v.Null {
 		c.Valid, err = r.Alloc(rows)
