@@ -1,4 +1,4 @@
-// Package gqe runs SQL over Arrow records and Parquet files, on an NVIDIA GPU where there is one and on the CPU otherwise.
+// Package gqe runs SQL over Arrow records and data files, on an NVIDIA GPU where there is one and on the CPU otherwise.
 //
 // [Open] an [Engine], register tables with it, and read each query's [Rows] as Arrow records. SQL means what it means in
 // DuckDB, result types included.

@@ -102,12 +102,13 @@ func (e *Engine) RegisterRecords(name string, schema *arrow.Schema, records ...a
 	return describe(e.inner.RegisterRecords(name, schema, records...), "")
 }
 
-// RegisterFiles makes one table of Parquet files, each path being a file, a glob or a folder. It reads only their footers.
+// RegisterFiles makes one table of Parquet, CSV, JSON or Arrow files, each path being a file, a glob or a folder. It reads only
+// the footers of Parquet, and the others through.
 func (e *Engine) RegisterFiles(ctx context.Context, name string, paths ...string) error {
 	return describe(e.inner.RegisterFiles(ctx, name, paths...), "")
 }
 
-// RegisterFolder makes a table of each NAME.parquet in dir, and of each subfolder that has Parquet files.
+// RegisterFolder makes a table of each data file in dir, such as NAME.parquet or NAME.csv, and of each subfolder that has any.
 func (e *Engine) RegisterFolder(ctx context.Context, dir string) error {
 	return describe(e.inner.RegisterFolder(ctx, dir), "")
 }

@@ -13,8 +13,8 @@ import (
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "gqe",
-		Short: "gqe runs SQL over Parquet files on an NVIDIA GPU, or on the CPU where there is none",
-		Long: `gqe runs SQL over Parquet files on an NVIDIA GPU, or on the CPU where there is none.
+		Short: "gqe runs SQL over Parquet, CSV and JSON files on an NVIDIA GPU, or on the CPU where there is none",
+		Long: `gqe runs SQL over Parquet, CSV and JSON files on an NVIDIA GPU, or on the CPU where there is none.
 Without a command it is a shell, or runs standard input as a script if that is no terminal.`,
 		Example: `  gqe --data warehouse
   gqe sql "select count(*) from 'trips/*.parquet'"
