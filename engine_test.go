@@ -150,7 +150,7 @@ func TestFilesAndFolders(t *testing.T) {
 		if err := e.RegisterFiles(t.Context(), "gone", dir+"/gone.parquet"); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("a missing file gave %v", err)
 		}
-		expectError(t, e.RegisterFolder(t.Context(), dir+"/notes"), gqe.KindQuery, "no .parquet file")
+		expectError(t, e.RegisterFolder(t.Context(), dir+"/notes"), gqe.KindQuery, "no .parquet, .csv")
 		save(t, e, dir+"/PARTS.parquet", "select 1 as n")
 		expectError(t, e.RegisterFolder(t.Context(), dir), gqe.KindQuery, "both be the table")
 	}
