@@ -158,13 +158,6 @@ func (a *assembler) pass(s *shape, repetition, definition uint8) error {
 	return nil
 }
 
-// take reports whether the entry that it passes has these levels.
-func (c *cursor) take(repetition, definition uint8) bool {
-	ok := c.repetitions[0] == repetition && c.definitions[0] == definition
-	c.repetitions, c.definitions = c.repetitions[1:], c.definitions[1:]
-	return ok
-}
-
 // element appends the next value of a shape, whose first entries must have this repetition level.
 func (a *assembler) element(s *shape, repetition uint8) error {
 	level, err := a.definition(s)
@@ -181,8 +174,10 @@ func (a *assembler) element(s *shape, repetition uint8) error {
 	case level < s.defined:
 		a.out = append(a.out, packed.Null...)
 		return a.pass(s, repetition, s.outer)
+	case s.parts == nil && a.cursors[s.from].take(repetition, level):
+		return a.flat(&a.cursors[s.from], 1)
 	case s.parts == nil:
-		return a.flat(&a.cursors[s.from], repetition, level)
+		return errLevels
 	}
 	a.out = append(a.out, packed.Open)
 	err = a.inside(s, level, repetition)
@@ -204,7 +199,11 @@ func (a *assembler) inside(s *shape, level, repetition uint8) error {
 		return a.pass(s, repetition, level)
 	}
 	for c := &a.cursors[s.from]; ; repetition = s.repeats {
-		if err := a.element(s.parts[0], repetition); err != nil || c.atEnd() {
+		err := a.element(s.parts[0], repetition)
+		if err == nil && s.parts[0].parts == nil {
+			err = a.flat(c, c.takeRun(s.repeats))
+		}
+		if err != nil || c.atEnd() {
 			return err
 		}
 		if len(c.repetitions) == 0 { // a list may go on in the next page
@@ -216,33 +215,4 @@ func (a *assembler) inside(s *shape, level, repetition uint8) error {
 			return nil
 		}
 	}
-}
-
-func (a *assembler) flat(c *cursor, repetition, definition uint8) error {
-	if !c.take(repetition, definition) {
-		return errLevels
-	}
-	if c.values == nil {
-		if err := c.readValues(); err != nil {
-			return err
-		}
-	}
-	i := c.value
-	switch c.value++; {
-	case c.values.HoldsStrings():
-		text := c.values.Str(i)
-		if cap(a.out)-len(a.out) < 2*len(text)+tokenRoom {
-			if err := a.reserve(packed.TextSize(text)); err != nil {
-				return err
-			}
-		}
-		a.out = packed.AppendText(a.out, text)
-	case c.Type.IsFloat():
-		a.out = packed.AppendFloat(a.out, c.values.Float(i))
-	case c.Type.Kind == plan.Interval || c.Type.Kind == plan.Null:
-		a.out = packed.Append(a.out, c.Type, plan.Value{Int: c.values.Int(i)})
-	default:
-		a.out = packed.AppendWide(a.out, c.values.Int(i))
-	}
-	return nil
 }

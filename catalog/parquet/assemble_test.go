@@ -225,6 +225,22 @@ func TestNestedColumnsReadBack(t *testing.T) {
 	}
 }
 
+func TestDecimalsOfAnyLengthInsideAList(t *testing.T) {
+	for precision, want := range map[int32]string{5: "[[-0.02, 2.56, 0.00]]", 50: "[[-0.02, 2.56, 0.0]]"} {
+		blobs := packed.AppendText(packed.AppendText(packed.AppendText(nil, strings.Repeat("\xff", 20)+"\xfe"), "\x01\x00"), "\x00")
+		column := sourcetest.Make("c", plan.ListOf(plan.Of(plan.Blob)), 1, func(int) plan.Value { return plan.Value{Str: string(blobs)} })
+		path := write(t, filepath.Join(t.TempDir(), "f.parquet"), sourcetest.New(1, column), "")
+		editFooter(t, path, func(m *fileMetadata) {
+			m.Schema[3].LogicalType.Value = &format.DecimalType{Precision: precision, Scale: 2}
+		})
+		table := mustOpen(t, true, path)
+		values, err := sourcetest.Scan(t, table, 0)
+		if got := fmt.Sprint(asText(table.Fields()[0].Type, values)); got != want {
+			t.Errorf("%d digits give %s and %v", precision, got, err)
+		}
+	}
+}
+
 func longLists(rows int) sourcetest.Column {
 	return sourcetest.Make("l", plan.ListOf(plan.Of(plan.Int64)), rows, func(row int) plan.Value {
 		var list []byte

@@ -80,3 +80,14 @@ func TestListsOfListsCompareByTheirElements(t *testing.T) {
 		}
 	}
 }
+
+func TestPutIntAgreesWithAppendInt(t *testing.T) {
+	for bit := range 64 {
+		for _, v := range []int64{1 << bit, 1<<bit - 1, -1 << bit, -1<<bit - 1} {
+			room := make([]byte, 9)
+			if got, want := room[:PutInt(room, v)], AppendInt(nil, v); string(got) != string(want) {
+				t.Errorf("%d is % x, want % x", v, got, want)
+			}
+		}
+	}
+}

@@ -63,6 +63,15 @@ func IntSize(v int64) int { return WideSize(wide.From(v)) }
 // AppendInt is AppendWide for 64 bits.
 func AppendInt(b []byte, v int64) []byte { return AppendWide(b, wide.From(v)) }
 
+// PutInt is a quicker AppendInt, which may overwrite all of the first nine bytes of room. It gives the element's size.
+func PutInt(room []byte, v int64) int {
+	sign := int(v >> 63)
+	n := (bits.Len64(uint64(v^(v>>63))) + 7) / 8
+	room[0] = byte(zeroTag + (n ^ sign))
+	binary.BigEndian.PutUint64(room[1:], uint64(v)<<(64-8*n))
+	return 1 + n
+}
+
 // AppendFloat appends a FLOAT or DOUBLE element.
 func AppendFloat(b []byte, v float64) []byte {
 	key := math.Float64bits(v)
