@@ -15,7 +15,8 @@ type binder struct {
 	env Env
 	out *plan.Query
 	growth
-	lambdas lambdas
+	lambdas   lambdas
+	filenames *filenames
 
 	parameters map[fault.Pos]int          // each use so far, if env.Expect is set
 	views      map[*View]bool             // those read so far; true while one is being bound

@@ -46,6 +46,9 @@ func (b *binder) source(from syntax.Source, outer scope) source {
 			c := names.columns[0]
 			c.name, c.key, c.otherKey = c.table, syntax.Fold(c.table), c.key
 		}
+		if len(inner.tables) == 1 {
+			names.tables[0].unlisted = inner.tables[0].unlisted
+		}
 		return source{inner.node, names}
 	}
 	panic(fmt.Sprintf("sql: nothing binds a %T", from))
@@ -117,13 +120,6 @@ func (b *binder) table(t *syntax.Table, outer scope) source {
 		advice = "; register one, or read a file as in FROM 'name.parquet'"
 	}
 	panic(failure{fault.At(fault.Query, t.Pos(), "no table %q%s", whole, advice)})
-}
-
-func (b *binder) scanFiles(paths []string, name string, pos fault.Pos) source {
-	table, err := b.env.Tables.File(b.ctx, paths...)
-	check(b.ctx.Err())
-	check(fault.Place(err, pos))
-	return b.scan(table, name, pos)
 }
 
 func (b *binder) scan(table plan.Table, name string, pos fault.Pos) source {

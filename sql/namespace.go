@@ -41,8 +41,9 @@ type namespace struct {
 }
 
 type table struct {
-	name    string
-	columns []*column
+	name     string
+	columns  []*column
+	unlisted *unlisted
 }
 
 // named makes columns one table. Those that share a name get a number, as DuckDB gives it: a, a_1, a_2.
@@ -58,7 +59,7 @@ func named(name string, columns []*column) namespace {
 		repeats[c.key] = 1
 		return &c
 	})
-	return namespace{[]table{{name, columns}}, columns}
+	return namespace{[]table{{name: name, columns: columns}}, columns}
 }
 
 // renamed is named, with new names for the leading columns.
@@ -96,7 +97,12 @@ func (n namespace) moved(from, to []plan.Column) namespace {
 		})
 		return &c
 	}
-	return namespace{mapped(n.tables, func(t table) table { return table{t.name, mapped(t.columns, move)} }), mapped(n.columns, move)}
+	return namespace{mapped(n.tables, func(t table) table {
+		if u := t.unlisted; u != nil && u.column != nil {
+			t.unlisted = &unlisted{move(u.column), u.attempt}
+		}
+		return table{t.name, mapped(t.columns, move), t.unlisted}
+	}), mapped(n.columns, move)}
 }
 
 // under lists the columns that follow some qualifiers, as in t.*. It is false if there is no such table.
@@ -120,7 +126,10 @@ func (n namespace) find(path []syntax.Name) (found *column) {
 	columns, _ := n.under(path[:last])
 	name := path[last].Text
 	key := syntax.Fold(name)
-	for _, c := range withKey(columns, key) {
+	if columns = withKey(columns, key); columns == nil {
+		columns = n.unlistedUnder(path)
+	}
+	for _, c := range columns {
 		switch {
 		case found == nil:
 			found = c

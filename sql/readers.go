@@ -25,7 +25,7 @@ func reader(format reading.Format) tableFunction {
 			name, value := optionOf(arg)
 			set := readerOptions[format][name]
 			switch {
-			case name == "" || format == reading.Parquet:
+			case name == "":
 				refuse(arg.Pos(), "this option of %s is not supported; for several files, write ['a', 'b']", call.Name)
 			case set == nil:
 				refuse(arg.Pos(), "the option %s of %s is not supported%s", name, call.Name,

@@ -61,7 +61,16 @@ func Bind(ctx context.Context, statement Statement, env Env) (*plan.Query, error
 }
 
 // bind gives work a binder for the statement, and turns its failure into an error.
-func bind[T any](ctx context.Context, statement Statement, env Env, work func(*binder) T) (_ T, err error) {
+func bind[T any](ctx context.Context, statement Statement, env Env, work func(*binder) T) (T, error) {
+	var first filenames
+	bound, err := bindOnce(ctx, statement, env, &first, work)
+	if err != nil && first.missed {
+		return bindOnce(ctx, statement, env, &filenames{given: true}, work)
+	}
+	return bound, err
+}
+
+func bindOnce[T any](ctx context.Context, statement Statement, env Env, names *filenames, work func(*binder) T) (_ T, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -72,7 +81,7 @@ func bind[T any](ctx context.Context, statement Statement, env Env, work func(*b
 		}
 	}()
 	env.Evaluate = env.Settings.session().Evaluator(env.Evaluate)
-	b := &binder{ctx: ctx, env: env, out: &plan.Query{}, growth: newGrowth(statement.Text())}
+	b := &binder{ctx: ctx, env: env, out: &plan.Query{}, growth: newGrowth(statement.Text()), filenames: names}
 	if e := statement.executed; e != nil {
 		b.env.Arguments, b.env.Expect = statement.arguments, nil
 		return elsewhere(b, e.Name.Pos(), "the prepared statement "+e.Name.Text, func() T { return work(b) }), nil

@@ -68,7 +68,7 @@ func (op *Opener) Open(ctx context.Context, list ...string) (_ catalog.Source, e
 	if o.Format = format; err != nil {
 		return nil, err
 	} else if format == reading.Parquet {
-		return parquet.Open(ctx, paths...)
+		return parquet.Open(ctx, list...)
 	}
 	err = parallel.For(ctx, op.threads, len(names)-1, func(_, i int) (err error) {
 		if t.files[i+1], err = op.open(ctx, names[i+1]); err == nil {

@@ -2,17 +2,21 @@ package parquet
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"path/filepath"
 
 	"github.com/gqe/gqe/catalog"
+	formats "github.com/gqe/gqe/catalog/reading"
+	"github.com/gqe/gqe/internal/fault"
 )
 
 // Format is the catalog.Origin's of Parquet files.
 const Format = "parquet"
 
 func (s *source) Origin() catalog.Origin {
-	o := catalog.Origin{Format: Format}
+	options, _ := json.Marshal(s.options) // it holds nothing that JSON cannot
+	o := catalog.Origin{Format: Format, Options: string(options)}
 	for _, f := range s.files {
 		o.Files = append(o.Files, catalog.FileState{Path: f.path, Size: f.info.Size(), Modified: f.info.ModTime().UnixNano()})
 		if !filepath.IsAbs(f.path) && o.Folder == "" {
@@ -24,6 +28,10 @@ func (s *source) Origin() catalog.Origin {
 
 // Reopen opens exactly the files that another process saw, and fails if any differs from what it saw.
 func Reopen(ctx context.Context, o catalog.Origin) (catalog.Source, error) {
+	var options formats.Options
+	if err := json.Unmarshal([]byte(o.Options), &options); err != nil {
+		return nil, fault.New(fault.Corrupt, "the options of a table from another rank are damaged: %w", err)
+	}
 	paths, err := o.Locate()
 	if err != nil {
 		return nil, err
@@ -33,7 +41,7 @@ func Reopen(ctx context.Context, o catalog.Origin) (catalog.Source, error) {
 	for i, f := range o.Files {
 		names[i] = f.Path
 	}
-	s, err := openFiles(ctx, paths, paths, names, maxPartRows)
+	s, err := openFiles(ctx, options, paths, paths, names, maxPartRows)
 	if err != nil {
 		return nil, err
 	}

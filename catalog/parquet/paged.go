@@ -26,7 +26,7 @@ func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r
 	defer recoverDamage(&err)
 	p := s.parts[part]
 	f, k := s.files[p.file], p.columns[field]
-	if s.keys[field] != nil || f.columns[k].valueForm() == 0 {
+	if k == absent || f.columns[k].Type != s.fields[field].Type || f.columns[k].valueForm() == 0 {
 		return nil, errHostOnly
 	}
 	in, err := f.reopen()

@@ -71,23 +71,6 @@ func TestANewFileChangesAGlob(t *testing.T) {
 	}
 }
 
-func TestColumnsOfSeveralFilesMatchByName(t *testing.T) {
-	t.Chdir(t.TempDir())
-	write(t, "first", sourcetest.New(1, constant("a", 1), constant("b", 2), constant("B", 3)), "")
-	write(t, "second", sourcetest.New(1, constant("extra", 0), constant("b_1", 6), constant("B", 5), constant("A", 4)), "")
-	write(t, "short", sourcetest.New(1, constant("a", 1)), "")
-	write(t, "text", sourcetest.New(1, sourcetest.Strings("a", 1, func(int) string { return "1" })), "")
-	var want []sourcetest.Column
-	for k, name := range []string{"a", "b", "B_1"} {
-		want = append(want, sourcetest.Integers(name, 2, func(i int) int { return 3*i + k + 1 }))
-	}
-	sourcetest.Expect(t, mustOpen(t, false, "first", "second"), want...)
-	_, err := Open(t.Context(), "first", "short")
-	sourcetest.Fails(t, err, fault.Query, `"b" is in first but not in short`)
-	_, err = Open(t.Context(), "short", "text")
-	sourcetest.Fails(t, err, fault.Query, `"a" is BIGINT in short but VARCHAR in text`)
-}
-
 // The answers are DuckDB's.
 func TestFolderNamesBecomeColumns(t *testing.T) {
 	for folders, want := range map[string]string{
@@ -110,20 +93,7 @@ func TestFolderNamesBecomeColumns(t *testing.T) {
 		}
 		writeAll(t, paths...)
 		for _, stream := range []bool{false, true} {
-			var columns []string
-			table := mustOpen(t, stream, paths...)
-			for field, f := range table.Fields() {
-				values, err := sourcetest.Scan(t, table, field)
-				if err != nil {
-					t.Fatal(err)
-				}
-				text := f.Name + " " + f.Type.String()
-				for _, v := range values {
-					text += " " + v.Literal(f.Type)
-				}
-				columns = append(columns, text)
-			}
-			if got := strings.Join(columns, "; "); got != want {
+			if got := spelled(t, mustOpen(t, stream, paths...)); got != want {
 				t.Errorf("%s: got %s, want %s", folders, got, want)
 			}
 		}
@@ -136,4 +106,9 @@ func TestFolderNamesPruneFiles(t *testing.T) {
 	if err != nil || !slices.Equal(got, []plan.Value{plan.IntValue(1)}) {
 		t.Errorf("got %v and %v", got, err)
 	}
+	writeAll(t, "in=eu/f.parquet", "in=europe/f.parquet", "in="+HiveNull+"/f.parquet")
+	table := mustOpen(t, true, ".")
+	reads(t, table, 1, where(table, 1, plan.OpEq, str("eu")))
+	reads(t, table, 1, where(table, 1, plan.OpNe, str("eu")))
+	reads(t, table, 1, where(table, 1, plan.OpIsNull))
 }

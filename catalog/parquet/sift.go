@@ -181,8 +181,3 @@ func (x indexReader) unwantedPages(values wanted.Set, rows int64) (pages []catal
 	}
 	return pages
 }
-
-// asStored finds the file's column for a field, if its values need no change.
-func (s *source) asStored(part, field int) (int, bool) {
-	return s.parts[part].columns[field], s.keys[field] == nil
-}

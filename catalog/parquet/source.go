@@ -6,11 +6,11 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/hive"
 	"github.com/gqe/gqe/catalog/internal/listing"
+	"github.com/gqe/gqe/catalog/internal/widening"
 	formats "github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/parallel"
@@ -26,12 +26,14 @@ const maxPartRows = 1 << 20
 
 // source is one or more files as a table.
 type source struct {
-	paths  []string
-	files  []*file
-	fields []plan.Field
-	keys   map[int]*hive.Key // by field
-	parts  []part
-	rows   []int64 // of each part
+	paths     []string
+	options   formats.Options
+	files     []*file
+	fields    []plan.Field
+	keys      map[int]*hive.Key // by field; the file's name is one too
+	rowNumber int               // a field, or absent
+	parts     []part
+	rows      []int64 // of each part
 }
 
 // part is rows of one row group.
@@ -39,29 +41,31 @@ type part struct {
 	file    int
 	columns []int // the file's column for each of the table's
 	group   int
-	from    int64
+	from    int64 // its first row, in the group
+	inFile  int64 // and in the file
 }
 
-// Open reads the footers of files, globs and folders, as one table with the columns of the first file. It is a
-// catalog.Opener, and its result is a catalog.Declarer, a catalog.Cutter and a catalog.Mutable.
-func Open(ctx context.Context, paths ...string) (catalog.Source, error) {
-	return open(ctx, paths, maxPartRows)
+// Open reads the footers of files, globs and folders, as one table with the columns of them all. The list may end with
+// reading.Options. It is a catalog.Opener, and its result is a catalog.Declarer, a catalog.Sifter and a catalog.Mutable.
+func Open(ctx context.Context, list ...string) (catalog.Source, error) {
+	return open(ctx, list, maxPartRows)
 }
 
-func open(ctx context.Context, paths []string, partRows int64) (catalog.Source, error) {
+func open(ctx context.Context, list []string, partRows int64) (catalog.Source, error) {
+	o, paths := formats.Split(list)
 	names, err := listing.Files(ctx, formats.Parquet, paths)
 	if err != nil {
 		return nil, err
 	}
-	s, err := openFiles(ctx, paths, names, names, partRows)
+	s, err := openFiles(ctx, o, paths, names, names, partRows)
 	if err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-func openFiles(ctx context.Context, paths, names, given []string, partRows int64) (*source, error) {
-	s := &source{paths: slices.Clone(paths), files: make([]*file, len(names))}
+func openFiles(ctx context.Context, o formats.Options, paths, names, given []string, partRows int64) (*source, error) {
+	s := &source{paths: slices.Clone(paths), options: o, files: make([]*file, len(names))}
 	err := parallel.For(ctx, runtime.GOMAXPROCS(0), len(names), func(_, i int) (err error) {
 		s.files[i], err = openFile(names[i])
 		return err
@@ -69,51 +73,23 @@ func openFiles(ctx context.Context, paths, names, given []string, partRows int64
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range s.files[0].columns {
-		s.fields = append(s.fields, c.Field)
+	if err := s.chooseFields(given); err != nil {
+		return nil, err
 	}
-	s.fields, s.keys = hive.Add(s.fields, given)
 	for k, f := range s.files {
 		columns, err := s.match(f)
 		if err != nil {
 			return nil, err
 		}
+		var first int64
 		for i, g := range f.groups {
 			for from := int64(0); from < g.rows; from += partRows {
-				s.parts, s.rows = append(s.parts, part{k, columns, i, from}), append(s.rows, min(partRows, g.rows-from))
+				s.parts, s.rows = append(s.parts, part{k, columns, i, from, first + from}), append(s.rows, min(partRows, g.rows-from))
 			}
+			first += g.rows
 		}
 	}
 	return s, nil
-}
-
-// match finds each of the table's columns in f.
-func (s *source) match(f *file) ([]int, error) {
-	byName := make(map[string]int, len(f.columns))
-	for k, c := range f.columns {
-		byName[strings.ToLower(c.Name)] = k
-	}
-	columns, first := make([]int, len(s.fields)), s.files[0].path
-	for i, want := range s.fields {
-		if s.keys[i] != nil {
-			continue
-		}
-		k, ok := byName[strings.ToLower(want.Name)]
-		if !ok {
-			return nil, fault.New(fault.Query, "column %q is in %s but not in %s; read files of different schemas as separate tables",
-				want.Name, first, f.path)
-		}
-		switch got := f.columns[k]; {
-		case want.Type.Kind == plan.Opaque:
-		case !got.readable():
-			s.fields[i].Type, s.fields[i].Reason = got.Type, got.Reason+" in "+f.path
-		case got.Type != want.Type:
-			return nil, fault.New(fault.Query, "column %q is %s in %s but %s in %s; read them as separate tables, joined by UNION ALL",
-				want.Name, want.Type, first, got.Type, f.path)
-		}
-		columns[i] = k
-	}
-	return columns, nil
 }
 
 func (s *source) Fields() []plan.Field { return s.fields }
@@ -126,11 +102,13 @@ func (s *source) Place(part int) string {
 
 func (s *source) Declared(part, field int) catalog.Declared {
 	p := s.parts[part]
-	if key := s.keys[field]; key != nil {
-		return key.Declared(p.file, s.rows[part])
+	k := p.columns[field]
+	if k == absent {
+		return s.declaredAbsent(part, field)
 	}
-	g := &s.files[p.file].groups[p.group]
-	d := g.chunks[p.columns[field]].declared
+	f := s.files[p.file]
+	g := &f.groups[p.group]
+	d := widening.Declared(g.chunks[k].declared, f.columns[k].Type, s.fields[field].Type)
 	if share := float64(s.rows[part]) / float64(g.rows); share < 1 {
 		d.Bytes, d.Distinct = int64(float64(d.Bytes)*share), min(d.Distinct, s.rows[part])
 	}
@@ -151,8 +129,8 @@ func (s *source) Read(ctx context.Context, part, field int, r memory.Reservation
 
 func (s *source) ReadRows(ctx context.Context, part, field int, from, rows int64, r memory.Reservation) (*memory.Column, error) {
 	p := s.parts[part]
-	if key := s.keys[field]; key != nil {
-		return key.Column(r, p.file, rows)
+	if p.columns[field] == absent {
+		return s.readAbsent(part, field, from, rows, r)
 	}
 	f := s.files[p.file]
 	in, err := f.reopen()
@@ -164,6 +142,10 @@ func (s *source) ReadRows(ctx context.Context, part, field int, from, rows int64
 	pages := newPageReader(in, r, &g.chunks[k], f.dataEnd, rows == g.rows)
 	defer pages.release()
 	c, err := readChunk(ctx, pages, &f.columns[k], p.from+from, rows, g.rows)
+	if err == nil {
+		defer c.Release()
+		c, err = widening.Column(r, c, f.columns[k].Type, s.fields[field].Type)
+	}
 	switch {
 	case err == nil:
 		return c, nil

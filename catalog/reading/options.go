@@ -29,6 +29,12 @@ type Options struct {
 	DateFormat, TimestampFormat string
 	IgnoreErrors                bool
 
+	// For Parquet.
+
+	Union, Hive *bool  // whether later files may add or lack columns, and folders' names are columns
+	Filename    string // of a column that has each row's file
+	RowNumber   bool   // add the column file_row_number
+
 	// For CSV.
 
 	Delimiter, Quote, Escape *byte // 0 is none

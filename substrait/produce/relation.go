@@ -101,7 +101,10 @@ func (w *writer) scan(n *plan.Scan) *pb.ReadRel {
 		if t, ok := n.Table.(interface{ IsSurveyed() bool }); ok && t.IsSurveyed() {
 			w.Fail(fault.At(fault.Unsupported, n.Pos, "only Parquet files can be named in Substrait; register %s as a table", n.Table.Name()))
 		}
-		_, bare := reading.Split(paths)
+		o, bare := reading.Split(paths)
+		if o.Filename != "" || o.RowNumber || o.Hive != nil && !*o.Hive || o.Union != nil && !*o.Union {
+			w.Fail(fault.At(fault.Unsupported, n.Pos, "Substrait has no place for filename, or for the options of read_parquet; leave them out"))
+		}
 		rel.ReadType = &pb.ReadRel_LocalFiles_{LocalFiles: &pb.ReadRel_LocalFiles{Items: message.Map(bare, w.file)}}
 	} else {
 		rel.ReadType = &pb.ReadRel_NamedTable_{NamedTable: &pb.ReadRel_NamedTable{Names: []string{message.Text(n.Table.Name())}}}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/recode"
+	"github.com/gqe/gqe/catalog/wanted"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
@@ -40,13 +41,34 @@ func Add(stored []plan.Field, paths []string) (fields []plan.Field, keys map[int
 	return fields, keys
 }
 
+// Names is a key of that name whose values are the paths themselves.
+func Names(name string, paths []string) *Key {
+	k := &Key{Field: plan.Field{Name: name, Type: plan.Of(plan.String)}}
+	for _, path := range paths {
+		k.values = append(k.values, plan.Value{Str: strings.ToValidUTF8(path, "\uFFFD")})
+	}
+	return k
+}
+
+// Odd is a path whose keys are not those of the first, or is empty.
+func Odd(paths []string) string {
+	first := folderPairs(paths[0])
+	for _, path := range paths[1:] {
+		if !maps.EqualFunc(first, folderPairs(path), func(_, _ string) bool { return true }) {
+			return path
+		}
+	}
+	return ""
+}
+
 // keysOf finds the keys, in order of name. As in DuckDB, there are none unless every path has the same ones.
 func keysOf(paths []string) []Key {
+	if Odd(paths) != "" {
+		return nil
+	}
 	pairs := make([]map[string]string, len(paths))
 	for i, path := range paths {
-		if pairs[i] = folderPairs(path); !maps.EqualFunc(pairs[0], pairs[i], func(_, _ string) bool { return true }) {
-			return nil
-		}
+		pairs[i] = folderPairs(path)
 	}
 	var keys []Key
 	for _, name := range slices.Sorted(maps.Keys(pairs[0])) {
@@ -114,10 +136,14 @@ func parseValue(text string) (plan.Kind, int64) {
 // Declared describes so many rows of a file.
 func (k *Key) Declared(file int, rows int64) catalog.Declared {
 	v := k.values[file]
-	return catalog.Declared{
+	d := catalog.Declared{
 		Range: wide.Point(v.Int), HasRange: !v.Null && k.Type.HeldAsInteger(), NoNulls: !v.Null, AllNull: v.Null,
 		Bytes: rows * int64(len(v.Str)),
 	}
+	if k.Type.Kind == plan.String {
+		d.Values = new(wanted.String(v.Str))
+	}
+	return d
 }
 
 // Column repeats a file's value.

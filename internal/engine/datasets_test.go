@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+// valuesOf has a result's values, row by row.
+func valuesOf(t *testing.T, e *Engine, sql string) string {
+	t.Helper()
+	records, _ := recordsOf(t, e, sql)
+	var values []string
+	for _, r := range records {
+		for row := range int(r.NumRows()) {
+			for _, c := range r.Columns() {
+				values = append(values, c.ValueStr(row))
+			}
+		}
+		r.Release()
+	}
+	return strings.Join(values, " ")
+}
+
+func TestAFolderOfFilesThatDifferIsOneTable(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writer := openRanks(t, Options{Device: CPU})
+	save := func(region, query string) {
+		must(t, os.MkdirAll("d/region="+region, 0o777))
+		valuesOf(t, writer, fmt.Sprintf("copy (%s) to 'd/region=%s/f.parquet'", query, region))
+	}
+	save("eu", "select i::int as n, 'old' as note from range(3) t(i)")
+	must(t, os.WriteFile("d/_SUCCESS", nil, 0o666))
+	for _, o := range []Options{{}, {Cache: true}, {LocalRanks: 3, Cache: true}, {Ranks: 2}} {
+		o.Device = CPU
+		e := openRanks(t, o)
+		save("us", "select [1] as more, 7.5 as N")
+		for sql, want := range map[string]string{
+			"select * from 'd/' where n > 1 order by n":                                     "2 old (null) eu 7.5 (null) [1] us",
+			"select count(*) from 'd/' where note is null or region = 'us'":                 "1",
+			"select filename, count(*) from 'd/' group by all order by all":                 "d/region=eu/f.parquet 3 d/region=us/f.parquet 1",
+			"select * from 'd/' t join range(1) on true where t.filename like '%us%'":       "7.5 (null) [1] us 0",
+			"select n as filename from 'd/' where filename > 2":                             "7.5",
+			"select max(file_row_number) from read_parquet('d', file_row_number = true)":    "2",
+			"from read_parquet('d/*us/*', filename = 'f', hive_partitioning = false)":       "[1] 7.5 d/region=us/f.parquet",
+			"select sum(n) from read_parquet('d', union_by_name = true) where region < 'f'": "3",
+		} {
+			if got := valuesOf(t, e, sql); got != want {
+				t.Errorf("%+v: %s: got %s, want %s", o, sql, got, want)
+			}
+		}
+		save("us", "select [1] as more, 8.5 as N") // of the same size
+		if got := valuesOf(t, e, "select max(n) from 'd/'"); got != "8.5" {
+			t.Errorf("%+v: got %s after a file changed", o, got)
+		}
+	}
+}
