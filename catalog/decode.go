@@ -168,7 +168,13 @@ func (d *decoder) join(ctx context.Context, workers int, columns []decoded, exte
 			pieces[i].release()
 		}
 	}()
-	err := parallel.For(ctx, workers, len(pieces), func(_, i int) error { return d.prepare(ctx, extents[i%n], &columns[i/n], &pieces[i]) })
+	err := parallel.For(ctx, workers, len(pieces), func(_, task int) error {
+		// The workers take an extent each through all the columns, so a source of rows need keep only so many in hand.
+		first := task / (workers * len(columns)) * workers
+		group, within := min(workers, n-first), task-first*len(columns)
+		e, k := first+within%group, within/group
+		return d.prepare(ctx, extents[e], &columns[k], &pieces[k*n+e])
+	})
 	if err != nil {
 		return err
 	}

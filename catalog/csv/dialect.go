@@ -17,41 +17,69 @@ type dialect struct {
 	Padded        bool // the spaces before a field are no part of it
 }
 
-const ones = 0x0101010101010101
-
 // split appends where each field of the row at an offset ends, and gives the offset of the next row.
 func (d *dialect) split(text string, at int, ends []uint32) (_ []uint32, next int, err error) {
-	bytes := unsafe.Slice(unsafe.StringData(text), len(text))
-	delimiter, quote, delimiters := d.Delimiter, d.Quote, uint64(d.Delimiter)*ones
-	for ; ; at++ {
-		for d.Padded && at < len(text) && text[at] == ' ' {
-			at++
+	for start := at; ; {
+		stop := d.plainEnd(text, at)
+		count := len(ends)
+		if ends = appendPlaces(ends, text, at, stop, d.Delimiter); len(ends) > count {
+			start = int(ends[len(ends)-1]) + 1
 		}
-		if at < len(text) && text[at] == quote && quote != 0 {
+		switch at = stop; {
+		case at == len(text) || isLineEnd(text[at]):
+			return append(ends, uint32(at)), nextLine(text, at), nil
+		case text[at] != d.Quote || d.Quote == 0:
+		case at == start || d.Padded && strings.TrimRight(text[start:at], " ") == "":
 			if at, err = d.quotedEnd(text, at); err != nil {
 				return ends, 0, err
 			}
-		}
-		for ; at < len(text); at++ {
-			if at+8 <= len(bytes) {
-				// The lowest bit that is set marks the first delimiter, or byte up to CR, of these eight.
-				word := binary.LittleEndian.Uint64(bytes[at:])
-				other := word ^ delimiters
-				marks := ((other-ones)&^other | (word-('\r'+1)*ones)&^word) & (0x80 * ones)
-				if marks == 0 {
-					at += 7
-					continue
-				}
-				at += bits.TrailingZeros64(marks) >> 3
-			}
-			if c := text[at]; c == delimiter || isLineEnd(c) {
-				break
-			}
-		}
-		if ends = append(ends, uint32(at)); at == len(text) || text[at] != delimiter {
-			return ends, nextLine(text, at), nil
+		default:
+			at++
 		}
 	}
+}
+
+// plainEnd is the offset of the next quote or line end, or else of some place before it. To look only so far keeps a mark that
+// the text lacks from costing a search of all of it.
+func (d *dialect) plainEnd(text string, at int) int {
+	plain := text[at:min(at+512, len(text))]
+	if n := strings.IndexByte(plain, '\n'); n >= 0 {
+		plain = plain[:n]
+	}
+	if n := strings.IndexByte(plain, d.Quote); n >= 0 && d.Quote != 0 {
+		plain = plain[:n]
+	}
+	if n := strings.IndexByte(plain, '\r'); n >= 0 {
+		plain = plain[:n]
+	}
+	return at + len(plain)
+}
+
+// appendPlaces appends each offset, from one up to another, that has a byte. It makes a mask of 64 bytes at a time, so that no
+// branch depends on a field's length.
+func appendPlaces(places []uint32, text string, from, to int, c byte) []uint32 {
+	const ones, lows, gather = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
+	bytes, wanted := unsafe.Slice(unsafe.StringData(text), len(text)), uint64(c)*ones
+	for ; to-from > 8 && from+64 <= len(bytes); from += 64 {
+		window := (*[64]byte)(bytes[from:])
+		var mask uint64
+		for i := 56; i >= 0; i -= 8 {
+			x := binary.LittleEndian.Uint64(window[i:]) ^ wanted
+			mask = mask<<8 | (^((x&lows+lows)|x|lows)*gather)>>56
+		}
+		if to-from < 64 {
+			mask &= 1<<uint(to-from) - 1
+		}
+		for ; mask != 0; mask &= mask - 1 {
+			places = append(places, uint32(from+bits.TrailingZeros64(mask)))
+		}
+	}
+	for ; from < to; from++ {
+		if bytes[from] == c {
+			places = append(places, uint32(from))
+		}
+	}
+	return places
 }
 
 func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }

@@ -126,10 +126,15 @@ func (l *Layout) check(f *file, text string, b *blocks.Block) ([]finding, error)
 	for i := range found {
 		found[i].Fits = f.Columns[i].Fits
 	}
+	bare, quote := l.isBare(f), f.Dialect.Quote
 	err := l.eachRow(f, text, func(start int, ends []uint32) {
 		b.Rows++
 		for i, end := range ends {
-			if v, present := l.cell(f, text, start, int(end)); present {
+			v, present := text[min(start, int(end)):end], true
+			if !bare || v == "" || v[0] == quote {
+				v, present = l.cell(f, text, start, int(end))
+			}
+			if present {
 				c := &found[i]
 				if c.Values, c.Bytes = c.Values+1, c.Bytes+int64(len(v)); c.Fits != 0 {
 					c.Fits = l.parser.Fits(v, c.Fits)
@@ -142,15 +147,14 @@ func (l *Layout) check(f *file, text string, b *blocks.Block) ([]finding, error)
 	return found, err
 }
 
+// isBare reports whether a field that is neither empty nor quoted is its own value, which spares the inner loops a call of cell.
+func (l *Layout) isBare(f *file) bool { return len(l.Options.Nulls) == 0 && !f.Dialect.Padded }
+
 // cell reads the field between two offsets. One that ends before it starts was added to a short row.
 func (l *Layout) cell(f *file, text string, start, end int) (v string, present bool) {
 	if start > end {
 		return "", false
 	}
-	v = text[start:end]
-	if len(l.Options.Nulls) == 0 && v != "" && v[0] != f.Dialect.Quote && !f.Dialect.Padded {
-		return v, true
-	}
-	v, quoted := f.Dialect.value(v)
+	v, quoted := f.Dialect.value(text[start:end])
 	return v, quoted && l.Options.KeepQuotedNulls || v != "" && !slices.Contains(l.Options.Nulls, v)
 }

@@ -102,26 +102,13 @@ func (l *Layout) Column(r memory.Reservation, file, field int, b blocks.Indexed,
 	if place < 0 {
 		return l.parser.Build(r, l.Columns[field].Column, rows, func(int) (string, bool) { return "", false })
 	}
+	bare, quote := l.isBare(f), f.Dialect.Quote
 	starts, nexts := b.Index[place*b.Rows+from:], b.Index[(place+1)*b.Rows+from:]
 	return l.parser.Build(r, l.Columns[field].Column, rows, func(row int) (string, bool) {
-		if row%warmRows == 0 {
-			warm(b.Text, starts[row:min(row+warmRows, rows)])
+		start, end := int(starts[row]), int(nexts[row])-1
+		if bare && start < end && b.Text[start] != quote {
+			return b.Text[start:end], true
 		}
-		return l.cell(f, b.Text, int(starts[row]), int(nexts[row])-1)
+		return l.cell(f, b.Text, start, end)
 	})
-}
-
-const warmRows = 128
-
-// warm reads a byte at each offset. A column's values are each in another line of the CPU's cache, and this loop waits for many
-// at once, where a parser would wait for each in turn.
-//
-//go:noinline
-func warm(text string, offsets []uint32) (sum byte) {
-	for _, at := range offsets {
-		if int(at) < len(text) {
-			sum += text[at]
-		}
-	}
-	return sum
 }

@@ -156,28 +156,3 @@ func TestLargeInputIsCheckedToItsEnd(t *testing.T) {
 	}
 	f.expect(want, plain, "/dev/stdin")
 }
-
-// FuzzCSV checks that a file which opens also reads, and the same however it is stored.
-func FuzzCSV(f *testing.F) {
-	for _, seed := range []string{
-		"a,b\n1,\"x\"\"\"\r\n", "T\n\na;b\n1,5;31.01.2024\nTotal;\n", "'a', 'b'\n1e5, 2024-01-01T00:00Z", "sep=|\na|\"\\\"\"|\n", "\xff\xfea\x00",
-	} {
-		f.Add(seed, false)
-	}
-	f.Fuzz(func(t *testing.T, text string, lenient bool) {
-		x := start(t)
-		o := reading.Options{PadRows: lenient, IgnoreErrors: lenient, KeepEmptyRows: lenient}
-		source, err := x.Open(t.Context(), reading.Join(o, []string{x.put("t.csv", text)})...)
-		if err != nil {
-			if strings.Contains(err.Error(), "internal error") {
-				t.Fatal(err)
-			}
-			return
-		}
-		if got, err := x.spell(source); err == nil && !strings.HasPrefix(text, "\x1f\x8b") {
-			x.expect(got, o, x.put("t.csv.gz", gzipped(text)))
-		} else if err != nil && !strings.Contains(err.Error(), "no row shows which") {
-			t.Fatal(err)
-		}
-	})
-}

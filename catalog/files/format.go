@@ -2,6 +2,7 @@ package files
 
 import (
 	"cmp"
+	"os"
 	"strings"
 
 	"github.com/gqe/gqe/catalog/internal/input"
@@ -86,4 +87,14 @@ func checkNames(names []string, format reading.Format) error {
 		}
 	}
 	return nil
+}
+
+// isParquetFile lets /dev/stdin be read where it lies, if it was redirected from such a file.
+func isParquetFile(name string) bool {
+	info, err := os.Stat(name)
+	if name == "-" || err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	format, _ := formatOf(input.OnDisk(input.StateOf(name, info)), "")
+	return format == reading.Parquet
 }

@@ -100,7 +100,7 @@ func (op *Opener) Open(ctx context.Context, list ...string) (_ catalog.Source, e
 }
 
 func (op *Opener) open(ctx context.Context, name string) (f *input.File, err error) {
-	if reading.IsStandardInput(name) {
+	if reading.IsStandardInput(name) && !isParquetFile(name) {
 		f, err = op.drain(ctx, "standard input", func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil })
 	} else if info, failure := os.Stat(name); failure != nil {
 		err = listing.CannotRead(name, failure)

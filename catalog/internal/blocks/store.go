@@ -27,13 +27,13 @@ type loaded struct {
 	buffers []*memory.Buffer // the Store's lock guards it
 }
 
-// NewStore sizes the cache for scans that stream, which need a batch's blocks at a time, or else for resident tables, which
+// NewStore sizes the cache for scans that stream, which need a few blocks for each thread, or else for resident tables, which
 // go through all blocks for each column.
 func NewStore(tiers *memory.Tiers, threads int, stream bool) *Store {
 	limit := tiers.Host().Limit()
-	s := &Store{tiers: tiers, threads: threads, blockSize: min(max(limit/256, 4<<10), 4<<20), most: limit / 4}
+	s := &Store{tiers: tiers, threads: threads, blockSize: min(max(limit/256, 4<<10), 2<<20), most: limit / 4}
 	if stream {
-		s.most = min(s.most, int64(threads)<<27)
+		s.most = min(s.most, int64(threads)<<25)
 	}
 	tiers.Host().OnPressure(s)
 	return s

@@ -63,6 +63,13 @@ func number(v string) (n, digits int, rest string) {
 }
 
 func parseDate(v string, order Readings) (days int64, rest string, ok bool) {
+	if order == yearFirst && len(v) == 10 && v[4] == '-' && v[7] == '-' { // the commonest by far
+		y0, y1, y2, y3, m0, m1, d0, d1 := v[0]-'0', v[1]-'0', v[2]-'0', v[3]-'0', v[5]-'0', v[6]-'0', v[8]-'0', v[9]-'0'
+		if y0 < 10 && y1 < 10 && y2 < 10 && y3 < 10 && m0 < 10 && m1 < 10 && d0 < 10 && d1 < 10 {
+			days, ok = daysOf(100*int(10*y0+y1)+int(10*y2+y3), int(10*m0+m1), int(10*d0+d1))
+			return days, "", ok
+		}
+	}
 	a, aDigits, rest := number(v)
 	if len(rest) < 4 {
 		return 0, "", false

@@ -134,7 +134,12 @@ func (p *Parser) Build(r memory.Reservation, c Column, rows int, cells Cells) (o
 			return int32(days), ok
 		})
 	case c.Type.Kind == plan.Float64:
-		out, err = fill(r, memory.F64, flags, cells, func(v string) (float64, bool) { return p.float(c, v) })
+		out, err = fill(r, memory.F64, flags, cells, func(v string) (float64, bool) {
+			if n, scale, ok := parseShort(v); ok && c.As == Float {
+				return float64(n) / powers[scale], true
+			}
+			return p.float(c, v)
+		})
 	case c.Type.Kind == plan.Float32:
 		out, err = fill(r, memory.F32, flags, cells, func(v string) (float32, bool) {
 			f, ok := p.float(c, v)
