@@ -147,3 +147,13 @@ func TestOptionsAddAndRemoveColumns(t *testing.T) {
 	_, err = Open(t.Context(), formats.Join(formats.Options{Filename: "N"}, []string{"b"})...)
 	sourcetest.Fails(t, err, fault.Query, `b has a column "N" already`)
 }
+
+func TestADeviceLeavesMissingAndWidenedColumnsToTheHost(t *testing.T) {
+	c := openCard(t)
+	t.Chdir(t.TempDir())
+	write(t, "x", sourcetest.New(1, integer(plan.Int32, 7), constant("both", 1), constant("own", 2)), Snappy)
+	write(t, "y", sourcetest.New(1, constant("both", 3), single(plan.DecimalOf(12, 2), plan.IntValue(5))), Snappy)
+	if c.check(".", maxPartRows); c.all != 3 || c.paged == 0 {
+		t.Errorf("the device decoded %d of %d columns", c.paged, c.all)
+	}
+}

@@ -155,3 +155,33 @@ func TestAnIndexThatMakesNoSenseIsPassedOver(t *testing.T) {
 		}
 	}
 }
+
+func TestPruningLosesNoRowOfTheFormatsOwnFiles(t *testing.T) {
+	var checked int
+	for _, path := range conformanceFiles(t) {
+		table, err := openTable(t, true, maxPartRows, filepath.Join(conformance(t), path))
+		if err != nil || table.Rows() == 0 || table.Rows() > 20_000 {
+			continue
+		}
+		for field, f := range table.Fields() {
+			if f.Type.IsNested() {
+				continue
+			}
+			all, _ := sourcetest.Scan(t, table, field) // none if the file is a bad one
+			for row := 0; row < len(all); row += 1 + len(all)/12 {
+				v, b := all[row], where(table, field, plan.OpIsNull)
+				if !v.Null {
+					b = where(table, field, plan.OpEq, v)
+				}
+				others := func(w plan.Value) bool { return w != v && (!math.IsNaN(w.Float) || !math.IsNaN(v.Float)) }
+				got, err := sourcetest.Scan(t, table, field, b)
+				if checked++; err != nil || len(slices.DeleteFunc(got, others)) != len(slices.DeleteFunc(slices.Clone(all), others)) {
+					t.Errorf("%s, column %s: rows with %s are lost, or %v", path, f.Name, v.Literal(f.Type), err)
+				}
+			}
+		}
+	}
+	if checked < 1000 {
+		t.Errorf("only %d values were looked for", checked)
+	}
+}

@@ -33,10 +33,9 @@ func when(e *plan.Expr, truth bool) Columns {
 	}
 	values := make([]plan.Value, len(constants))
 	for i, c := range constants {
+		alike := c.Type == column.Type || c.Type.HeldAsInteger() && column.Type.HeldAsInteger()
 		switch {
-		case c.Kind != plan.ExprLiteral || c.Value.Null || c.Type != column.Type && !(c.Type.HeldAsInteger() && column.Type.HeldAsInteger()):
-			return nil
-		case c.Type.IsNested():
+		case c.Kind != plan.ExprLiteral || c.Value.Null || !alike || c.Type.IsNested():
 			return nil
 		case c.Type.IsFloat():
 			values[i].Float = c.Value.Float
