@@ -127,7 +127,7 @@ def write_nested(folder: Path, rows: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     rng = random.Random(rows)
 
-    def value(field: pa.Field) -> Any:
+    def value(field: pa.Field) -> object:
         kind = field.type
         if field.nullable and rng.random() < 0.15:
             return None
@@ -162,7 +162,9 @@ def write_nested(folder: Path, rows: int) -> None:
     pages = {"data_page_size": rows, "write_batch_size": rows // 4, "store_schema": False}
     encodings = {"numbers.list.element": "DELTA_BINARY_PACKED", "point.id": "BYTE_STREAM_SPLIT", "code": "DELTA_BYTE_ARRAY"}
     pq.write_table(table, folder / "v1.parquet", dictionary_pagesize_limit=rows * 2, row_group_size=rows * 2 // 3, **pages)
-    pq.write_table(table, folder / "v2.parquet", data_page_version="2.0", use_dictionary=False, column_encoding=encodings, **pages)
+    pq.write_table(
+        table, folder / "v2.parquet", data_page_version="2.0", use_dictionary=False, column_encoding=encodings, **pages
+    )
     with duckdb.connect() as db:
         db.from_arrow(table.drop_columns("vast")).write_parquet(str(folder / "duckdb.parquet"))
 
@@ -260,7 +262,7 @@ if __name__ == "__main__":
         case ["describe", reader, folder]:
             print(*describe(reader, Path(folder)), sep="\n")
         case ["text", path]:
-            rows = duckdb.read_parquet(path).project("coalesce(columns(*)::varchar, 'NULL')").fetchall()
-            print(*(value for column in zip(*rows, strict=True) for value in column), sep="\n")
+            texts = duckdb.read_parquet(path).project("coalesce(columns(*)::varchar, 'NULL')").fetchall()
+            print(*(value for column in zip(*texts, strict=True) for value in column), sep="\n")
         case _:
             sys.exit(__doc__)
