@@ -154,6 +154,18 @@ func (a *assembler) pass(s *shape, repetition, definition uint8) error {
 		if !c.take(repetition, definition) {
 			return errLevels
 		}
+		// DuckDB gives a NULL array of fixed size an entry for each element. No other value has such levels.
+		for c.of.repeats > s.repeats && !c.atEnd() {
+			if err := c.fill(a.ctx); err != nil {
+				return err
+			}
+			if c.repetitions[0] <= s.repeats {
+				break
+			}
+			if !c.take(c.repetitions[0], definition) {
+				return errLevels
+			}
+		}
 	}
 	return nil
 }
@@ -198,10 +210,10 @@ func (a *assembler) inside(s *shape, level, repetition uint8) error {
 	if level == s.defined {
 		return a.pass(s, repetition, level)
 	}
-	for c := &a.cursors[s.from]; ; repetition = s.repeats {
+	for c := &a.cursors[s.from]; ; repetition = s.repeats + 1 {
 		err := a.element(s.parts[0], repetition)
 		if err == nil && s.parts[0].parts == nil {
-			err = a.flat(c, c.takeRun(s.repeats))
+			err = a.flat(c, c.takeRun(s.repeats+1))
 		}
 		if err != nil || c.atEnd() {
 			return err
@@ -211,7 +223,7 @@ func (a *assembler) inside(s *shape, level, repetition uint8) error {
 				return err
 			}
 		}
-		if c.repetitions[0] != s.repeats {
+		if c.repetitions[0] != s.repeats+1 {
 			return nil
 		}
 	}

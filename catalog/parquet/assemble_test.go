@@ -166,6 +166,14 @@ func TestLevelsInTheOldBitOrder(t *testing.T) {
 	}
 }
 
+func TestDuckDBsNullArraysOfFixedSize(t *testing.T) {
+	table := mustOpen(t, true, byHand(t, "?c:1LIST *list:1 ?element", "00 10 | 03=1 12 00 | 10", 3, format.RLE))
+	values, err := sourcetest.Scan(t, table, 0)
+	if got := fmt.Sprint(asText(table.Fields()[0].Type, values)); got != "[NULL [1, NULL] NULL]" {
+		t.Errorf("got %s and %v", got, err)
+	}
+}
+
 func TestDamagedLevelsAreNamed(t *testing.T) {
 	const pairs = "?c:1MAP *map:2 ?k ?v"
 	for leaves, words := range map[string]string{

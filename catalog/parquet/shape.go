@@ -20,7 +20,7 @@ type shape struct {
 	from, to int      // its leaves, among the column's
 	// outer is the definition level at which the value has a place, and defined the one at which it is not NULL either.
 	outer, defined uint8
-	repeats        uint8 // the repetition level of a list's further elements
+	repeats        uint8 // how many lists it lies in
 	isKey          bool
 }
 
@@ -65,7 +65,7 @@ func (s *shaper) field(defined, repeats uint8) *shape {
 func listOf(element *shape, outer, defined, repeats uint8) *shape {
 	return &shape{
 		Type: plan.ListOf(element.Type), parts: []*shape{element}, from: element.from, to: element.to,
-		outer: outer, defined: defined, repeats: repeats + 1,
+		outer: outer, defined: defined, repeats: repeats,
 	}
 }
 
@@ -82,7 +82,7 @@ func (s *shaper) enter() (e *format.SchemaElement, leave func()) {
 func (s *shaper) value(outer, defined, repeats uint8) *shape {
 	e, leave := s.enter()
 	defer leave()
-	out := &shape{from: len(s.leaves), to: len(s.leaves) + 1, outer: outer, defined: defined}
+	out := &shape{from: len(s.leaves), to: len(s.leaves) + 1, outer: outer, defined: defined, repeats: repeats}
 	switch {
 	case s.refusal != "":
 		return out
