@@ -20,7 +20,7 @@ type description struct {
 	Keeps          bool
 	Divided        bool // or else all of it is on rank 0
 	Origin         catalog.Origin
-	Fields         []plan.Field // of a table that is not divided
+	Fields         []field // of a table that is not divided
 }
 
 // Divides reports whether every rank reads a share of a table. If not, the coordinator reads it all, and shuffles its rows.
@@ -37,7 +37,9 @@ func (n *Node) describe(t *catalog.Table) description {
 	case d.Divided:
 		n.lent.Store(d.Identity, t.Source())
 	default:
-		d.Fields = t.Fields()
+		for _, f := range t.Fields() {
+			d.Fields = append(d.Fields, spelledOut(f))
+		}
 	}
 	return d
 }
@@ -89,7 +91,11 @@ func (n *Node) shares(ctx context.Context, r *request, own map[string]*catalog.T
 func (n *Node) open(ctx context.Context, d description) (_ *catalog.Table, done func(), err error) {
 	tables := n.host.Tables()
 	if !d.Divided {
-		t := tables.Unlisted(d.Name, noRows(d.Fields), false)
+		var fields noRows
+		for _, f := range d.Fields {
+			fields = append(fields, f.whole())
+		}
+		t := tables.Unlisted(d.Name, fields, false)
 		return t, t.Close, nil
 	}
 	registered, _ := tables.Table(d.Name)

@@ -68,6 +68,10 @@ func TestRanksReportTheirFiguresAndErrors(t *testing.T) {
 	if out := on(exitDone, "", "explain", "--analyze", sql); !strings.Contains(out, "rank 2 (127.0.0.1:") || !strings.Contains(out, "stage 0: skew 1.0") {
 		t.Errorf("got %s", out)
 	}
+	const nested = "create table t as select [{'a': map {1: 2.5}}] l; select l[1].a[1] v from t"
+	if out := on(exitDone, "", "sql", "--format", "csv", nested); out != "v\n2.5\n" {
+		t.Errorf("a created table with a nested column gave %q", out)
+	}
 	// Only the last rank has that order.
 	const failing = "select sum(cast(o_orderkey // 60000 * 999 as tinyint)) from orders"
 	on(exitFailed, "gqe: line 1, column 12: rank 2: overflow", "sql", failing)
