@@ -27,13 +27,13 @@ func nullWith(e *plan.Expr, cols []plan.Column) bool {
 		return has(cols, e.Column)
 	case isLiteral(e):
 		return e.Value.Null
-	case e.Kind == plan.ExprSubquery, e.Is(plan.OpIsNull), e.Is(plan.OpSame), e.Is(plan.OpFail):
+	case e.Kind == plan.ExprSubquery, e.Is(plan.OpIsNull), e.Is(plan.OpSame), e.Is(plan.OpFail), e.Is(plan.OpRandom):
 		return false
 	case e.Is(plan.OpAnd), e.Is(plan.OpOr), e.Is(plan.OpCoalesce):
 		return all(e.Args, null)
 	case e.Is(plan.OpCase):
 		return all(results(e), null)
-	case e.Is(plan.OpIn), e.Is(functions.MapElements), e.Is(functions.UnlessInfinite):
+	case e.Is(plan.OpIn), e.Is(plan.OpTry), e.Is(functions.MapElements), e.Is(functions.UnlessInfinite):
 		return null(e.Args[0])
 	case e.Kind == plan.ExprCast, e.Kind == plan.ExprKernel, isComparison(e), isArithmetic(e),
 		e.Is(functions.Retype), e.Is(plan.OpNot), e.Is(plan.OpDiv), e.Is(plan.OpQuo), e.Is(plan.OpRem):
