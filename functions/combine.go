@@ -25,6 +25,8 @@ type combining struct {
 	simplest func(a plan.Agg) plan.Agg
 	// needsList, if set, says which calls overRows can compute only over a whole partition.
 	needsList func(a plan.Agg) bool
+	// overGrowing, if set, computes even those, without an ORDER BY of their own, over frames that start with the partition.
+	overGrowing func(r rows) *plan.Expr
 	// checkWindow, if set, rejects the windows that the function cannot have.
 	checkWindow func(c plan.WindowCall, order []plan.SortKey) error
 }

@@ -78,8 +78,8 @@ func init() {
 		}).runs(concatenate))
 	text.declare("concat", "Joins values as text, leaving out NULLs.",
 		takes(anyKind).orMore().gives(plan.String).binds(onTextOrLists).expands(func(e *plan.Expr) *plan.Expr { return joinPresent(e.Args) }))
-	text.declare("concat_ws", "Joins the other values as text with the first between them, leaving out NULLs.",
-		takes(plan.String, anyKind).orMore().gives(plan.String).binds(onText).expands(joinSeparated))
+	text.declare("concat_ws", "Joins the other values, or the elements of lists, as text with the first between them, leaving out NULLs.",
+		takes(plan.String, anyKind).orMore().gives(plan.String).binds(bindSeparated).expands(joinSeparated))
 	text.declare("repeat", "A string n times.", takes(plan.String, plan.Int64).gives(plan.String).runs(repeatString))
 	text.declare("replace", "Replaces each occurrence of the second string with the third.",
 		takes(plan.String, plan.String, plan.String).gives(plan.String).runs(replaceAll))
@@ -109,6 +109,19 @@ func onText(e *plan.Expr) (*plan.Expr, error) {
 	}
 	e.Args = coerceAll(e.Args, varchar)
 	return e, nil
+}
+
+// bindSeparated first joins each list by itself.
+func bindSeparated(e *plan.Expr) (_ *plan.Expr, err error) {
+	for i, a := range e.Args {
+		if a.Type.Kind != plan.List {
+			continue
+		}
+		if e.Args[i], err = bindCall("list_string_agg", []*plan.Expr{a, e.Args[0]}, 0); err != nil {
+			return nil, err
+		}
+	}
+	return onText(e)
 }
 
 func join(a, b *plan.Expr) *plan.Expr { return concatenate.of(varchar, a, b) }

@@ -25,19 +25,20 @@ func init() {
 		one.gives(plan.String).binds(bindSeparator), takes(anyKind, plan.String).gives(plan.String).binds(bindSeparator)).
 		follows(stringAgg).needsList = hasOrder
 
-	statistics.declare("mode", "The commonest value: of several, the one that comes first.", one).
-		follows(func(r rows) *plan.Expr { return r.byFrequency().nth(r.Args[0], num(0)) }).needsList = always
+	f := statistics.declare("mode", "The commonest value: of several, the one that comes first.", one).
+		follows(func(r rows) *plan.Expr { return r.byFrequency().nth(r.Args[0], num(0)) })
+	f.needsList, f.overGrowing = always, runningMode
 	statistics.declare("approx_top_k", "So many of the commonest values, commonest first. It is not approximate.",
 		takes(anyKind, plan.Int64).gives(plan.List).binds(bindTop)).
 		follows(func(r rows) *plan.Expr { return r.byFrequency().top(r.Args[0], r.Args[1]) }).needsList = always
-	f := statistics.declare("histogram", "A map from each value to how often it comes.", one.gives(plan.Map).becomes(func(e *plan.Expr) *plan.Expr {
+	f = statistics.declare("histogram", "A map from each value to how often it comes.", one.gives(plan.Map).becomes(func(e *plan.Expr) *plan.Expr {
 		return plan.Call(e.Name, plan.MapOf(e.Args[0].Type, plan.Of(plan.Uint64)), e.Args...)
 	}), takes(anyKind, plan.List).gives(plan.Map).binds(func(*plan.Expr) (*plan.Expr, error) {
 		return nil, fault.New(fault.Unsupported, "histogram with bins is not supported; give it a CASE that names each value's bin")
 	}))
 	f.overRows, f.needsList = histogram, always
 	f = statistics.declare("entropy", "The Shannon entropy of the values, in bits.", one.gives(plan.Float64))
-	f.overRows, f.needsList, f.counts = entropy, always, true
+	f.overRows, f.needsList, f.overGrowing, f.counts = entropy, always, runningEntropy, true
 }
 
 func hasOrder(a plan.Agg) bool { return a.OrderBy != nil }
@@ -137,4 +138,25 @@ func entropy(r rows) *plan.Expr {
 	frequency := r.alike(r.Args[0]).count()
 	bits := r.add(plan.AggSum, double, applied("log2", fractionOf(r.count(), frequency)))
 	return plan.Call(plan.OpCoalesce, double, ratio(bits, plan.Cast(r.count(), double)), float(0))
+}
+
+// runningMode finds the row at which a value came for the most times so far.
+func runningMode(r rows) *plan.Expr {
+	value, place := r.Args[0], r.place()
+	r = r.having(value).pinned()
+	same := r.alike(value).within(upToRow)
+	return r.pick(value, num(0), slices.Concat(descending(same.count()), ascending(same.nth(place, num(0)))))
+}
+
+// runningEntropy is log n less the mean of log c, where a value comes c times. Each row adds its step to the sum of c log c.
+func runningEntropy(r rows) *plan.Expr {
+	r = r.having(r.Args[0]).pinned()
+	seen, n := r.alike(r.Args[0]).within(upToRow).count(), r.count()
+	weight := func(c *plan.Expr) *plan.Expr {
+		c = plan.Cast(applied("greatest", c, num(1)), double)
+		return times(c, applied("log2", c))
+	}
+	sum := r.add(plan.AggSum, double, minus(weight(seen), weight(minus(seen, num(1)))))
+	mixed := test(plan.OpLt, r.add(plan.AggMax, bigint, seen), n)
+	return when(mixed, ratio(minus(weight(n), sum), plan.Cast(n, double)), float(0))
 }

@@ -39,7 +39,10 @@ func DecomposeWindow(w *plan.Window, c plan.WindowCall, placer Placer) *plan.Exp
 	if r.Agg = Simplest(c.Agg); r.Distinct {
 		r = r.distinct()
 	}
-	if f = declared[r.Func]; f.overRows != nil {
+	switch f = declared[r.Func]; {
+	case f.servesGrowing(r.Agg, r.Frame):
+		return place(f.overGrowing(r), inputs, c.Pos)
+	case f.overRows != nil:
 		return place(f.overRows(r), inputs, c.Pos)
 	}
 	return place(f.decompose(r.Agg, r.add), inputs, c.Pos)
@@ -52,7 +55,7 @@ func NeedsList(c plan.WindowCall) bool {
 		return false
 	}
 	a := Simplest(c.Agg)
-	if f.needsList != nil && f.needsList(a) {
+	if f.needsList != nil && f.needsList(a) && !f.servesGrowing(a, c.Frame) {
 		return true
 	}
 	if !a.Distinct || grows(c.Frame) {
@@ -61,6 +64,10 @@ func NeedsList(c plan.WindowCall) bool {
 	return c.Frame.Exclude != plan.ExcludeNothing || !madeOf(a, func(fn string, t plan.Type) bool {
 		return fn == plan.AggCount || fn == plan.AggSum && t.IsExact()
 	})
+}
+
+func (f *function) servesGrowing(a plan.Agg, frame plan.Frame) bool {
+	return f.overGrowing != nil && a.OrderBy == nil && grows(frame) && frame != plan.Frame{}
 }
 
 // grows reports whether a frame that has a row has all before it.

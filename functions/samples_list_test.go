@@ -61,7 +61,7 @@ func firstElement(list string) string {
 func init() {
 	for _, k := range []*Kernel{
 		countElements, nthElement, listOffsets, flattenList, sliceList, reverseList, strideList, maskList, sortList, sharedElements,
-		dropNulls, extremeElement, sumWides, sumFloats, joinTexts,
+		dropNulls, extremeElement, sumWides, sumFloats, joinTexts, commonestElement, countEach,
 	} {
 		drawLists(k, nil)
 	}
@@ -83,6 +83,13 @@ func init() {
 	draws[multiplyLists] = func(r *rand.Rand, args []plan.Value) {
 		n := r.IntN(4)
 		args[0].Str, args[1].Str, args[2] = someListOf(r, 2, n), someListOf(r, 2, n)+pick(r, "", "", packed.Null), plan.IntValue(r.Int64N(2))
+	}
+	draws[entropyOfCounts] = func(r *rand.Rand, args []plan.Value) {
+		args[0].Str = must(onCPU(countEach, []plan.Value{{Str: someListOf(r, r.IntN(4), r.IntN(20))}})).Str
+	}
+	draws[madOfList] = func(r *rand.Rand, args []plan.Value) {
+		kind := r.Int64N(3)
+		args[0].Str, args[1] = someListOf(r, 2-int(min(kind, 1)), r.IntN(8)), plan.IntValue(kind)
 	}
 	draws[makeSeries] = func(r *rand.Rand, args []plan.Value) {
 		months, step := pick(r, 0, 0, 0, 1, -13, someInt32(r)), args[3].Int.Int64()

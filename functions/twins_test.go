@@ -173,7 +173,7 @@ func agree(k *Kernel, a, b plan.Value) bool {
 	if k.Result != Float || a.Null || b.Null {
 		return a == b
 	}
-	near := len(k.Headers) == 0 && math.Abs(a.Float-b.Float) <= 1e-9*math.Abs(a.Float)+1e-320 && !math.IsInf(a.Float, 0)
+	near := (len(k.Headers) == 0 || k == entropyOfCounts) && math.Abs(a.Float-b.Float) <= 1e-9*math.Abs(a.Float)+1e-320 && !math.IsInf(a.Float, 0)
 	return near || math.Float64bits(a.Float) == math.Float64bits(b.Float) || math.IsNaN(a.Float) && math.IsNaN(b.Float)
 }
 

@@ -45,6 +45,9 @@ func (b *binder) form(e syntax.Expr, s scope) *plan.Expr {
 	case *syntax.Column:
 		return b.column(e, s)
 	case *syntax.Unary:
+		if e.Op == syntax.NoCase {
+			refuse(pos, "COLLATE is not supported except on a whole operand of a comparison, or a term of a SELECT's ORDER BY; use lower()")
+		}
 		return call(e.Op, pos, b.expr(e.Arg, s))
 	case *syntax.Binary:
 		return b.binary(e, s)
@@ -53,8 +56,8 @@ func (b *binder) form(e syntax.Expr, s scope) *plan.Expr {
 	case *syntax.IsNull:
 		return negatedIf(e.Not, call(plan.OpIsNull, pos, b.expr(e.Arg, s)))
 	case *syntax.Between:
-		arg := b.expr(e.Arg, s)
-		return plan.And(call(plan.OpGe, pos, arg, b.expr(e.Low, s)), call(plan.OpLe, pos, arg, b.expr(e.High, s))).At(pos)
+		args := b.compared(s, e.Arg, e.Low, e.High)
+		return plan.And(call(plan.OpGe, pos, args[0], args[1]), call(plan.OpLe, pos, args[0], args[2])).At(pos)
 	case *syntax.In:
 		return b.inList(e, s)
 	case *syntax.Case:
@@ -167,11 +170,16 @@ func (b *binder) binary(e *syntax.Binary, s scope) *plan.Expr {
 	if row, ok := e.Left.(*syntax.Row); ok && (e.Op == "=" || e.Op == "!=") && areRows(e.Right) {
 		return negatedIf(e.Op == "!=", b.sameRow(b.exprs(row.Items, s), e.Right, s))
 	}
-	left, right := b.expr(e.Left, s), b.expr(e.Right, s)
-	if strings.HasPrefix(e.Op, "!~~") {
-		return negatedIf(true, call(e.Op[1:], e.Pos(), left, right))
+	var args []*plan.Expr
+	if slices.Contains(collating, e.Op) {
+		args = b.compared(s, e.Left, e.Right)
+	} else {
+		args = b.exprs([]syntax.Expr{e.Left, e.Right}, s)
 	}
-	return call(cmp.Or(jsonOperators[e.Op], b.env.Settings.operator(e.Op)), e.Pos(), left, right)
+	if strings.HasPrefix(e.Op, "!~~") {
+		return negatedIf(true, call(e.Op[1:], e.Pos(), args...))
+	}
+	return call(cmp.Or(jsonOperators[e.Op], b.env.Settings.operator(e.Op)), e.Pos(), args...)
 }
 
 var jsonOperators = map[string]string{"->": "json_extract", "->>": "json_extract_string"}
@@ -203,7 +211,7 @@ func (b *binder) inList(e *syntax.In, s scope) *plan.Expr {
 		return plan.BoolLit(false)
 	}
 	if !areRows(e.Arg) || !areRows(e.List...) {
-		return call(plan.OpIn, e.Pos(), b.exprs(slices.Concat([]syntax.Expr{e.Arg}, e.List), s)...)
+		return call(plan.OpIn, e.Pos(), b.compared(s, slices.Concat([]syntax.Expr{e.Arg}, e.List)...)...)
 	}
 	args := b.operands(e.Arg, s)
 	terms := mapped(e.List, func(row syntax.Expr) *plan.Expr { return b.sameRow(args, row, s) })

@@ -113,6 +113,8 @@ func (b *binder) table(t *syntax.Table, outer scope) source {
 	case format != "" || reading.IsStandardInput(whole) || last == 0 && strings.ContainsAny(name, "./*"):
 		stem, _, _ := strings.Cut(path.Base(whole), ".")
 		return b.scanFiles([]string{whole}, stem, t.Pos())
+	case isSystemName(whole):
+		refuse(t.Pos(), noSystemTables, whole)
 	}
 	known := append(outer.cteNames(), b.relationNames()...)
 	advice := suggest(name, known, "tables")

@@ -18,7 +18,7 @@ type grouping struct {
 	node   plan.Aggregate
 	inputs map[plan.ColumnID]bool
 	keys   []groupKey
-	// byText finds the keys that hold a subquery, as no two subqueries are equal once bound.
+	// byText finds the keys that hold a subquery or a random value, as no two of those are equal once bound.
 	byText map[string]*plan.Expr
 	// sets are the grouping sets, as indexes into keys, if there are several; which numbers a row's set.
 	sets  [][]int
@@ -59,7 +59,8 @@ func (b *binder) groupBy(sel *syntax.Select, s scope) {
 	s.groups.useSets(sel.Sets, indexes)
 	for n, term := range terms {
 		// Lifting leaves a constant alone, but in a set that lacks it even a constant key is NULL.
-		if key := s.groups.keys[indexes[n]]; contains(key.below, plan.ExprSubquery) || sel.Sets != nil && key.below.Kind == plan.ExprLiteral {
+		key := s.groups.keys[indexes[n]]
+		if contains(key.below, plan.ExprSubquery) || isRandom(key.below) || sel.Sets != nil && key.below.Kind == plan.ExprLiteral {
 			byText[syntax.Format(term)] = key.above
 		}
 	}

@@ -36,16 +36,33 @@ func (b *binder) lambdaCall(e *syntax.Call, s scope) *plan.Expr {
 	case b.lambdas.depth == deepestLambda:
 		refuse(lambda.Pos(), "lambdas more than %d deep are not supported", deepestLambda)
 	}
-	list := b.expr(e.Args[0], s)
+	list := b.listOf(e, s)
 	if list.Type.Kind == plan.Null {
 		return list
-	} else if list.Type.Kind != plan.List {
+	}
+	l := functions.Lambda{List: list, Number: b.lambdas.depth}
+	body := b.lambdaBody(lambda, []*plan.Expr{l.Element(), l.Place()}, s)
+	if lambdaFunctions[e.Name] {
+		return l.Filter(cast(body, plan.Of(plan.Bool), lambda.Body.Pos())).At(e.Pos())
+	}
+	return l.Map(body).At(e.Pos())
+}
+
+// listOf binds a call's first argument, which is a list or an untyped NULL.
+func (b *binder) listOf(e *syntax.Call, s scope) *plan.Expr {
+	list := b.expr(e.Args[0], s)
+	if list.Type.Kind != plan.List && list.Type.Kind != plan.Null {
 		fail(e.Args[0].Pos(), "%s takes a list, not %s", e.Name, list.Type)
 	}
-	outer, l := b.lambdas, functions.Lambda{List: list, Number: b.lambdas.depth}
+	return list
+}
+
+// lambdaBody binds a lambda whose parameters stand for the first of params.
+func (b *binder) lambdaBody(lambda *syntax.Lambda, params []*plan.Expr, s scope) *plan.Expr {
+	outer := b.lambdas
 	b.lambdas = lambdas{outer.depth + 1, slices.Clip(outer.parameters)}
 	for i, name := range lambda.Params {
-		b.lambdas.parameters = append(b.lambdas.parameters, newColumn(name.Text, []*plan.Expr{l.Element(), l.Place()}[i]))
+		b.lambdas.parameters = append(b.lambdas.parameters, newColumn(name.Text, params[i]))
 	}
 	body := b.expr(lambda.Body, s)
 	b.lambdas = outer
@@ -58,10 +75,7 @@ func (b *binder) lambdaCall(e *syntax.Call, s scope) *plan.Expr {
 		}
 		return true
 	})
-	if lambdaFunctions[e.Name] {
-		return l.Filter(cast(body, plan.Of(plan.Bool), lambda.Body.Pos())).At(e.Pos())
-	}
-	return l.Map(body).At(e.Pos())
+	return body
 }
 
 // column binds a name. A lambda's parameter hides any other, but not from the aliases that the lambda uses.

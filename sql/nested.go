@@ -36,7 +36,7 @@ func (b *binder) nestedForm(e syntax.Expr, s scope) *plan.Expr {
 	case *syntax.Named:
 		refuse(pos, "a named argument is not supported here; leave out %q", e.Name.Text+" :=")
 	case *syntax.Lambda:
-		fail(pos, "a lambda is allowed only as an argument of list_transform and list_filter")
+		fail(pos, "a lambda is allowed only as an argument of list_transform, list_filter and list_reduce")
 	}
 	return nil
 }
@@ -172,7 +172,7 @@ func (b *binder) nestedCall(e *syntax.Call, s scope) *plan.Expr {
 		names, values := b.members(e.Args[1:], s)
 		return call(e.Name, e.Pos(), b.expr(e.Args[0], s), must(functions.BindStruct(names, values, e.Pos())))
 	case "list_reduce", "array_reduce", "reduce":
-		refuse(e.Pos(), "%s is not supported; use list_aggregate, or a recursive query", e.Name)
+		return b.reduce(e, s)
 	}
 	return b.listAggregate(e, s)
 }

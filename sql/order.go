@@ -65,6 +65,10 @@ func positionOf(index int) syntax.Expr {
 // output finds a term of ORDER BY or DISTINCT ON among a block's outputs, and adds it if it is missing. A bare name means
 // an alias before a column; inside an expression it is the other way round.
 func (b *binder) output(term syntax.Expr, out *outputs, s scope) int {
+	if plain, caseless := uncollated(term); caseless {
+		i := b.output(plain, out, s)
+		return out.add(withoutCase(out.values[i], term), "order")
+	}
 	if i := position(term, out.shown, inOrderBy); i >= 0 {
 		return i
 	}

@@ -105,7 +105,7 @@ func (b *binder) pivotCells(v *syntax.Pivot, key syntax.PivotKey, rows *plan.Pro
 	})
 	if key.In == nil {
 		return mapped(b.pivotValues(v, key, s.outer), func(value string) cell {
-			return cell{[]string{value}, []*plan.Expr{call(plan.OpEq, pos, texts[0], plan.StringLit(value))}}
+			return cell{[]string{valueName(value)}, []*plan.Expr{call(plan.OpEq, pos, texts[0], plan.StringLit(value))}}
 		})
 	}
 	checkPivotWidth(len(key.In), pos)
@@ -118,7 +118,7 @@ func (b *binder) pivotCells(v *syntax.Pivot, key syntax.PivotKey, rows *plan.Pro
 		for i, e := range values {
 			value, name := b.pivotText(e), "NULL"
 			if !value.Null {
-				name = value.Str
+				name = valueName(value.Str)
 			}
 			c.names, c.conditions = append(c.names, name), append(c.conditions, call(plan.OpSame, pos, texts[i], plan.Lit(varchar, value)))
 		}
@@ -139,6 +139,9 @@ func partsOf(e syntax.Expr) []syntax.Expr {
 	}
 	return []syntax.Expr{e}
 }
+
+// valueName is what a value's column is called.
+func valueName(value string) string { return cmp.Or(value, "''") }
 
 // pivotText is a value after IN, where a bare name is a string.
 func (b *binder) pivotText(e syntax.Expr) plan.Value {

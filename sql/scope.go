@@ -123,7 +123,11 @@ func (b *binder) nameIn(c *syntax.Column, s scope) (*plan.Expr, string) {
 		}
 		return col.read(c.Pos()), col.name
 	case alias >= 0:
-		return b.item(alias, s), c.Path[0].Text
+		value := b.item(alias, s)
+		if isRandom(value) {
+			fail(c.Pos(), "the alias %q cannot be read here, as its value is random; compute it in a subquery", c.Path[0].Text)
+		}
+		return value, c.Path[0].Text
 	}
 	return nil, ""
 }

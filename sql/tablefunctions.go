@@ -36,7 +36,17 @@ func init() {
 
 // otherTableFunctions are the commonest of DuckDB's that gqe lacks.
 var otherTableFunctions = strings.Fields(`glob repeat sniff_csv read_json_objects
-	read_text read_blob json_each json_tree parquet_metadata parquet_schema query query_table`)
+	read_text read_blob json_each json_tree parquet_metadata parquet_schema query query_table
+	histogram histogram_values summary repeat_row read_duckdb read_ndjson_objects parquet_file_metadata parquet_kv_metadata`)
+
+// isSystemName reports whether DuckDB has its catalogue under a name.
+func isSystemName(name string) bool {
+	return slices.ContainsFunc([]string{"duckdb_", "pragma_", "information_schema.", "pg_catalog.", "sqlite_master"}, func(prefix string) bool {
+		return strings.HasPrefix(syntax.Fold(name), prefix)
+	})
+}
+
+const noSystemTables = "%s is not supported; use SHOW TABLES or DESCRIBE"
 
 // oneColumnFunctions are those whose column takes the alias of the table.
 var oneColumnFunctions = []string{"range", "generate_series", "unnest"}
@@ -46,6 +56,8 @@ func (b *binder) tableCall(t *syntax.TableCall, outer scope) source {
 	switch {
 	case slices.Contains(otherTableFunctions, t.Name):
 		refuse(t.Pos(), "the table function %s is not supported", t.Name)
+	case isSystemName(t.Name):
+		refuse(t.Pos(), noSystemTables, t.Name)
 	case bind == nil:
 		known := slices.Sorted(maps.Keys(tableFunctions))
 		fail(t.Pos(), "no table function %q%s", t.Name, suggest(t.Name, known, "table functions"))

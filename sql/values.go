@@ -82,3 +82,5 @@ func varies(e *plan.Expr) bool { return contains(e, plan.ExprColumn) || contains
 func contains(e *plan.Expr, kind plan.ExprKind) bool {
 	return e.Kind == kind || slices.ContainsFunc(e.Args, func(arg *plan.Expr) bool { return contains(arg, kind) })
 }
+
+func isRandom(e *plan.Expr) bool { return e.Is(plan.OpRandom) || slices.ContainsFunc(e.Args, isRandom) }

@@ -24,9 +24,10 @@ struct PlacedElement {
 };
 
 // Heapsort, which needs no more room, and no stack.
-GQE_FN void sort_elements(PlacedElement* all, i64 count, i64 how) {
+template <class T>
+GQE_FN void sort_elements(T* all, i64 count, i64 how) {
   for (i64 unheaped = count / 2, end = count; end > 1;) {
-    PlacedElement moved;
+    T moved;
     if (unheaped > 0) {
       moved = all[--unheaped];
     } else {
@@ -42,13 +43,25 @@ GQE_FN void sort_elements(PlacedElement* all, i64 count, i64 how) {
   }
 }
 
-GQE_COLD Str sort_list(const Call& call, Str list, i64 how) {
-  const i64 count = packed::count(list);
-  const u8* room = count ? call.alloc(count * sizeof(PlacedElement) + 7) : nullptr;
-  if (!room) return Str{};
-  PlacedElement* all = (PlacedElement*)(((u64)room + 7) & ~7ull);
+// Null if count is 0, or the arena is full.
+template <class T>
+GQE_FN T* room_for(const Call& call, i64 count) {
+  const u8* room = count ? call.alloc(count * sizeof(T) + 7) : nullptr;
+  return (T*)(((u64)room + 7) & ~7ull);
+}
+
+GQE_FN const PlacedElement* sorted_elements(const Call& call, Str list, i64 count, i64 how) {
+  PlacedElement* all = room_for<PlacedElement>(call, count);
+  if (!all) return nullptr;
   for (i64 i = 0; i < count; i++) all[i] = PlacedElement{packed::next(list), i + 1};
   sort_elements(all, count, how);
+  return all;
+}
+
+GQE_COLD Str sort_list(const Call& call, Str list, i64 how) {
+  const i64 count = packed::count(list);
+  const PlacedElement* all = sorted_elements(call, list, count, how);
+  if (!all) return Str{};
   return packed::write(call, [&](packed::Writer& w) {
     for (i64 i = 0; i < count; i++) {
       if (how & SORT_DISTINCT && (packed::is_null(all[i].element) || (i > 0 && equal(all[i].element, all[i - 1].element)))) continue;

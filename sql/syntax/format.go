@@ -77,9 +77,12 @@ func (e *Literal) format(w *writer) {
 func (e *Column) format(w *writer) { w.put(series[Name]{".", e.Path}) }
 
 func (e *Unary) format(w *writer) {
-	if e.Op == "NOT" {
+	switch e.Op {
+	case "NOT":
 		w.put("(NOT ", e.Arg, ")")
-	} else {
+	case NoCase:
+		w.put(e.Arg, " COLLATE nocase")
+	default:
 		w.put("(", e.Op, "(", e.Arg, "))")
 	}
 }
@@ -162,9 +165,14 @@ func (e *Interval) Call() *Call {
 }
 
 func (e *Call) format(w *writer) {
-	if e.Name == "coalesce" || e.Name == "ifnull" {
+	switch {
+	case e.Name == "coalesce" || e.Name == "ifnull":
 		w.put("COALESCE(")
-	} else {
+	case e.Name == "grouping" || e.Name == "grouping_id":
+		w.put("GROUPING(")
+	case e.Over != nil:
+		w.put(e.Name, "(")
+	default:
 		w.put(Name{Text: e.Name}, "(")
 	}
 	w.putIf(e.Distinct, "DISTINCT ")

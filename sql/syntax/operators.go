@@ -102,7 +102,6 @@ func (p *parser) prefixed() Expr {
 
 func (p *parser) infix(left Expr, pow power) Expr {
 	not := p.accept("not")
-	p.refuseAt("COLLATE", "collate")
 	op := p.advance()
 	if canonical := canonicalOperators[op.key]; canonical != "" {
 		op.key = canonical
@@ -110,6 +109,11 @@ func (p *parser) infix(left Expr, pow power) Expr {
 	switch op.key {
 	case "and", "or":
 		return p.logic(left, op, pow)
+	case "collate":
+		if !p.accept("nocase") || p.is(".") {
+			refuse(op, "COLLATE with anything but NOCASE")
+		}
+		return &Unary{op.at, NoCase, left}
 	case "::":
 		return &Cast{op.at, left, p.typeName()}
 	case "[":
@@ -158,6 +162,9 @@ func (p *parser) infix(left Expr, pow power) Expr {
 	}
 	return &Binary{op.at, op.key, left, right}
 }
+
+// NoCase is the Op of the Unary that is written after its argument.
+const NoCase = "COLLATE NOCASE"
 
 func negateIf(not bool, e Expr) Expr {
 	if not {
