@@ -13,6 +13,7 @@ VALIDATOR_VERSION     := 0.1.4
 KUBE_VALIDATE_VERSION := 1.37.0
 ISTHMUS_VERSION       := 0.89.1
 FLIGHT_JDBC_VERSION   := 18.3.0
+SEAWEEDFS_VERSION     := 4.18
 
 PYTHON ?= python3
 
@@ -24,6 +25,7 @@ FUSION_STAMP  := .tools/substrait/datafusion-$(DATAFUSION_VERSION)-validator-$(V
 KUBE_STAMP    := .tools/kubernetes/validate-$(KUBE_VALIDATE_VERSION)
 FLIGHT_JDBC   := .tools/jdbc/flight-sql-jdbc-driver-$(FLIGHT_JDBC_VERSION).jar
 ISTHMUS       := .tools/isthmus/isthmus-$(ISTHMUS_VERSION).jar
+SEAWEEDFS     := .tools/seaweedfs-$(SEAWEEDFS_VERSION)/bin/weed
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
 .PHONY: build test test-full test-tools tpch-plans lint lint-go lint-python portable clean
@@ -46,6 +48,7 @@ test-tools:
 		echo "SKIPPING the checks with NVRTC, unless it is installed elsewhere: fetching it needs Linux, $(PYTHON) and pip"
 	@$(MAKE) --no-print-directory --silent $(ADBC_STAMP) || echo "SKIPPING the ADBC client: fetching it needs $(PYTHON) with pip and venv"
 	@$(MAKE) --no-print-directory --silent $(KUBE_STAMP) || echo "SKIPPING the Kubernetes schemas: fetching them needs $(PYTHON) with pip"
+	@$(MAKE) --no-print-directory --silent $(SEAWEEDFS) || echo "SKIPPING the S3 server: fetching SeaweedFS needs micromamba"
 	@command -v mpirun >/dev/null || echo "SKIPPING the job under mpirun: it needs Open MPI"
 	@command -v g++ >/dev/null || echo "SKIPPING the GPU emulator and the mock driver: they need g++"
 	@test -z "$$GQE_CONFORMANCE" || $(MAKE) --no-print-directory --silent $(PYTHON_STAMP) || \
@@ -118,6 +121,9 @@ $(ISTHMUS):
 	rm -rf .tools/isthmus
 	mvn --quiet --batch-mode --file substrait/testdata/producers/pom.xml dependency:copy-dependencies \
 		-Disthmus.version=$(ISTHMUS_VERSION) -DoutputDirectory="$(CURDIR)/.tools/isthmus"
+
+$(SEAWEEDFS):
+	micromamba create --quiet --yes --prefix "$(CURDIR)/$(dir $(@D))" --channel conda-forge seaweedfs=$(SEAWEEDFS_VERSION)
 
 # Building golangci-lint takes minutes, so conda-forge's binary is tried first.
 $(GOLANGCI_LINT):

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"syscall"
 
@@ -68,16 +67,10 @@ func (f *localFolder) outdated() (paths []string, _ error) {
 		return nil, nil
 	}
 	for _, entry := range entries {
-		name := entry.Name()
-		switch partition := entry.IsDir() && strings.Contains(name, "="); {
-		case !partition && (name[0] == '.' || name[0] == '_'):
-		case f.existing == Refuse:
-			return nil, fault.New(fault.Query, "the folder %s is not empty; add OVERWRITE to replace its files, or APPEND to add to them", f.name)
-		case partition || !entry.IsDir() && strings.HasSuffix(name, f.ending):
-			paths = append(paths, filepath.Join(target, name))
-		default:
-			return nil, fault.New(fault.Query, "OVERWRITE removes only key=value folders and %s files, but %s also holds %q; move that, or choose another folder",
-				f.ending, f.name, name)
+		if remove, err := f.existing.removes(f.name, f.ending, entry.Name(), entry.IsDir()); err != nil {
+			return nil, err
+		} else if remove {
+			paths = append(paths, filepath.Join(target, entry.Name()))
 		}
 	}
 	return paths, err

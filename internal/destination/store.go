@@ -4,9 +4,10 @@ import (
 	"context"
 	"io"
 	"os"
-	"regexp"
+	"strings"
 
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/objects"
 )
 
 // Store is a kind of place that paths name, such as this machine's file system.
@@ -51,12 +52,27 @@ const (
 	Merge
 )
 
-var scheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*://`)
+// removes decides the fate of one entry of a folder.
+func (e Existing) removes(folder, ending, name string, isFolder bool) (bool, error) {
+	switch partition := isFolder && strings.Contains(name, "="); {
+	case e == Merge || !partition && strings.IndexAny(name, "._") == 0:
+		return false, nil
+	case e == Refuse:
+		return false, fault.New(fault.Query, "the folder %s is not empty; add OVERWRITE to replace its files, or APPEND to add to them", folder)
+	case partition || !isFolder && strings.HasSuffix(name, ending):
+		return true, nil
+	}
+	return false, fault.New(fault.Query, "OVERWRITE removes only key=value folders and %s files, but %s also holds %q; move that, or choose another folder",
+		ending, folder, name)
+}
 
 // StoreOf chooses by a path's scheme.
 func StoreOf(path string) (Store, error) {
-	if s := scheme.FindString(path); s != "" {
-		return nil, fault.New(fault.Unsupported, "writing to %s is not supported; write a local file and upload it", s)
+	switch {
+	case objects.IsS3(path):
+		return s3{}, objects.Check(path)
+	case objects.IsURL(path):
+		return nil, fault.New(fault.Unsupported, "writing to %s is not supported; write to a local file or to s3://", objects.Shown(path))
 	}
 	return local{}, nil
 }

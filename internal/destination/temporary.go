@@ -28,6 +28,7 @@ type temporary struct {
 	path   string     // empty if there is none, or no longer
 	keep   bool       // it holds files of the user's that could not be put back
 	detach func() bool
+	remove func() // takes the place of removing path, if the temporary is not on this machine
 }
 
 // start has create make the temporary in a folder. It is removed when the context ends, even if its owner is stuck.
@@ -61,7 +62,9 @@ func (t *temporary) Discard() {
 	if t.path == "" {
 		return
 	}
-	if t.detach(); !t.keep {
+	if t.detach(); t.remove != nil {
+		t.remove()
+	} else if !t.keep {
 		_ = os.RemoveAll(t.path) // there is nothing more to try, and an earlier error to report
 	}
 	t.path = ""

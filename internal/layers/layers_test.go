@@ -36,7 +36,9 @@ var layers = [][]string{
 	{"functions"},
 	{"plan"},
 	{"memory"},
-	{"internal/parallel", "internal/excerpt", "internal/destination"},
+	{"internal/destination", "internal/excerpt"},
+	{"internal/objects"},
+	{"internal/parallel"},
 	{"internal/fault", "internal/wide", "internal/keyword", "internal/screen"},
 }
 
@@ -47,7 +49,7 @@ var confined = map[string]string{
 }
 
 // testOnly lists what must never be linked into a program.
-var testOnly = []string{"testing", module + "/gpu/emulator", module + "/internal/sqltest"}
+var testOnly = []string{"testing", module + "/gpu/emulator", module + "/internal/sqltest", module + "/internal/objects/s3test"}
 
 func within(pkg, folder string) bool { return pkg == folder || strings.HasPrefix(pkg, folder+"/") }
 
