@@ -179,7 +179,7 @@ func TestACopyThatFailsChangesNothing(t *testing.T) {
 		"t to ''":                                            "cannot write",
 		"t to 'd'":                                           "is a directory",
 		"t to 'old' (partition_by a)":                        "not a directory",
-		"t to 's3://bucket/x'":                               "s3:// is not supported",
+		"t to 'gs://bucket/x'":                               "gs://bucket/x is not supported",
 		"t from 'old'":                                       "not supported",
 		"t to old":                                           "single quotes",
 		"t (c) to 'old'":                                     `no column "c"`,

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/gqe/gqe/catalog/reading"
+	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -126,8 +127,8 @@ func (c *Catalog) File(ctx context.Context, pathOrGlobs ...string) (plan.Table, 
 		return nil, err
 	}
 	_, paths := reading.Split(pathOrGlobs)
-	t := newTable(strings.Join(paths, ", "), source, c.options, c.store)
-	t.paths = slices.Clone(pathOrGlobs)
+	t := newTable(strings.Join(objects.AllShown(paths), ", "), source, c.options, c.store)
+	t.paths = objects.AllShown(pathOrGlobs)
 	if _, surveyed := source.(Surveyed); c.options.Stream && !surveyed {
 		return t, nil
 	}

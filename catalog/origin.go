@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/objects"
 )
 
 // Origin is what another process needs to open the same rows.
@@ -22,23 +23,31 @@ type Origin struct {
 // FileState is a file as it was when its table was opened.
 type FileState struct {
 	Path           string
-	Size, Modified int64 // the time is in nanoseconds since 1970
+	Size, Modified int64  // the time is in nanoseconds since 1970
+	Version        string // of a URL, in place of the time
 }
 
 // Check fails unless a file is as another process saw it.
 func (f FileState) Check(info os.FileInfo) error {
 	if info.Size() != f.Size || info.ModTime().UnixNano() != f.Modified {
-		return fault.New(fault.Transient, "%s differs in size or time from the file that the query was planned on; "+
-			"give every rank the same files, and register the table again if it has changed", f.Path)
+		return f.Differs()
 	}
 	return nil
 }
 
-// Locate gives the paths of the files in this process, and checks them.
+// Differs is the error for a file that is not as another process saw it.
+func (f FileState) Differs() error {
+	return fault.New(fault.Transient, "%s differs in size or time from the file that the query was planned on; "+
+		"give every rank the same files, and register the table again if it has changed", objects.Shown(f.Path))
+}
+
+// Locate gives the paths of the files in this process, and checks those that are not URLs.
 func (o Origin) Locate() ([]string, error) {
 	paths := make([]string, len(o.Files))
 	for i, f := range o.Files {
-		if !filepath.IsAbs(f.Path) && o.Folder != "" {
+		if paths[i] = f.Path; objects.IsURL(f.Path) {
+			continue
+		} else if !filepath.IsAbs(f.Path) && o.Folder != "" {
 			f.Path = o.Folder + string(filepath.Separator) + f.Path // Join would resolve ".." without regard to links
 		}
 		info, err := os.Stat(f.Path)

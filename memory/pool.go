@@ -155,6 +155,9 @@ type Reservation struct {
 // Reserve names a use of the pool, such as "join build".
 func (p *Pool) Reserve(name string) Reservation { return Reservation{p, name} }
 
+// Budget is the limit of the whole pool.
+func (r Reservation) Budget() int64 { return r.pool.Limit() }
+
 // Alloc charges size bytes to the budget and returns them, not zeroed.
 func (r Reservation) Alloc(size int64) (*Buffer, error) {
 	p := r.pool

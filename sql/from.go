@@ -8,6 +8,7 @@ import (
 
 	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
@@ -106,12 +107,12 @@ func (b *binder) table(t *syntax.Table, outer scope) source {
 			return b.readView(view, name, t.Pos())
 		}
 	}
-	ending := syntax.Fold(path.Ext(whole))
+	ending := syntax.Fold(path.Ext(objects.Shown(whole)))
 	switch format, _ := reading.ByName(whole); {
 	case slices.Contains(otherFormats, ending):
 		refuse(t.Pos(), "reading a %s file is not supported; convert it to Parquet or CSV", ending)
 	case format != "" || reading.IsStandardInput(whole) || last == 0 && strings.ContainsAny(name, "./*"):
-		stem, _, _ := strings.Cut(path.Base(whole), ".")
+		stem, _, _ := strings.Cut(path.Base(objects.Shown(whole)), ".")
 		return b.scanFiles([]string{whole}, stem, t.Pos())
 	case isSystemName(whole):
 		refuse(t.Pos(), noSystemTables, whole)

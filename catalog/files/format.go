@@ -9,6 +9,7 @@ import (
 	"github.com/gqe/gqe/catalog/ipc"
 	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/objects"
 )
 
 // signatures has how the files start that gqe reads, and those that are often mistaken for them.
@@ -83,7 +84,8 @@ func guess(head string) reading.Format {
 func checkNames(names []string, format reading.Format) error {
 	for _, name := range names {
 		if own, _ := reading.ByName(name); own != "" && own != format {
-			return fault.New(fault.Query, "%s is %s but %s is %s; read them as separate tables, joined by UNION ALL", names[0], format, name, own)
+			return fault.New(fault.Query, "%s is %s but %s is %s; read them as separate tables, joined by UNION ALL",
+				objects.Shown(names[0]), format, objects.Shown(name), own)
 		}
 	}
 	return nil

@@ -19,6 +19,7 @@ import (
 	"github.com/gqe/gqe/catalog/parquet"
 	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/internal/parallel"
 	"github.com/gqe/gqe/memory"
 )
@@ -51,6 +52,12 @@ func (op *Opener) Open(ctx context.Context, list ...string) (_ catalog.Source, e
 	names, err := listing.Files(ctx, o.Format, paths)
 	if err != nil {
 		return nil, err
+	}
+	if isRemoteParquet(ctx, names[0], o.Format) {
+		if err := checkNames(names, reading.Parquet); err != nil && o.Format == "" {
+			return nil, err
+		}
+		return parquet.Open(ctx, paths...)
 	}
 	t := &table{list: slices.Clone(list), names: names, files: make([]*input.File, len(names))}
 	if t.files[0], err = op.open(ctx, names[0]); err != nil {
@@ -87,7 +94,7 @@ func (op *Opener) Open(ctx context.Context, list ...string) (_ catalog.Source, e
 		layout, err = jsonl.Survey(ctx, op.store, t.files, o)
 	default:
 		defer input.CloseAll(t.files)
-		source, err := ipc.Open(ctx, op.tiers, op.threads, t.files, names)
+		source, err := ipc.Open(ctx, op.tiers, op.threads, t.files, objects.AllShown(names))
 		if err != nil {
 			return nil, err
 		}
@@ -96,12 +103,14 @@ func (op *Opener) Open(ctx context.Context, list ...string) (_ catalog.Source, e
 	if err != nil {
 		return nil, err
 	}
-	return op.textTable(t, names, o.Format, layout)
+	return op.textTable(t, objects.AllShown(names), o.Format, layout)
 }
 
 func (op *Opener) open(ctx context.Context, name string) (f *input.File, err error) {
 	if reading.IsStandardInput(name) && !isParquetFile(name) {
 		f, err = op.drain(ctx, "standard input", func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil })
+	} else if objects.IsURL(name) {
+		f, err = op.download(ctx, name)
 	} else if info, failure := os.Stat(name); failure != nil {
 		err = listing.CannotRead(name, failure)
 	} else if info.Mode().IsRegular() {

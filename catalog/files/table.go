@@ -26,7 +26,7 @@ type table struct {
 
 func (t *table) Changed(ctx context.Context) bool {
 	names, err := List(ctx, t.list...)
-	return err != nil || !slices.Equal(names, t.names) || slices.ContainsFunc(t.files, (*input.File).Changed)
+	return err != nil || !slices.Equal(names, t.names) || slices.ContainsFunc(t.files, (*input.File).Changed) || t.remoteChanged(ctx)
 }
 
 func (t *table) Surveyed() {}

@@ -1,8 +1,10 @@
 package parquet
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/listing"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/objects"
 )
 
 const (
@@ -23,8 +26,9 @@ const (
 // file is what is kept of one footer.
 type file struct {
 	path    string
-	info    fs.FileInfo
-	dataEnd int64 // where the footer starts
+	info    fs.FileInfo     // of a local file
+	remote  *objects.Object // of any other
+	dataEnd int64           // where the footer starts
 	columns []column
 	groups  []group
 }
@@ -45,7 +49,10 @@ type chunk struct {
 	indexes     indexes
 }
 
-func openFile(path string) (*file, error) {
+func openFile(ctx context.Context, path string) (*file, error) {
+	if objects.IsURL(path) {
+		return openRemote(ctx, path)
+	}
 	// Opening a pipe would wait for a writer, and its footer could not be read first anyway.
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fault.New(fault.Query, "%s is not a regular file, and Parquet is read from its end; save it to a file first", path)
@@ -59,14 +66,18 @@ func openFile(path string) (*file, error) {
 	if f.info, err = in.Stat(); err != nil {
 		return nil, listing.CannotRead(path, err)
 	}
-	footer, err := f.readFooter(in)
+	return f, f.load(in, f.info.Size())
+}
+
+func (f *file) load(in io.ReaderAt, size int64) error {
+	footer, err := f.readFooter(in, size)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := f.parseFooter(footer); err != nil {
-		return nil, damaged(path+" has a damaged footer", err)
+		return damaged(f.path+" has a damaged footer", err)
 	}
-	return f, nil
+	return nil
 }
 
 func closeInput(in *os.File) { _ = in.Close() } // nothing was written, so nothing can be lost
@@ -86,20 +97,21 @@ func recoverDamage(err *error) {
 	}
 }
 
-func (f *file) readFooter(in *os.File) ([]byte, error) {
-	size := f.info.Size()
+func (f *file) readFooter(in io.ReaderAt, size int64) ([]byte, error) {
 	if size == 0 {
 		return nil, fault.New(fault.Corrupt, "%s is empty, so it is not a Parquet file; copy or write it again", f.path)
 	}
 	var head [4]byte
 	var tail [8]byte
-	if _, err := in.ReadAt(head[:min(4, size)], 0); err != nil {
-		return nil, listing.CannotRead(f.path, err)
-	}
 	if size >= int64(len(head)+len(tail)) {
 		if _, err := in.ReadAt(tail[:], size-8); err != nil {
 			return nil, listing.CannotRead(f.path, err)
 		}
+	}
+	if f.remote != nil && string(tail[4:]) == magic {
+		copy(head[:], magic) // it is not worth a request
+	} else if _, err := in.ReadAt(head[:min(4, size)], 0); err != nil {
+		return nil, listing.CannotRead(f.path, err)
 	}
 	switch {
 	case string(tail[4:]) == encryptedMagic:
@@ -209,8 +221,12 @@ func (f *file) unchanged(info fs.FileInfo) bool {
 	return os.SameFile(f.info, info) && info.Size() == f.info.Size() && info.ModTime().Equal(f.info.ModTime())
 }
 
-// reopen fails if the footer no longer describes the file.
+// reopen fails if the footer no longer describes the file. It refuses a remote one, where looking at indexes or laying out
+// pages for a device would cost more requests than it saves time.
 func (f *file) reopen() (*os.File, error) {
+	if f.remote != nil {
+		return nil, errHostOnly
+	}
 	in, err := os.Open(f.path)
 	if err != nil {
 		return nil, listing.CannotRead(f.path, err)

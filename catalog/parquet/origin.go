@@ -18,12 +18,18 @@ func (s *source) Origin() catalog.Origin {
 	options, _ := json.Marshal(s.options) // it holds nothing that JSON cannot
 	o := catalog.Origin{Format: Format, Options: string(options)}
 	for _, f := range s.files {
-		o.Files = append(o.Files, catalog.FileState{Path: f.path, Size: f.info.Size(), Modified: f.info.ModTime().UnixNano()})
-		if !filepath.IsAbs(f.path) && o.Folder == "" {
+		if o.Files = append(o.Files, f.state()); f.remote == nil && !filepath.IsAbs(f.path) && o.Folder == "" {
 			o.Folder, _ = os.Getwd() // without it, the other process tries its own
 		}
 	}
 	return o
+}
+
+func (f *file) state() catalog.FileState {
+	if o := f.remote; o != nil {
+		return catalog.FileState{Path: o.URL, Size: o.Size, Version: o.Version}
+	}
+	return catalog.FileState{Path: f.path, Size: f.info.Size(), Modified: f.info.ModTime().UnixNano()}
 }
 
 // Reopen opens exactly the files that another process saw, and fails if any differs from what it saw.
@@ -46,8 +52,9 @@ func Reopen(ctx context.Context, o catalog.Origin) (catalog.Source, error) {
 		return nil, err
 	}
 	for i, f := range s.files {
-		if err := o.Files[i].Check(f.info); err != nil { // it may have changed since it was located
-			return nil, err
+		now := f.state()
+		if now.Path = o.Files[i].Path; now != o.Files[i] { // even a local file may have changed since it was located
+			return nil, now.Differs()
 		}
 	}
 	return s, nil

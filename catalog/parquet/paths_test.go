@@ -48,7 +48,7 @@ func TestPathsGlobsAndFolders(t *testing.T) {
 	for path, want := range map[string]refusal{
 		"z.parquet": {fault.Query, "no such file"}, "z*.parquet": {fault.Query, "no files match"}, "[a": {fault.Query, "valid glob"},
 		t.TempDir(): {fault.Query, "has no Parquet files"}, os.DevNull: {fault.Query, "not a regular file"},
-		"s3://bucket/a.parquet": {fault.Unsupported, "only local files"},
+		"gs://bucket/a.parquet": {fault.Unsupported, "only s3://"},
 	} {
 		_, err := Open(t.Context(), path)
 		sourcetest.Fails(t, err, want.kind, path, want.words)

@@ -3,8 +3,6 @@ package parquet
 import (
 	"context"
 	"fmt"
-	"os"
-	"runtime"
 	"slices"
 
 	"github.com/gqe/gqe/catalog"
@@ -13,6 +11,7 @@ import (
 	"github.com/gqe/gqe/catalog/internal/widening"
 	formats "github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/internal/parallel"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
@@ -66,14 +65,14 @@ func open(ctx context.Context, list []string, partRows int64) (catalog.Source, e
 
 func openFiles(ctx context.Context, o formats.Options, paths, names, given []string, partRows int64) (*source, error) {
 	s := &source{paths: slices.Clone(paths), options: o, files: make([]*file, len(names))}
-	err := parallel.For(ctx, runtime.GOMAXPROCS(0), len(names), func(_, i int) (err error) {
-		s.files[i], err = openFile(names[i])
+	err := parallel.For(ctx, openers(names), len(names), func(_, i int) (err error) {
+		s.files[i], err = openFile(ctx, names[i])
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if err := s.chooseFields(given); err != nil {
+	if err := s.chooseFields(objects.AllShown(given)); err != nil {
 		return nil, err
 	}
 	for k, f := range s.files {
@@ -117,10 +116,7 @@ func (s *source) Declared(part, field int) catalog.Declared {
 
 func (s *source) Changed(ctx context.Context) bool {
 	names, err := listing.Files(ctx, formats.Parquet, s.paths)
-	return err != nil || !slices.EqualFunc(names, s.files, func(name string, f *file) bool {
-		info, err := os.Stat(name)
-		return err == nil && name == f.path && f.unchanged(info)
-	})
+	return err != nil || changed(ctx, names, s.files)
 }
 
 func (s *source) Read(ctx context.Context, part, field int, r memory.Reservation) (*memory.Column, error) {
@@ -133,12 +129,12 @@ func (s *source) ReadRows(ctx context.Context, part, field int, from, rows int64
 		return s.readAbsent(part, field, from, rows, r)
 	}
 	f := s.files[p.file]
-	in, err := f.reopen()
+	g, k := &f.groups[p.group], p.columns[field]
+	in, release, err := f.openChunk(ctx, &g.chunks[k], r)
 	if err != nil {
 		return nil, err
 	}
-	defer closeInput(in)
-	g, k := &f.groups[p.group], p.columns[field]
+	defer release()
 	pages := newPageReader(in, r, &g.chunks[k], f.dataEnd, rows == g.rows)
 	defer pages.release()
 	c, err := readChunk(ctx, pages, &f.columns[k], p.from+from, rows, g.rows)

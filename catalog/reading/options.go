@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -84,7 +85,7 @@ var endings = map[string]Format{
 
 // ByName gives the format that a file's name claims, if any, and the name without its folder and those endings.
 func ByName(path string) (format Format, stem string) {
-	stem = filepath.Base(path)
+	stem = filepath.Base(objects.Shown(path))
 	if ending := filepath.Ext(stem); slices.Contains([]string{".gz", ".zst", ".zstd"}, strings.ToLower(ending)) {
 		stem = strings.TrimSuffix(stem, ending)
 	}

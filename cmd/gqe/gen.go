@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/parquet"
 	"github.com/gqe/gqe/catalog/tpch"
+	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/memory"
 )
 
@@ -94,7 +94,11 @@ func (f *genFlags) run(cmd *cobra.Command) (err error) {
 	if err := tpch.CheckScale(f.tables.Scale, f.tables.Scramble); err != nil {
 		return usageError{err}
 	}
-	if err := os.MkdirAll(f.out, 0o777); err != nil {
+	if objects.IsURL(f.out) {
+		if err := objects.Check(f.out); err != nil {
+			return err
+		}
+	} else if err := os.MkdirAll(f.out, 0o777); err != nil {
 		return fmt.Errorf("cannot make the folder for --out: %w", err)
 	}
 	p := newProgress(cmd.ErrOrStderr())
@@ -111,7 +115,7 @@ func (f *genFlags) run(cmd *cobra.Command) (err error) {
 	var files []*destination
 	var rows int64
 	for _, name := range tpch.TableNames() {
-		file, err := openDestination(cmd, filepath.Join(f.out, name+"."+f.format))
+		file, err := openDestination(cmd, objects.Join(f.out, name+"."+f.format))
 		if err != nil {
 			return err
 		}

@@ -52,8 +52,8 @@ func (f *serveFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&o.KeyFile, "tls-key", "", "the certificate's key, in a PEM `FILE`")
 	flags.BoolVar(&o.Insecure, "insecure", false, "listen on any address, even without a secret or TLS")
 	flags.DurationVar(&o.StopTimeout, "stop-timeout", 25*time.Second, "how long running queries have to finish after SIGTERM")
-	flags.StringArrayVar(&f.folders, "allow-dir", nil, "let queries read the files in `DIR` (repeatable)")
-	flags.StringArrayVar(&f.writable, "allow-write-dir", nil, "let COPY write and replace files in `DIR` (repeatable)")
+	flags.StringArrayVar(&f.folders, "allow-dir", nil, "let queries read the files in `DIR`, a folder or a URL (repeatable)")
+	flags.StringArrayVar(&f.writable, "allow-write-dir", nil, "let COPY write and replace files in `DIR`, a folder or an s3:// URL (repeatable)")
 	flags.IntVar(&f.maxQueries, "max-queries", 0, "run at most `N` queries at once (default 8, or fewer under a small budget)")
 	flags.Var(choiceFlag(&f.logLevel, "debug", "info", "warn", "error"), "log-level", "the least that is logged; info has a line for each call")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gqe/gqe/catalog/files"
 	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -94,12 +95,19 @@ func (e *Engine) ConfinesFiles() bool { return e.folders != nil }
 // folders is where queries may read files, or where COPY may write them.
 type folders struct {
 	named, real []string // absolute, before and after links are followed
+	urls        []string
 }
 
 func newFolders(dirs []string) (*folders, error) {
 	f := &folders{}
 	for _, dir := range dirs {
-		if _, err := os.ReadDir(dir); err != nil {
+		if objects.IsURL(dir) {
+			if err := objects.Check(dir); err != nil {
+				return nil, err
+			}
+			f.urls = append(f.urls, dir)
+			continue
+		} else if _, err := os.ReadDir(dir); err != nil {
 			return nil, fault.New(fault.Query, "cannot allow the folder %s: %w; check the path", dir, err)
 		}
 		f.named, f.real = append(f.named, absolute(dir)), append(f.real, realPath(dir))
@@ -111,6 +119,8 @@ func newFolders(dirs []string) (*folders, error) {
 func (f *folders) check(ctx context.Context, o reading.Options, path string) error {
 	if f == nil {
 		return nil
+	} else if objects.IsURL(path) {
+		return f.checkURL(path, "--allow-dir")
 	}
 	refusal := fault.New(fault.Query, "%w: %s names no files within the allowed folders; use a registered table, or ask for --allow-dir",
 		ErrForbidden, path)
@@ -128,6 +138,14 @@ func (f *folders) check(ctx context.Context, o reading.Options, path string) err
 		return refusal
 	}
 	return nil
+}
+
+// checkURL sends no request, so that a client cannot have the server call where it likes.
+func (f *folders) checkURL(url, flag string) error {
+	if slices.ContainsFunc(f.urls, func(allowed string) bool { return objects.Within(url, allowed) }) {
+		return nil
+	}
+	return fault.New(fault.Query, "%w: %s is not within the URLs that the server allows; ask for %s", ErrForbidden, objects.Shown(url), flag)
 }
 
 // absolute and realPath give "", which is within nothing, if they fail.

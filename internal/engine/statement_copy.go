@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gqe/gqe/internal/destination"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/internal/output"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql"
@@ -66,9 +66,8 @@ func (e *Engine) openCopy(ctx context.Context, c *sql.Copy) (*output.Copy, error
 func (f *folders) checkWrite(path string) error {
 	if f == nil {
 		return nil
-	}
-	if _, err := destination.StoreOf(path); err != nil {
-		return err
+	} else if objects.IsURL(path) {
+		return f.checkURL(path, "--allow-write-dir")
 	}
 	refusal := fault.New(fault.Query, "%w: %s is not within the folders that the server lets COPY write; ask for --allow-write-dir, or use -o",
 		ErrForbidden, path)

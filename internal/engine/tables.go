@@ -3,9 +3,6 @@ package engine
 import (
 	"context"
 	"maps"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -50,9 +47,9 @@ func (e *Engine) RegisterFiles(ctx context.Context, name string, paths ...string
 // RegisterFolder makes a table of each data file in dir, and of each subfolder that has one. Folders gather notes, settings and
 // results, so what is not Parquet gives way to what is, and is passed over with a notice if it cannot be read.
 func (e *Engine) RegisterFolder(ctx context.Context, dir string) error {
-	entries, err := os.ReadDir(dir)
+	entries, err := readFolder(ctx, dir)
 	if err != nil {
-		return fault.New(fault.Query, "cannot read the data folder: %w", err)
+		return err
 	}
 	taken := map[string]string{}
 	var unread []error
@@ -60,8 +57,7 @@ func (e *Engine) RegisterFolder(ctx context.Context, dir string) error {
 		wanted := func(f reading.Format) bool { return f != "" && (f == reading.Parquet) == isParquet }
 		earlier := maps.Clone(taken)
 		for _, entry := range entries {
-			path := filepath.Join(dir, entry.Name())
-			name := tableName(path, wanted)
+			path, name := entry.path, entry.tableName(wanted)
 			key := strings.ToLower(name)
 			if name == "" || earlier[key] != "" {
 				continue
@@ -86,33 +82,6 @@ func (e *Engine) RegisterFolder(ctx context.Context, dir string) error {
 		}
 	}
 	return nil
-}
-
-// tableName names the table that an entry of a data folder stands for, or is empty if it holds no data of a wanted format.
-func tableName(path string, wanted func(reading.Format) bool) string {
-	switch format, stem := reading.ByName(path); {
-	case hidden(filepath.Base(path)):
-		return ""
-	case wanted(format): // or a folder, since Spark writes a table as one called NAME.parquet
-		return stem
-	case format == "" && holdsData(path, wanted):
-		return filepath.Base(path)
-	default:
-		return ""
-	}
-}
-
-// hidden also covers what writers leave beside their data, such as _temporary.
-func hidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
-
-// holdsData follows no links below dir, since they may form a loop.
-func holdsData(dir string, wanted func(reading.Format) bool) bool {
-	entries, _ := os.ReadDir(dir) // a plain file has none
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		name := entry.Name()
-		format, _ := reading.ByName(name)
-		return !hidden(name) && (wanted(format) || entry.IsDir() && holdsData(filepath.Join(dir, name), wanted))
-	})
 }
 
 // RegisterTPCH adds the eight TPC-H tables at a scale factor. Each column is generated on first use.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/internal/screen"
 )
 
@@ -15,8 +16,9 @@ import (
 const before, after = 60, 40
 
 // At gives the line and column, counted from 1, of a byte offset in text, and two lines: the text there, and a caret.
+// The secrets of URLs are starred out.
 func At(text string, offset int) (line, column int, excerpt string) {
-	if offset >= len(text) { // the end of the text is best shown just after its last word
+	if text = objects.Masked(text); offset >= len(text) { // the end of the text is best shown just after its last word
 		offset = len(strings.TrimRightFunc(text, unicode.IsSpace))
 	}
 	head, tail := text[strings.LastIndexAny(text[:offset], "\r\n")+1:offset], text[offset:]

@@ -11,6 +11,7 @@ import (
 
 var (
 	scheme     = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*://`)
+	inText     = regexp.MustCompile(`[a-zA-Z][a-zA-Z0-9]*://[^'"\r\n]*`)
 	bucketName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._-]*$`)
 	// A password may hold a slash that should have been escaped, and a path may hold an @, but not after a colon.
 	userInfo = regexp.MustCompile(`^(?:[^/?#]*|[^/:]*:(?:[0-9]*[^0-9/][^@]*))@`)
@@ -41,6 +42,23 @@ func Shown(path string) string {
 		rest = rest[:end]
 	}
 	return head + rest
+}
+
+// AllShown is Shown of each path.
+func AllShown(paths []string) []string {
+	shown := make([]string, len(paths))
+	for i, path := range paths {
+		shown[i] = Shown(path)
+	}
+	return shown
+}
+
+// Masked is a text, such as a query, with stars in place of what Shown drops from its URLs. Its length stays the same.
+func Masked(text string) string {
+	return inText.ReplaceAllStringFunc(text, func(path string) string {
+		shown := Shown(path)
+		return shown + strings.Repeat("*", len(path)-len(shown))
+	})
 }
 
 // address is a URL taken apart.
@@ -102,5 +120,5 @@ func Within(path, folder string) bool {
 		below(a.web.EscapedPath(), f.web.EscapedPath())
 }
 
-// Join names something in a folder of S3.
+// Join names something in a folder. Unlike path.Join, it keeps the slashes of a scheme.
 func Join(folder, name string) string { return strings.TrimSuffix(folder, "/") + "/" + name }

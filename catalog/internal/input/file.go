@@ -8,13 +8,15 @@ import (
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/listing"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/memory"
 )
 
 // File is an io.ReaderAt. It holds no descriptor between reads, so a table may have any number.
 type File struct {
-	Name string // for messages
-	Size int64
+	Name   string // for messages
+	Size   int64
+	Remote objects.Object // what was downloaded, if anything
 
 	state    catalog.FileState // of the file on disk; zero for a pipe
 	spooled  bool

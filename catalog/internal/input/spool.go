@@ -70,7 +70,7 @@ func (f *File) become(ctx context.Context, tiers *memory.Tiers, from io.Reader) 
 	made, err := Spool(ctx, tiers, f.Name, from)
 	if err == nil {
 		f.Close()
-		made.state = f.state
+		made.state, made.Remote = f.state, f.Remote
 		*f = *made
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/objects"
 )
 
 // isMarker picks out what writers leave beside their data: _SUCCESS, _metadata, _temporary/, .part-0.parquet.crc. A name
@@ -39,6 +40,9 @@ func Files(ctx context.Context, format reading.Format, paths []string) ([]string
 }
 
 func expand(ctx context.Context, format reading.Format, path string) (files []string, err error) {
+	if objects.IsURL(path) {
+		return expandURL(ctx, format, path)
+	}
 	if below, ok := strings.CutPrefix(path, "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			path = filepath.Join(home, below)
@@ -54,8 +58,6 @@ func expand(ctx context.Context, format reading.Format, path string) (files []st
 				path, cmp.Or(format, "Parquet, CSV, JSON or Arrow"))
 		}
 		return files, err
-	case strings.Contains(path, "://"):
-		return nil, fault.New(fault.Unsupported, "cannot read %s: only local files are supported; download it first", path)
 	case !isPattern(path):
 		return nil, CannotRead(path, err)
 	}
@@ -77,7 +79,9 @@ func isPattern(path string) bool { return strings.ContainsAny(path, "*?[") }
 
 // CannotRead words the system's refusal of a path.
 func CannotRead(path string, err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
+	if fault.KindOf(err) != 0 || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	} else if e, ok := errors.AsType[*fs.PathError](err); ok {
 		err = e.Err
 	}
 	return fault.New(fault.Query, "cannot read %s: %w; check the path and its permissions", path, err)
@@ -86,6 +90,10 @@ func CannotRead(path string, err error) error {
 // inFolder lists the data files in a folder and below it. Hive writes its Parquet files without an extension.
 func inFolder(ctx context.Context, format reading.Format, folder string) ([]string, error) {
 	files, err := glob(ctx, format, folder, []string{"**", "*"})
+	return ofOneFormat(format, files), err
+}
+
+func ofOneFormat(format reading.Format, files []string) []string {
 	found := map[reading.Format]bool{}
 	for _, f := range files {
 		own, _ := reading.ByName(f)
@@ -100,7 +108,7 @@ func inFolder(ctx context.Context, format reading.Format, folder string) ([]stri
 	return slices.DeleteFunc(files, func(f string) bool {
 		own, _ := reading.ByName(f)
 		return own != format && (format != reading.Parquet || filepath.Ext(f) != "")
-	}), err
+	})
 }
 
 // glob matches the segments of a pattern below a path. "**" matches any number of folders, without following links.
