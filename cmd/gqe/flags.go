@@ -125,7 +125,7 @@ func (f *tableFlags) add(cmd *cobra.Command) {
 		}
 		f.files = append(f.files, namedPath{name, path})
 		return nil
-	}}, "table", "a data file, glob or folder as a table (repeatable)")
+	}}, "table", "a data file, glob, folder or URL as a table (repeatable)")
 	flags.StringArrayVar(&f.data, "data", nil, "each data file or subfolder of `DIR` as a table")
 	flags.Var(&parsedFlag{shape: "SF", parse: func(text string) (err error) {
 		if f.tpch, err = strconv.ParseFloat(text, 64); err != nil {
