@@ -103,7 +103,7 @@ func (e *Engine) RegisterRecords(name string, schema *arrow.Schema, records ...a
 }
 
 // RegisterFiles makes one table of Parquet, CSV, JSON or Arrow files, each path being a file, a glob or a folder. It reads only
-// the footers of Parquet, and the others through.
+// the footers of Parquet, and the others through. A query that finds the files changed opens them anew.
 func (e *Engine) RegisterFiles(ctx context.Context, name string, paths ...string) error {
 	return describe(e.inner.RegisterFiles(ctx, name, paths...), "")
 }

@@ -60,7 +60,37 @@ func (c *Catalog) RegisterFiles(ctx context.Context, name string, paths ...strin
 	if err != nil {
 		return nil, err
 	}
-	return c.put(newTable(name, source, c.options, c.store)), nil
+	t := newTable(name, source, c.options, c.store)
+	t.registered = slices.Clone(paths)
+	return c.put(t), nil
+}
+
+// Refresh opens anew the table of that name, if RegisterFiles made it and its files have changed.
+func (c *Catalog) Refresh(ctx context.Context, name string) error {
+	key := strings.ToLower(name)
+	c.mu.Lock()
+	old := c.named[key]
+	c.mu.Unlock()
+	if old == nil || old.registered == nil {
+		return nil
+	}
+	if files, ok := old.source.(Mutable); !ok || !files.Changed(ctx) {
+		return nil
+	}
+	source, err := c.open(ctx, old.registered...)
+	if err != nil {
+		return err
+	}
+	t := newTable(old.name, source, c.options, c.store)
+	t.registered = old.registered
+	c.mu.Lock()
+	unused := t // if the name was dropped or replaced meanwhile
+	if c.named[key] == old {
+		c.named[key], unused = t, old
+	}
+	c.mu.Unlock()
+	unused.Close()
+	return nil
 }
 
 func (c *Catalog) put(t *Table) *Table {

@@ -35,6 +35,8 @@ type Table struct {
 	scratch memory.Reservation
 	paged   atomic.Int64
 
+	registered []string // the paths that RegisterFiles was given
+
 	fields  []plan.Field
 	parts   []int64
 	starts  []int64 // the first row of each part

@@ -13,6 +13,11 @@ type Field struct {
 	Reason string // why an Opaque column cannot be read, such as "it is a LIST"
 }
 
+// Refresher is a resolver whose named tables may be files. Refresh brings one up to date, before it is looked up to be read.
+type Refresher interface {
+	Refresh(ctx context.Context, name string) error
+}
+
 // Table is what planning needs to know of a stored table.
 type Table interface {
 	Name() string

@@ -100,6 +100,11 @@ func (b *binder) table(t *syntax.Table, outer scope) source {
 		return b.readCTE(c, t.Pos())
 	}
 	if isOwnSchema(t.Path[:last]) {
+		if tables, ok := b.env.Tables.(plan.Refresher); ok {
+			err := tables.Refresh(b.ctx, name)
+			check(b.ctx.Err())
+			check(fault.Place(err, t.Pos()))
+		}
 		if table, ok := b.env.Tables.Table(name); ok {
 			return b.scan(table, name, t.Pos())
 		}

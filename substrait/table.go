@@ -61,6 +61,9 @@ func (r *reader) namedTable(names []string) plan.Table {
 		names = names[1:]
 	}
 	name := strings.Join(names, ".")
+	if tables, ok := r.env.Tables.(plan.Refresher); ok {
+		r.check(tables.Refresh(r.ctx, name))
+	}
 	table, ok := r.env.Tables.Table(name)
 	if !ok {
 		r.fail("no table %q%s", name, fault.DidYouMean(name, r.env.Tables.TableNames()))

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -50,9 +51,16 @@ func TestAFolderOfFilesThatDifferIsOneTable(t *testing.T) {
 				t.Errorf("%+v: %s: got %s, want %s", o, sql, got, want)
 			}
 		}
+		must(t, e.RegisterFiles(t.Context(), "named", "d"))
+		valuesOf(t, e, "select max(n) from named")
 		save("us", "select [1] as more, 8.5 as N") // of the same size
-		if got := valuesOf(t, e, "select max(n) from 'd/'"); got != "8.5" {
+		if got := valuesOf(t, e, "select max(n), (select max(n) from named) from 'd/'"); got != "8.5 8.5" {
 			t.Errorf("%+v: got %s after a file changed", o, got)
 		}
+		must(t, os.Rename("d", "away"))
+		if _, err := e.Query(t.Context(), "select max(n) from named"); !errors.Is(err, os.ErrNotExist) {
+			t.Errorf("%+v: got %v after the files went", o, err)
+		}
+		must(t, os.Rename("away", "d"))
 	}
 }

@@ -54,6 +54,17 @@ func (r *resolver) Table(name string) (plan.Table, bool) {
 	return r.found[key], true
 }
 
+// Refresh makes the resolver a plan.Refresher. A query keeps the version of a table that it first found.
+func (r *resolver) Refresh(ctx context.Context, name string) error {
+	r.mu.Lock()
+	found := r.found[strings.ToLower(name)] != nil
+	r.mu.Unlock()
+	if found {
+		return nil
+	}
+	return r.Catalog.Refresh(ctx, name)
+}
+
 func (r *resolver) File(ctx context.Context, list ...string) (plan.Table, error) {
 	o, paths := reading.Split(list)
 	for _, path := range paths {

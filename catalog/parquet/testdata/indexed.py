@@ -17,9 +17,10 @@ def main() -> None:
         ) to '{FOLDER / "bloom.parquet"}' (row_group_size 2048)""")
     rising = duckdb.sql("""
         select r as n, printf('é%04d', r) as s, if(r = 5, 'nan'::double, r) as x, if(r < 900, r, null) as gaps
-        from range(1000) t(r)""").to_arrow_table()
+        from range(1000) t(r)""")
+    assert rising is not None  # it is only for a statement without rows
     pq.write_table(
-        rising,
+        rising.to_arrow_table(),
         FOLDER / "pages.parquet",
         compression="zstd",
         use_dictionary=False,
