@@ -157,3 +157,11 @@ func TestADeviceLeavesMissingAndWidenedColumnsToTheHost(t *testing.T) {
 		t.Errorf("the device decoded %d of %d columns", c.paged, c.all)
 	}
 }
+
+func TestARankRefusesAFileThatDiffersFromThePlannedOne(t *testing.T) {
+	writeAll(t, "f")
+	origin := mustOpen(t, true, "f").Source().(catalog.Portable).Origin()
+	origin.Files[0].Modified--
+	_, err := Reopen(t.Context(), origin)
+	sourcetest.Fails(t, err, fault.Transient, "/f differs")
+}

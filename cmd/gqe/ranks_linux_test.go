@@ -79,7 +79,7 @@ func TestRanksReportTheirFiguresAndErrors(t *testing.T) {
 	expectExit(t, exitDone, "", "bench", "join", "--sf", "0.01", "--device", "cpu", "--ranks", "2", "--runs", "0")
 }
 
-func TestEveryRankChecksTheFiles(t *testing.T) {
+func TestEveryRankOpensTheSameFiles(t *testing.T) {
 	// A relative path in a folder whose name looks like a partition's must give every rank the same columns.
 	dir := filepath.Join(t.TempDir(), "i=1")
 	if err := os.Mkdir(dir, 0o700); err != nil {
@@ -98,11 +98,9 @@ func TestEveryRankChecksTheFiles(t *testing.T) {
 	if got, _, err := firstValue(t.Context(), e, "select sum(i) from t"); got != "4950" {
 		t.Errorf("got %s and %v", got, err)
 	}
-	if err := os.Chtimes("t.parquet", time.Time{}, time.Unix(1e9, 0)); err != nil {
-		t.Fatal(err)
-	}
-	if _, _, err := firstValue(t.Context(), e, "select count(*) from t"); err == nil || !strings.Contains(err.Error(), "rank 1: "+dir+"/t.parquet differs") {
-		t.Errorf("got %v", err)
+	expectExit(t, exitDone, "", "sql", "--device", "cpu", "-o", "t.parquet", "from range(10) t(i)")
+	if got, _, err := firstValue(t.Context(), e, "select sum(i) from t"); got != "45" {
+		t.Errorf("after the file changed, got %s and %v", got, err)
 	}
 }
 
