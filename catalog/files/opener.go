@@ -57,7 +57,7 @@ func (op *Opener) Open(ctx context.Context, list ...string) (_ catalog.Source, e
 		if err := checkNames(names, reading.Parquet); err != nil && o.Format == "" {
 			return nil, err
 		}
-		return parquet.Open(ctx, paths...)
+		return parquet.Open(ctx, list...)
 	}
 	t := &table{list: slices.Clone(list), names: names, files: make([]*input.File, len(names))}
 	if t.files[0], err = op.open(ctx, names[0]); err != nil {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -55,6 +57,7 @@ func TestS3(t *testing.T) {
 				b.gives("499500,v999", "select sum(i), max(s) from 's3://bucket/db/"+name+"'")
 				b.gives("499500,v999", "select sum(i), max(s) from '"+b.Presigned(b.T, "db/"+name)+"'", "--ranks", "2")
 			}
+			b.gives(b.URL+"/bucket/db/a.parquet", "select filename from read_parquet('"+b.Presigned(b.T, "db/a.parquet")+"', filename = true)")
 			b.gives("", "copy "+rows+" to 's3://bucket/bare' (format parquet)")
 			b.gives("1000", "select count(*) from 's3://bucket/bare'")
 		}},
@@ -82,6 +85,21 @@ func TestS3(t *testing.T) {
 			b.Flaky()
 			b.gives("", "from 's3://bucket/db/a.parquet'", "-o", "s3://bucket/again.csv")
 			b.gives("499500", "select sum(i) from 's3://bucket/again.c*'")
+		}},
+		{"an interrupted upload", func(b bucket) {
+			ctx, cancel := context.WithCancel(b.Context())
+			defer cancel()
+			b.Inject(func(r *http.Request) s3test.Mishap {
+				if r.Method == http.MethodPut {
+					cancel()
+				}
+				return s3test.None
+			})
+			args := []string{"sql", "--device", "cpu", "from range(10000000000)", "-o", "s3://bucket/stopped/x.csv"}
+			if code := run(ctx, args, nil, io.Discard, io.Discard); code == exitDone || b.Count("DELETE /bucket/stopped/x.csv?uploadId") != 1 {
+				b.Errorf("it ended with %d, and did not abort its upload", code)
+			}
+			b.holds("s3://bucket/stopped", "")
 		}},
 		{"one request for a chunk", func(b bucket) {
 			b.gives("", "copy (select i, [i, i] l from range(400000) t(i)) to 's3://bucket/big.parquet' (row_group_size 200000, compression uncompressed)")

@@ -89,8 +89,8 @@ func Start(t *testing.T) *Server {
 	arguments := strings.Fields(`-logtostderr server -dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.peers=none
 		-master.volumeSizeLimitMB=256 -volume.max=32 -volume.minFreeSpace=0 -filer.localSocket=filer.sock
 		-s3 -s3.config=users.json -s3.localSocket=s3.sock -s3.port.iceberg=0`)
-	ports := freePorts(t, 8)
-	for i, service := range []string{"s3", "master", "volume", "filer"} {
+	services, ports := []string{"s3", "master", "volume", "filer"}, freePorts(t, 8)
+	for i, service := range services {
 		arguments = append(arguments, "-"+service+".port="+ports[2*i], "-"+service+".port.grpc="+ports[2*i+1])
 	}
 	log, err := os.Create(filepath.Join(dir, "log"))
@@ -98,7 +98,12 @@ func Start(t *testing.T) *Server {
 	weed := exec.CommandContext(t.Context(), program, arguments...)
 	weed.Dir, weed.Env, weed.Stderr = dir, []string{"HOME=" + dir, "TMPDIR=" + dir, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1"}, log
 	check(t, weed.Start())
-	t.Cleanup(func() { _, _ = weed.Wait(), log.Close() }) // the context's end has killed it
+	t.Cleanup(func() {
+		_, _ = weed.Wait(), log.Close() // the context's end has killed it
+		for i, service := range services {
+			_ = os.Remove("/tmp/seaweedfs-" + service + "-grpc-" + ports[2*i+1] + ".sock") // no flag moves these
+		}
+	})
 
 	s := &Server{direct: "http://127.0.0.1:" + ports[0]}
 	for began := time.Now(); s.put(t, "", "") != nil || s.put(t, "/_ready", "x") != nil; time.Sleep(100 * time.Millisecond) {
