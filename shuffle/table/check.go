@@ -15,7 +15,7 @@ type checker struct {
 }
 
 func checkHeader(from int, header []byte, sizes []int64) error {
-	c := checker{decoder: *newDecoder(header, nil, nil), sizes: sizes, sound: len(header)%8 == 0}
+	c := checker{decoder: *newDecoder(header, nil, nil), sizes: sizes, sound: true}
 	rows, bytes, _, strings, columns := c.word(), c.word(), c.word(), c.word(), c.word()
 	c.require(rows > 0 && bytes >= 0 && strings >= 0 && columns >= strings)
 	for ; columns > 0 && c.sound; columns-- {

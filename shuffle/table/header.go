@@ -1,7 +1,8 @@
 package table
 
 import (
-	"unsafe"
+	"encoding/binary"
+	"slices"
 
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
@@ -10,6 +11,7 @@ import (
 
 // A chunk's header is int64 words: the rows, their Bytes, their coding, the columns of strings, all the columns, and then each
 // column as encoder.column writes it. A buffer is named by its place among the chunk's buffers plus one, or the negative of that among its anchors; 0 is none.
+// The words after the leading ones are varints, since a header stays in the Go heap while its chunk is on the disk.
 
 const leadingWords = 5
 
@@ -34,7 +36,11 @@ func encode(b *memory.Batch, carried bool) shuffle.Chunk {
 	for _, c := range b.Columns {
 		e.column(c, false)
 	}
-	e.chunk.Header = memory.AsBytes(e.words)
+	header := slices.Clone(memory.AsBytes(e.words[:leadingWords]))
+	for _, word := range e.words[leadingWords:] {
+		header = binary.AppendVarint(header, word)
+	}
+	e.chunk.Header = slices.Clone(header) // without the spare capacity
 	return e.chunk
 }
 
@@ -83,10 +89,22 @@ type decoder struct {
 	buffers, anchors []*memory.Buffer
 }
 
+// newDecoder has no words if the header ends within one.
 func newDecoder(header []byte, buffers, anchors []*memory.Buffer) *decoder {
-	words := make([]int64, len(header)/int(unsafe.Sizeof(int64(0))))
-	copy(memory.AsBytes(words), header)
-	return &decoder{words, buffers, anchors}
+	d := &decoder{buffers: buffers, anchors: anchors}
+	if len(header) < 8*leadingWords {
+		return d
+	}
+	words := make([]int64, leadingWords, len(header))
+	for rest := header[copy(memory.AsBytes(words), header):]; len(rest) > 0; {
+		word, size := binary.Varint(rest)
+		if size <= 0 {
+			return d
+		}
+		words, rest = append(words, word), rest[size:]
+	}
+	d.words = words
+	return d
 }
 
 func (d *decoder) next() int64 {
