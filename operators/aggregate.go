@@ -136,6 +136,7 @@ func (g *grouping) lowerAgg(f *flow, a plan.Agg, arg datum, merging bool) {
 	}
 	counts := reduce == pipeline.Count
 	if counts {
+		f.Insist(arg.v)
 		if arg.dict = nil; merging {
 			reduce = pipeline.Sum
 		}

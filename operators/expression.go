@@ -94,7 +94,9 @@ func (f *flow) call(e *plan.Expr, guard pipeline.Value) datum {
 		x := f.typed(f.eval(e.Args[0], guard), e.Type)
 		return datum{v: f.Not(x.v), valid: x.valid}
 	case plan.OpIsNull:
-		return datum{v: f.Not(f.eval(e.Args[0], guard).valid), valid: pipeline.True}
+		x := f.eval(e.Args[0], guard)
+		f.Insist(x.v)
+		return datum{v: f.Not(x.valid), valid: pipeline.True}
 	case plan.OpIn:
 		return f.in(e, guard)
 	case plan.OpCase:

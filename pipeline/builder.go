@@ -3,6 +3,7 @@ package pipeline
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/fault"
@@ -225,6 +226,20 @@ func (b *Builder) Fail(cond Value, why Blame) {
 		b.noteFailure(guard)
 	} else if guard != False {
 		b.add(Step{Op: Fail, Guard: guard, Fault: why.Fault, Pos: why.Pos})
+	}
+}
+
+// Insist has v computed, if that can fail, even though nothing may use it.
+func (b *Builder) Insist(v Value) {
+	seen := map[Value]bool{}
+	var fails func(Value) bool
+	fails = func(v Value) bool {
+		first := !seen[v]
+		seen[v] = true
+		return first && b.steps[v].Op != Join && (b.steps[v].Fault != "" || slices.ContainsFunc(b.steps[v].Args, fails))
+	}
+	if fails(v) {
+		b.add(Step{Op: Fail, Guard: b.Compare(Ne, v, v), Fault: "internal error: a value differs from itself"})
 	}
 }
 

@@ -326,7 +326,7 @@ scalar_functions:
     impls:
       - {args: [{value: "any"}], variadic: {min: 1}, nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "concat_ws"
-    description: "Joins the other values as text with the first between them, leaving out NULLs."
+    description: "Joins the other values, or the elements of lists, as text with the first between them, leaving out NULLs."
     impls:
       - {args: [{value: "string"}, {value: "any"}], variadic: {min: 1}, nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "contains"
@@ -993,6 +993,10 @@ scalar_functions:
       - {args: [{value: "list<any>"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
       - {args: [{value: "list<any>"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
       - {args: [{value: "list<any>"}, {value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
+  - name: "list_statistic"
+    description: "What `list_mode` and its kin, and those aggregates over a moving frame, become in a plan. DuckDB has no such function."
+    impls:
+      - {args: [{value: "list<any>"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_string_agg"
     description: "The elements that are not NULL as text, with commas or a separator between them."
     impls:
