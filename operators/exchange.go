@@ -20,6 +20,8 @@ type exchange struct {
 	stage  *plan.Stage // that it runs in
 	// onFirst says that no other rank has rows. undivided says that they must be held at once, as on every other rank.
 	onFirst, undivided bool
+	// byRange says that each rank has the build rows whose keys it will probe.
+	byRange bool
 	// looped says that a recursion reads the rows in every round.
 	looped bool
 }

@@ -57,7 +57,11 @@ func (r *Runner) distributeBuild(n *plan.Join, x *exchange, output func(insert f
 	for _, told := range sizes {
 		ranges = append(ranges, wide.Between(told[3], told[4]))
 	}
-	if key >= 0 && fits && (bytes > smallBytes || r.env.Squeeze) && littleOverlap(ranges) {
+	byRange := key >= 0 && fits && (bytes > smallBytes/4 || r.env.Squeeze) && littleOverlap(ranges)
+	if byRange && marksBuild(n.Kind) { // every build row must then be on exactly one rank
+		ranges = tiled(ranges)
+	}
+	if x.byRange = byRange && ranges != nil; x.byRange {
 		r.env.Note("build side: to the ranks that have its keys")
 		own, err := r.sendByRange(x, rows, x.keys[key], ranges)
 		if err == nil {
@@ -112,7 +116,7 @@ func (r *Runner) arrangeJoin(n *plan.Join) error {
 		defer s.release()
 		return r.meet(n, s)
 	}
-	if !marksBuild(n.Kind) {
+	if !marksBuild(n.Kind) || r.exchanges[n.Right.(*plan.StageInput).Stage.ID].byRange {
 		return nil
 	}
 	b, err := r.buildOf(n)

@@ -110,12 +110,8 @@ func (r *Runner) ends(c *memory.Column) (least, greatest int64, err error) {
 // probedRange is a join key's position and the range of it that this rank's probe rows have. The position is -1 unless those
 // rows come straight from a scan, and no other scan filters by the build side's keys.
 func (r *Runner) probedRange(n *plan.Join) (key int, within wide.Range, err error) {
-	below := n.Left
-	if filter, ok := below.(*plan.Filter); ok {
-		below = filter.Input
-	}
-	scan, ok := below.(*plan.Scan)
-	if !ok || marksBuild(n.Kind) {
+	scan := filteredScan(n.Left)
+	if scan == nil {
 		return -1, within, nil
 	}
 	others := len(r.filtered[n])
@@ -126,13 +122,37 @@ func (r *Runner) probedRange(n *plan.Join) (key int, within wide.Range, err erro
 	}
 	key = slices.IndexFunc(n.Keys, func(k plan.JoinKey) bool {
 		t := k.Left.Type
-		return k.Left.Kind == plan.ExprColumn && !k.NullsEqual && t.HeldAsInteger() && pipeline.ClassFor(t.Range()) == functions.Int
+		return position(scan.Cols, k.Left.Column) >= 0 && !k.NullsEqual && t.HeldAsInteger() && pipeline.ClassFor(t.Range()) == functions.Int
 	})
 	if key < 0 || others > 0 {
 		return -1, within, nil
 	}
 	stats, err := scan.Table.Stats(r.ctx, scan.Fields[position(scan.Cols, n.Keys[key].Left.Column)])
 	return key, stats.Range, err
+}
+
+// filteredScan is the Scan under any filters and projections, or nil.
+func filteredScan(n plan.Node) *plan.Scan {
+	switch n := n.(type) {
+	case *plan.Scan:
+		return n
+	case *plan.Filter, *plan.Project:
+		return filteredScan(*n.Inputs()[0])
+	}
+	return nil
+}
+
+// tiled widens ranges that ascend and do not overlap, so that every Int is in exactly one. It is nil for any others.
+func tiled(ranges []wide.Range) []wide.Range {
+	out := slices.Clone(ranges)
+	for i := 1; i < len(out); i++ {
+		if !ranges[i-1].Hi.Less(ranges[i].Lo) {
+			return nil
+		}
+		out[i-1].Hi = ranges[i].Lo.Sub(wide.From(1))
+	}
+	out[0].Lo, out[len(out)-1].Hi = wide.Range64.Lo, wide.Range64.Hi
+	return out
 }
 
 // littleOverlap reports whether sending rows to each of these ranges that holds their key copies few of them.
@@ -144,17 +164,18 @@ func littleOverlap(ranges []wide.Range) bool {
 	return sum < 1.25*all.Hi.Sub(all.Lo).Float64()
 }
 
-// sendByRange drains build rows to each rank whose range has their key.
+// sendByRange drains build rows to each rank whose range has their key. Those whose key is NULL go to the first.
 func (r *Runner) sendByRange(x *exchange, rows *table.Rows, column int, ranges []wide.Range) (*table.Rows, error) {
 	return r.trade(x.name, x.turn, nil, func(t *table.Shuffle) error {
 		return r.lend(rows, func(b *memory.Batch) error {
 			for rank, within := range ranges {
-				if have := b.Columns[column].Range; have.Hi.Less(within.Lo) || within.Hi.Less(have.Lo) {
+				if c := b.Columns[column]; c.Valid == nil && (c.Range.Hi.Less(within.Lo) || within.Hi.Less(c.Range.Lo)) {
 					continue
 				}
 				err := r.with(b.Rows, func(f *flow) error {
 					row := f.readAll(b, f.Row())
-					f.Keep(f.And(row[column].valid, f.InRange(f.Ordinal(row[column].v), within)))
+					key := row[column]
+					f.Keep(f.Select(key.valid, f.InRange(f.Ordinal(key.v), within), f.Compare(pipeline.Eq, f.Int(int64(rank)), f.Int(0))))
 					return f.collect(row, collection{name: x.name}, func(b *memory.Batch) error { return t.InsertInto(r.ctx, rank, b) })
 				})
 				if err != nil {
