@@ -86,7 +86,7 @@ func builderOf(arg any) (array.Builder, error) {
 
 // listBuilder holds a slice as a list. A nil slice is an empty list.
 func listBuilder(list reflect.Value) (array.Builder, error) {
-	var of arrow.DataType = arrow.Null
+	of := arrow.DataType(arrow.Null)
 	elements := make([]scalar.Scalar, list.Len())
 	for i := range elements {
 		b, err := builderOf(list.Index(i).Interface())

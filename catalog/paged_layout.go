@@ -16,7 +16,7 @@ func (d *decoder) shape(c *pagedColumn) bool {
 		c.Storage = floatStorage(typ)
 		return true
 	case typ.HeldAsInteger():
-		c.PagedColumn.Range, c.Storage = c.Stats.Range, memory.Narrowest(c.Stats.Range)
+		c.Range, c.Storage = c.Stats.Range, memory.Narrowest(c.Stats.Range)
 		return c.Storage != memory.I128
 	}
 	pieces := make([]piece, len(c.pages))
@@ -26,7 +26,7 @@ func (d *decoder) shape(c *pagedColumn) bool {
 	if c.Storage = memory.Refs; !c.vocabulary.learn(pieces) {
 		return true
 	}
-	c.PagedColumn.Range, c.Storage = c.vocabulary.codes(), c.vocabulary.storage()
+	c.Range, c.Storage = c.vocabulary.codes(), c.vocabulary.storage()
 	for _, p := range c.pages {
 		c.tables = append(c.tables, codesOf[int32](&c.vocabulary, p.Words))
 	}
