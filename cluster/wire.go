@@ -69,6 +69,9 @@ func (w Wire) Connect(attempt uint64, members []string, rank int) (shuffle.Commu
 // lossIn finds the lost rank that err is about, or gives nil.
 func lossIn(err error) *loss {
 	if lost, ok := errors.AsType[*transport.LostError](err); ok {
+		if lost.Rank == 0 && lost.Witness != nil { // the rank that cannot hear the coordinator is the one to go
+			return &loss{*lost.Witness, causeOf(lost)}
+		}
 		return &loss{lost.Rank, causeOf(lost)}
 	}
 	lost, _ := errors.AsType[*loss](err)

@@ -20,6 +20,8 @@ type LostError struct {
 	Rank    int // -1 outside an attempt
 	Address string
 	Cause   error
+	// Witness is the rank that lost it, if that is another: the news may have come by way of a third.
+	Witness *int
 }
 
 func (e *LostError) Error() string {
@@ -31,11 +33,13 @@ func (e *LostError) Error() string {
 
 func (e *LostError) Unwrap() error { return e.Cause }
 
-func lost(rank int, address string, cause error) error {
+func lost(rank int, address string, cause error) error { return lostTo(nil, rank, address, cause) }
+
+func lostTo(witness *int, rank int, address string, cause error) error {
 	if errors.Is(cause, ErrRefused) {
 		return cause
 	}
-	return fault.New(fault.Transient, "%w", &LostError{rank, address, cause})
+	return fault.New(fault.Transient, "%w", &LostError{rank, address, cause, witness})
 }
 
 // RemoteError is the error with which another rank failed an attempt.

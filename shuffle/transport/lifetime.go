@@ -121,6 +121,9 @@ func (a *Attempt) obituary(err error) letter {
 		e.rank, e.header = remote.Rank, packError(remote.Err)
 	} else if l, is := errors.AsType[*LostError](err); is && l.Rank >= 0 {
 		e.channel, e.header = uint64(l.Rank)+1, packError(l.Cause)
+		if l.Witness != nil { // or the accused would take this rank for the one that it has no link to
+			e.rank = *l.Witness
+		}
 	}
 	return e
 }
@@ -161,7 +164,7 @@ func (a *Attempt) notify(l *link, e letter) {
 	case self: // a peer that has lost this rank is itself lost to it
 		a.lose(e.rank, unpackError(e.header))
 	case e.channel > 0 && e.channel <= mostRanks:
-		a.Fail(lost(int(e.channel-1), a.addressOf(int(e.channel-1)), unpackError(e.header)))
+		a.Fail(lostTo(&e.rank, int(e.channel-1), a.addressOf(int(e.channel-1)), unpackError(e.header)))
 	default:
 		a.Fail(&RemoteError{e.rank, unpackError(e.header)})
 	}

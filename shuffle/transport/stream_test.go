@@ -114,6 +114,11 @@ func TestOneSilentLinkFailsEveryRank(t *testing.T) {
 		<-attempt.Failed()
 		wantText(t, attempt.Err(), "lost rank")
 	}
+	if heard, _ := errors.AsType[*LostError](attempts[2].Err()); heard.Witness == nil || *heard.Witness != 1-heard.Rank {
+		t.Fatalf("the bystander heard %+v; want one end of the link as the witness of the other's loss", heard)
+	} else if passed := attempts[2].obituary(heard); passed.rank != *heard.Witness {
+		t.Fatalf("the bystander passes the news on as rank %d's; want the witness's, %d", passed.rank, *heard.Witness)
+	}
 	w.mute.Store(false)
 	eventually(t, "the link is dialled again", func() bool {
 		_, err := a.Call(t.Context(), w.address, nil)
