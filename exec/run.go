@@ -25,6 +25,8 @@ type Config struct {
 	OnHost func(function string)
 	// OnStage, if set, is told as each turn of a stage ends.
 	OnStage func(stage int, started time.Time)
+	// Now, if set, is the clock that times the stages.
+	Now func() time.Time
 	// Tiers has the Device's memory on top. Its host pool holds the result's batches.
 	Tiers *memory.Tiers
 	// Communicator, if set, reaches the other ranks, which all run the same plan on their own shares of its tables. Only
@@ -64,6 +66,9 @@ func Run(ctx context.Context, s *plan.Staged, c Config, emit func(*memory.Batch)
 	defer fault.Recover(&err)
 	stats.Stages = make([]explain.StageStats, len(s.Stages))
 
+	if c.Now == nil {
+		c.Now = time.Now
+	}
 	var current *explain.StageStats
 	var runner *operators.Runner
 	env := operators.Env{
@@ -93,7 +98,7 @@ func Run(ctx context.Context, s *plan.Staged, c Config, emit func(*memory.Batch)
 		return emit(batch)
 	}
 	for i := 0; i < len(s.Stages) && err == nil; {
-		started, stage := time.Now(), s.Stages[i]
+		started, stage := c.Now(), s.Stages[i]
 		if current = &stats.Stages[i]; i < len(s.Stages)-1 {
 			var rows, bytes int64
 			if rows, bytes, err = runner.Stage(stage); err == nil {
@@ -103,7 +108,7 @@ func Run(ctx context.Context, s *plan.Staged, c Config, emit func(*memory.Batch)
 		} else {
 			i, err = i+1, runner.Result(stage, func(batch *memory.Batch) error { return deliver(ctx, env.Rank, batch, result) })
 		}
-		if current.Seconds += time.Since(started).Seconds(); c.OnStage != nil {
+		if current.Seconds += c.Now().Sub(started).Seconds(); c.OnStage != nil {
 			c.OnStage(stage.ID, started)
 		}
 	}

@@ -14,6 +14,7 @@ func (j *job) words(count int64, value uint64) *memory.Buffer {
 		return j.zeros(8 * count)
 	}
 	b := j.alloc(8 * count)
+	j.expect("fill_words", load{bytes: 8 * count})
 	j.each(columnKernels, "fill_words", count, address(b), uint64(count), value)
 	return b
 }
@@ -22,6 +23,7 @@ func (j *job) words(count int64, value uint64) *memory.Buffer {
 func (j *job) gather(c *memory.Column, order *memory.Buffer) *memory.Buffer {
 	width := c.Storage.Width()
 	to := j.alloc(c.Len * width)
+	j.expect("gather", load{bytes: c.Len * (4 + 2*width)})
 	j.each(columnKernels, "gather", c.Len, address(c.Data), address(to), uint64(width), address(order), uint64(c.Len))
 	return to
 }
@@ -50,6 +52,7 @@ func (d *Device) Pack(ctx context.Context, c *memory.Column) (*memory.Column, er
 	j.do(func() error { return j.Read(memory.AsBytes(size), offsets, 8*c.Len) })
 	text := j.alloc(size[0])
 	team := min(int64(1)<<bits.Len64(uint64(size[0]/max(c.Len, 1)/8)), codegen.Threads)
+	j.expect("copy_strings", load{bytes: 2*size[0] + 8*c.Len + c.Data.Size()})
 	j.each(columnKernels, "copy_strings", c.Len*team, anyColumn(c, uint64(c.Len), address(offsets), address(text), uint64(team))...)
 	if j.err != nil {
 		return nil, j.err

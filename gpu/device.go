@@ -42,7 +42,7 @@ type Device struct {
 	info       cuda.Info
 	pool       *memory.Pool
 	sharer     *sharer
-	trace      *tracer // nil unless GQE_GPU_TRACE is set
+	observer   *Observer // nil unless this is an Observer's Device
 }
 
 var _ pipeline.Device = (*Device)(nil)
@@ -55,10 +55,6 @@ func Open(o Options) (*Device, error) {
 		if d.driver, err = cuda.Open(o.Ordinal); err != nil {
 			return nil, err
 		}
-	}
-	if os.Getenv("GQE_GPU_TRACE") != "" {
-		d.trace = &tracer{Driver: d.driver, out: os.Stderr}
-		d.driver = d.trace
 	}
 	d.info, d.sharer = d.driver.Info(), &sharer{driver: d.driver, slabs: map[uintptr]*Slab{}}
 	if o.Limit == 0 && o.Sharers > 1 {

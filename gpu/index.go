@@ -23,8 +23,28 @@ type indexParams struct {
 	exact                             bool
 }
 
+// load is the least that a kernel of index.cu does.
+func (p indexParams) load(kernel string, keys *memory.Column) load {
+	l, target := load{bytes: keys.Data.Size()}, p.table
+	switch kernel {
+	case "rank_words":
+		return load{bytes: 12 * p.size}
+	case "key_set", "rank_ascending":
+		target = p.bits
+	}
+	switch inOrder := keys.Sorted && kernel != "index_hashed" && (kernel != "key_set" || p.exact); {
+	case target == nil: // the job has failed
+	case inOrder:
+		l.bytes += min(target.Size(), codegen.SectorBytes*keys.Len)
+	default:
+		l.random = []accesses{{count: keys.Len, within: target.Size(), updates: true}}
+	}
+	return l
+}
+
 // index launches one of the kernels of index.cu over so many items.
 func (j *job) index(kernel string, items int64, keys *memory.Column, p indexParams) {
+	j.expect(kernel, p.load(kernel, keys))
 	j.each(indexKernels, kernel, items, anyColumn(keys, uint64(keys.Len), p.least, address(p.table), uint64(p.size), flag(p.exact),
 		address(p.next), address(p.control), address(p.bits), address(p.ranks))...)
 }

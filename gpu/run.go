@@ -10,6 +10,7 @@ import (
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
+	"github.com/gqe/gqe/plan/explain"
 )
 
 // errAgain ends an attempt that ran out of room, once the sizes have been changed for the next.
@@ -30,6 +31,7 @@ type attempt struct {
 	*sizes
 	p     *pipeline.Program
 	block *memory.Buffer // the control block, then the program's constants
+	ran   explain.Kernel // its launches, if they are observed
 }
 
 // Run implements pipeline.Device.
@@ -66,7 +68,7 @@ func (d *Device) run(ctx context.Context, p *pipeline.Program, whole bool, emit 
 }
 
 // try returns no batch if there are no rows.
-func (d *Device) try(ctx context.Context, p *pipeline.Program, s *sizes) (*memory.Batch, error) {
+func (d *Device) try(ctx context.Context, p *pipeline.Program, s *sizes) (batch *memory.Batch, err error) {
 	a := &attempt{job: d.newJob(ctx, p.Name), sizes: s, p: p}
 	defer a.close()
 	first := control{arenaSize: s.arena}
@@ -76,6 +78,7 @@ func (d *Device) try(ctx context.Context, p *pipeline.Program, s *sizes) (*memor
 	if a.block = a.upload(append(first.bytes(), codegen.Constants(p)...)); a.err != nil {
 		return nil, a.err
 	}
+	defer func() { a.report(first, batch, err) }()
 	if p.Group != nil {
 		return a.group()
 	}
@@ -87,7 +90,7 @@ func (a *attempt) constants() uintptr { return a.block.Addr() + controlSize }
 // start queues a generated kernel over the attempt's rows.
 func (a *attempt) start(k *codegen.Kernel) {
 	kernel, args := a.load(k.Source, codegen.Name), k.Args
-	if a.trace.announce(a.p); !k.Inline {
+	if !k.Inline {
 		args = []uint64{address(a.upload(memory.AsBytes(k.Args)))}
 	}
 	a.do(func() error {
@@ -97,7 +100,7 @@ func (a *attempt) start(k *codegen.Kernel) {
 			rows := min(a.p.End-base, codegen.MaxRows)
 			blocks := min(ceilDiv(rows, int64(codegen.Threads*k.RowsPerThread)), int64(a.info.Multiprocessors*max(resident, 1)))
 			params := append([]uint64{address(a.block), uint64(base), uint64(begin - base), uint64(rows)}, args...)
-			err = a.driver.Launch(kernel, int(blocks), codegen.Threads, k.SharedBytes, memory.AsBytes(params))
+			err = a.into(&a.ran).Launch(kernel, int(blocks), codegen.Threads, k.SharedBytes, memory.AsBytes(params))
 			begin = base + rows
 		}
 		return err

@@ -25,6 +25,7 @@ func (d *Device) Running(ctx context.Context, r pipeline.Running) (*memory.Colum
 	args := anyColumn(r.Values, anyColumn(segments,
 		address(out.Data), address(out.Valid), uint64(out.Storage), out.Range.Lo.Lo, uint64(out.Range.Lo.Hi), uint64(r.Reduce), flag(r.Backward),
 		uint64(out.Len), uint64(span), uint64(warps), address(j.alloc(totalBytes*warps)))...)
+	j.expect("running", load{bytes: r.Values.Data.Size() + out.Data.Size()})
 	if warps > 1 {
 		j.launch(runningKernels, "span_totals", 32*warps, args...)
 		j.launch(runningKernels, "carry_totals", 32, args...)

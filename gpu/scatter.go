@@ -35,6 +35,7 @@ func (d *Device) Scatter(
 	}
 	var columns []uint64
 	for i, s := range sources {
+		j.expect("scatter_rows", load{bytes: 2 * targets.Len * s.Width})
 		columns = append(columns, address(s.Data), uint64(s.Width))
 		for p, buffers := range places {
 			if columns = append(columns, 0); rows[p] > 0 {

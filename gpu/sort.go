@@ -62,6 +62,7 @@ func (j *job) mergeSort(keys []pipeline.SortKey, rows int64) *memory.Buffer {
 	}
 	described, order, spare := j.upload(memory.AsBytes(words)), j.alloc(4*rows), j.alloc(4*rows)
 	for run, from := int64(1), uint64(0); run == 1 || run < rows; run, from = 2*run, address(order) {
+		j.expect("merge_runs", load{bytes: 8 * rows})
 		j.each(sortKernels, "merge_runs", rows, address(described), uint64(len(keys)), from, address(spare), uint64(rows), uint64(run))
 		if order, spare = spare, order; rows >= longRows/16 {
 			j.wait()
@@ -91,6 +92,7 @@ func (j *job) radixSort(keys []pipeline.SortKey, rows int64) *memory.Buffer {
 	for _, k := range slices.Backward(keys) {
 		for bit := 0; bit < keyBits(k.Column); bit += 8 {
 			if bit%64 == 0 {
+				j.expect("key_words", load{bytes: k.Column.Data.Size() + 12*rows})
 				j.each(sortKernels, "key_words", rows, sortKey(k, uint64(bit), flag(first), address(order), address(words), uint64(rows))...)
 				first = false
 			}
@@ -98,6 +100,8 @@ func (j *job) radixSort(keys []pipeline.SortKey, rows int64) *memory.Buffer {
 				address(words), address(order), address(spareWords), address(spareOrder), address(counts),
 				uint64(rows), uint64(segment), uint64(segments), uint64(bit % 64),
 			}
+			j.expect("count_digits", load{bytes: 8 * rows})
+			j.expect("scatter_digits", load{bytes: 24 * rows})
 			j.launch(sortKernels, "count_digits", 32*segments, args...)
 			j.prefixSums(counts, 256*segments)
 			j.launch(sortKernels, "scatter_digits", 32*segments, args...)

@@ -25,6 +25,7 @@ func newBenchCommand() *cobra.Command {
 type benchFlags struct {
 	engine                 engineFlags
 	runs                   int
+	analyze                bool
 	answers, json, profile string
 }
 
@@ -33,6 +34,7 @@ func (f *benchFlags) add(cmd *cobra.Command) {
 	f.runs = 3
 	flags := cmd.Flags()
 	flags.Var(countFlag(&f.runs, 0, 100_000), "runs", "warm passes over all the queries, after a first")
+	flags.BoolVar(&f.analyze, "analyze", false, "add a pass that says where each query's time goes, and on a GPU what its ceiling is")
 	flags.StringVar(&f.answers, "answers", "", "check against the Parquet files in `DIR`, each named after its query")
 	flags.StringVar(&f.json, "json", "", "write the figures to `FILE` as JSON; - is standard output, in place of the table")
 	flags.StringVar(&f.profile, "cpuprofile", "", "write a Go CPU profile of the warm passes to `FILE`; with --runs 0, of everything")
@@ -116,7 +118,7 @@ func (f *benchFlags) measure(cmd *cobra.Command, b benchmark, profile *destinati
 		return nil, err
 	}
 	loadSeconds := time.Since(started).Seconds()
-	report, err := bench.Run(ctx, e, queries, bench.Options{Runs: f.runs, Starting: func(pass, query int) {
+	report, err := bench.Run(ctx, e, queries, bench.Options{Runs: f.runs, Analyze: f.analyze, Starting: func(pass, query int) {
 		if pass == 1 {
 			startProfile()
 		}

@@ -56,6 +56,7 @@ type generator struct {
 	declared []bool // the steps that have a variable in the block being written
 	fetched  []bool // the Loads whose run has been fetched
 	inRun    bool   // whether the code is for row j of a thread's run
+	sites    []Site // nil unless the kernel is a Tally
 }
 
 // sink writes the end of a pipeline.
@@ -106,8 +107,11 @@ func need(list *[]string, names ...string) {
 	}
 }
 
-func (g *generator) kernel(s sink) *Kernel {
-	k := &Kernel{RowsPerThread: g.frame(s)}
+func (g *generator) kernel(s sink) *Kernel { return g.assemble(s, g.frame(s)) }
+
+// assemble puts the code written so far into a source.
+func (g *generator) assemble(s sink, rowsPerThread int) *Kernel {
+	k := &Kernel{RowsPerThread: rowsPerThread}
 	k.Args = append(g.args, 0) // an array cannot be empty
 	k.Inline = len(k.Args) <= maxInline
 	args := "const u64* a"

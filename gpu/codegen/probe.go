@@ -86,9 +86,11 @@ func (g *generator) probe(open int) int {
 		}
 	}
 	g.require(outside...)
+	g.count(pipeline.Value(open))
 	g.declared[open], g.declared[end] = true, true
 	first := name(candidate.Guard) + " ? " + g.firstRow(candidate) + " : -1"
 	condition := func() string {
+		g.count(pipeline.Value(end))
 		for i := open + 1; i < end; i++ {
 			if g.Steps[i].Shapes() {
 				g.effect(pipeline.Value(i))

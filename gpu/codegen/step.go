@@ -72,6 +72,7 @@ func (g *generator) declare(v pipeline.Value) {
 		g.line("const bool fits%d = %s >= %s && %[2]s <= %[4]s;", v, x, g.integer(t, s.Range.Lo), g.integer(t, s.Range.Hi))
 	}
 	g.line("const %s %s = %s;", typeOf(s), name(v), g.expression(v))
+	g.count(v)
 	switch {
 	case s.Fault == "" || s.Op == pipeline.Call:
 	case s.Op == pipeline.Check:

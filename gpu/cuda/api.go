@@ -10,6 +10,9 @@ import (
 // Constants of cuda.h.
 const (
 	deviceMultiprocessors = 16 // CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT
+	deviceMemoryClock     = 36 // CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE
+	deviceBusWidth        = 37 // CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH
+	deviceCacheSize       = 38 // CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE
 	deviceMajor           = 75 // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
 	deviceMinor           = 76 // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR
 	deviceSharedOptIn     = 97 // CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN

@@ -67,6 +67,8 @@ type Info struct {
 	Major, Minor    int    // compute capability
 	Multiprocessors int
 	SharedPerBlock  int64 // the most shared memory that a block can opt in to
+	Bandwidth       int64 // of its memory, in bytes a second
+	CacheBytes      int64 // of the L2 cache
 	TotalMemory     int64
 	FreeMemory      int64
 	Emulated        bool

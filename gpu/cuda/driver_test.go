@@ -31,7 +31,7 @@ func probe(t testing.TB, d Driver) Kernel {
 func TestCardsAreDescribed(t *testing.T) {
 	d, _ := openMock(t)
 	want := Info{Name: "Mock H100", UUID: "GPU-0b1b2b3b-4b5b-6b7b-8b9b-abbbcbdbebfb", Major: 9, Multiprocessors: 132,
-		SharedPerBlock: 232448, TotalMemory: 80 << 30}
+		SharedPerBlock: 232448, TotalMemory: 80 << 30, Bandwidth: 3_352_320_000_000, CacheBytes: 50 << 20}
 	if s := must(List()); len(s.Cards) != 2 || s.Cards[1] != want || s.Version.String() != "13.0" || s.Path != must(buildMock()) {
 		t.Errorf("List gave %+v", s)
 	}

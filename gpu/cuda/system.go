@@ -112,6 +112,8 @@ func (a *api) device(ordinal int) (uintptr, Info, error) {
 	info.UUID = fmt.Sprintf("GPU-%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 	info.Major, info.Minor = attribute(deviceMajor), attribute(deviceMinor)
 	info.Multiprocessors, info.SharedPerBlock = attribute(deviceMultiprocessors), int64(attribute(deviceSharedOptIn))
+	// The clock is in kHz and the bus in bits, and data moves on both edges.
+	info.Bandwidth, info.CacheBytes = int64(attribute(deviceMemoryClock))*int64(attribute(deviceBusWidth))*250, int64(attribute(deviceCacheSize))
 	if err != nil {
 		return 0, Info{}, unavailable(err)
 	}

@@ -60,6 +60,7 @@ func Open(o Options) (*Driver, error) {
 	d := &Driver{toolchain: t, isolated: o.Isolated, check: codecache.Dump, allocations: map[uintptr]allocation{}, info: cuda.Info{
 		Name: "emulated GPU", UUID: "GPU-00000000-0000-0000-0000-000000000000", Major: h100.Major, Minor: h100.Minor,
 		Multiprocessors: 2, SharedPerBlock: sharedPerBlock, TotalMemory: size, FreeMemory: size, Emulated: true,
+		Bandwidth: 3352e9, CacheBytes: 50 << 20,
 	}}
 	if o.NVRTC {
 		if d.check, err = nvrtcCheck(); err != nil {

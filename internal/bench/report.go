@@ -10,6 +10,7 @@ import (
 	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/internal/screen"
 	"github.com/gqe/gqe/memory"
+	"github.com/gqe/gqe/plan/explain"
 )
 
 // Report is what a benchmark found.
@@ -42,19 +43,20 @@ const (
 
 // QueryReport is what a benchmark found of one query.
 type QueryReport struct {
-	Name         string        `json:"name"`
-	Seconds      float64       `json:"seconds"` // the median of the warm passes; 0 if it failed
-	FirstSeconds float64       `json:"first_seconds"`
-	Runs         []float64     `json:"all_seconds"` // of every pass, from the first
-	Rows         int           `json:"rows"`
-	Check        Check         `json:"check"`
-	Difference   string        `json:"difference,omitempty"` // from the right answer
-	Error        string        `json:"error,omitempty"`
-	Refused      bool          `json:"refused,omitempty"` // the Error is that gqe does not support the query
-	Device       string        `json:"device,omitempty"`  // of the last pass
-	Fallbacks    []Fallback    `json:"fallbacks"`
-	engine.Usage               // of the last pass
-	Ranks        []RankTraffic `json:"ranks,omitempty"` // likewise, if there were several
+	Name         string           `json:"name"`
+	Seconds      float64          `json:"seconds"` // the median of the warm passes; 0 if it failed
+	FirstSeconds float64          `json:"first_seconds"`
+	Runs         []float64        `json:"all_seconds"` // of every pass, from the first
+	Rows         int              `json:"rows"`
+	Check        Check            `json:"check"`
+	Difference   string           `json:"difference,omitempty"` // from the right answer
+	Error        string           `json:"error,omitempty"`
+	Refused      bool             `json:"refused,omitempty"` // the Error is that gqe does not support the query
+	Device       string           `json:"device,omitempty"`  // of the last pass
+	Fallbacks    []Fallback       `json:"fallbacks"`
+	engine.Usage                  // of the last pass
+	Ranks        []RankTraffic    `json:"ranks,omitempty"` // likewise, if there were several
+	Profile      *explain.Profile `json:"time,omitempty"`  // of a pass of its own
 
 	failure error
 	devices []engine.Device
@@ -180,6 +182,7 @@ func (r *Report) WriteTable(w io.Writer) error {
 		}
 	}
 	r.writeFallbacks(&b)
+	r.writeProfiles(&b, width)
 	_, err := io.WriteString(w, b.String())
 	return err
 }

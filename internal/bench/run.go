@@ -16,6 +16,8 @@ import (
 type Options struct {
 	// Runs is the number of warm passes over all the queries, after the first.
 	Runs int
+	// Analyze adds a last pass that gives each query of SQL a Profile.
+	Analyze bool
 	// Starting, if set, is called before each query of each pass, with its index, even if it is left out.
 	Starting func(pass, query int)
 	// Finished, if set, is told of each query of each pass, from pass 0. q.Runs ends with that pass's time unless q.Error is set.
@@ -97,6 +99,14 @@ func (r *Report) makePasses(ctx context.Context, e *engine.Engine, queries []wor
 			}
 			if o.Finished != nil {
 				o.Finished(pass, *report)
+			}
+		}
+	}
+	for i, q := range queries {
+		if report := &reports[i]; o.Analyze && q.Plan == nil && report.failure == nil {
+			var err error
+			if report.Profile, err = e.Profile(ctx, q.SQL); err != nil {
+				report.fail(q, err)
 			}
 		}
 	}

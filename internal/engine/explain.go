@@ -67,21 +67,27 @@ func (e *Engine) explain(ctx context.Context, w io.Writer, statement sql.Stateme
 		}
 		return write(w, staged, explain.Figures{
 			Stages: report.Stages, Ranks: report.describeRanks(), Memory: e.describeMemory(report, model, analyze),
-			SQL: statement.Text(), Run: report.describeRun(),
+			SQL: statement.Text(), Run: report.describeRun(), Profile: report.Profile,
 		})
 	})
+	report.Profile = nil // since a server sends the report in a small header
 	return report, err
 }
 
 func (e *Engine) examine(ctx context.Context, statement sql.Statement, arguments []*plan.Expr, analyze bool, report *Report) (*plan.Staged, error) {
-	defer e.measure(time.Now()).stop(report)
+	started := time.Now()
+	defer e.measure(started).stop(report)
 	var staged *plan.Staged
 	err := e.admission.run(ctx, func(*ticket) (err error) {
 		if staged, err = e.plan(ctx, statement, arguments...); err != nil || !analyze {
 			return err
 		}
-		report.Fallbacks = nil
-		return e.execute(ctx, staged, report, func(b *memory.Batch) error { b.Release(); return nil })
+		planning := time.Since(started).Seconds()
+		report.Fallbacks, report.Profile = nil, new(explain.Profile)
+		if err = e.execute(ctx, staged, report, func(b *memory.Batch) error { b.Release(); return nil }); report.Profile != nil {
+			report.Profile.Planning = planning
+		}
+		return err
 	})
 	return staged, err
 }

@@ -32,6 +32,9 @@ func (e *Engine) runHere(
 			}
 		}
 	}
+	if r.Profile != nil {
+		defer e.observe(r, &config)()
+	}
 	if r.Trace != nil {
 		defer e.trace(r.Trace, &config)()
 	}

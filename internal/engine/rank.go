@@ -19,6 +19,7 @@ type instruction struct {
 	Verb         string
 	OnCPU, OnGPU bool // if neither, each rank uses the best that it has
 	Trace        bool
+	Profile      bool
 	Budget       int64 // to confine to
 }
 
@@ -125,6 +126,9 @@ func (r *rank) run(task cluster.Task, i instruction, report *Report) error {
 	defer r.measure(time.Now()).stop(report)
 	if config.Communicator = communicator; i.Trace {
 		report.Trace = new(explain.Trace)
+	}
+	if i.Profile {
+		report.Profile = new(explain.Profile)
 	}
 	fell := func(Fallback) {} // the coordinator tells of them
 	if i.OnGPU {

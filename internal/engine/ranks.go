@@ -90,7 +90,7 @@ func (e *Engine) order(ctx context.Context, i instruction, staged *plan.Staged, 
 // distribute is execute on every rank.
 func (e *Engine) distribute(ctx context.Context, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) error {
 	r.Retries += int(resolverOf(ctx).retries.Swap(0))
-	run := instruction{Verb: verbRun, OnCPU: e.options.Device == CPU, OnGPU: e.options.Device == GPU, Trace: r.Trace != nil}
+	run := instruction{Verb: verbRun, OnCPU: e.options.Device == CPU, OnGPU: e.options.Device == GPU, Trace: r.Trace != nil, Profile: r.Profile != nil}
 	ranks, retries, err := e.order(ctx, run, staged, emit)
 	if r.Retries += retries; err != nil {
 		return err
@@ -113,8 +113,9 @@ type RankReport struct {
 func (r *Report) combine(ranks []RankReport) {
 	own := ranks[0]
 	r.Ranks, r.Stats, r.Device, r.Forecast = ranks, own.Stats, own.Device, own.Forecast
-	r.Stages = slices.Clone(own.Stages)
+	r.Stages, r.Profile = slices.Clone(own.Stages), own.Profile
 	for k, other := range ranks {
+		ranks[k].Profile = nil
 		for _, f := range other.Fallbacks {
 			r.addFallback(f)
 		}

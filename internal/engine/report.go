@@ -31,6 +31,8 @@ type Report struct {
 	Retries int
 	// Trace, if it is set before a run, is filled with that run's course in time.
 	Trace *explain.Trace `json:",omitempty"`
+	// Profile, if it is set before a run, is filled with where the time went; on the first rank, if there are several.
+	Profile *explain.Profile `json:",omitempty"`
 }
 
 // meter measures one query from before it is planned, since planning loads columns.

@@ -13,12 +13,16 @@ const (
 	mostSpans     = 1000
 )
 
-// trace records in t when each stage of a run with config goes, and samples the tiers until stop is called.
+// trace records in t when each stage of a run with config goes, and samples the tiers until stop is called. The run is
+// also observed, which gives config its clock.
 func (e *Engine) trace(t *explain.Trace, config *exec.Config) (stop func()) {
-	began, before := time.Now(), e.traffic()
+	began, before, now, observed := time.Now(), e.traffic(), config.Now, config.OnStage
 	*t = explain.Trace{Began: began}
 	config.OnStage = func(stage int, started time.Time) {
-		span := explain.Span{Stage: stage, Start: started.Sub(began).Seconds(), End: time.Since(began).Seconds()}
+		if observed != nil {
+			observed(stage, started)
+		}
+		span := explain.Span{Stage: stage, Start: started.Sub(began).Seconds(), End: now().Sub(began).Seconds()}
 		// Only a recursive query has so many. Its later rounds are shown as one.
 		for i := len(t.Spans) - 1; i >= mostSpans; i-- {
 			if t.Spans[i].Stage == stage {
@@ -47,7 +51,7 @@ func (e *Engine) trace(t *explain.Trace, config *exec.Config) (stop func()) {
 			ended.stop(&r)
 			moved := e.traffic().Since(before)
 			t.Samples = append(t.Samples, explain.Sample{
-				End: r.Seconds, GPU: explain.Use{Peak: r.PeakGPU},
+				End: now().Sub(began).Seconds(), GPU: explain.Use{Peak: r.PeakGPU},
 				Host: explain.Use{Peak: r.PeakHost, Spilled: moved.ToHost.Bytes}, Disk: explain.Use{Peak: r.PeakDisk, Spilled: moved.ToDisk.Bytes},
 			})
 			if len(t.Samples) == mostSamples {
@@ -68,6 +72,9 @@ func (r *Report) describeRun() *explain.Run {
 		return nil
 	}
 	run := &explain.Run{Seconds: r.Seconds, Device: string(r.Device)}
+	if r.Profile != nil {
+		run.Planning = r.Profile.Planning
+	}
 	for _, f := range r.Fallbacks {
 		run.Fallbacks = append(run.Fallbacks, f.Reason)
 	}

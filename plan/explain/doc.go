@@ -6,9 +6,10 @@ package explain
 
 // Figures is what is shown beside a plan. Any part may be nil.
 type Figures struct {
-	Stages []StageStats // by stage ID, if the plan has run
-	Memory *Memory
-	Ranks  *Ranks // if the plan ran on several
+	Stages  []StageStats // by stage ID, if the plan has run
+	Profile *Profile     // likewise
+	Memory  *Memory
+	Ranks   *Ranks // if the plan ran on several
 	// These are for HTML alone.
 	SQL string
 	Run *Run

@@ -68,6 +68,9 @@ func HTML(w io.Writer, s *plan.Staged, f Figures) error {
 	if f.Stages != nil {
 		p.estimates()
 	}
+	if f.Profile != nil && f.Profile.Ceilings != nil {
+		p.put("<h2>Kernels</h2><div class=\"scroll\"><pre>%s</pre></div>\n", strings.Join(f.Profile.lines(), "\n"))
+	}
 	if f.Ranks != nil {
 		p.put("<h2>Ranks</h2><pre>%s</pre>\n", strings.Join(f.Ranks.lines(), "\n"))
 	}
@@ -95,7 +98,7 @@ func (p *page) summary() {
 	} else {
 		p.put("<h1>Query run</h1><dl>")
 		fact("Running", duration(p.Run.length()))
-		fact("Planning and loading", duration(max(0, p.Run.Seconds-p.Run.length())))
+		fact("Planning and loading", duration(p.Run.Planning))
 		fact("Result", rows(result.Actual.Rows))
 		fact("Device", p.Run.Device)
 		fact("Ranks", fmt.Sprint(len(p.Run.Traces)))

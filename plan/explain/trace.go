@@ -5,6 +5,7 @@ import "time"
 // Run is how a query went over time.
 type Run struct {
 	Seconds   float64 // with planning and loading, which the Traces leave out
+	Planning  float64
 	Device    string
 	Fallbacks []string // the reasons
 	Traces    []Trace  // by rank

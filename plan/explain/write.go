@@ -12,7 +12,7 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// Text writes the stages in running order, each as an indented tree. The use of memory follows.
+// Text writes the stages in running order, each as an indented tree. The use of time and memory follows.
 func Text(w io.Writer, s *plan.Staged, f Figures) error {
 	var b strings.Builder
 	var tree func(op *operator, indent string)
@@ -28,6 +28,9 @@ func Text(w io.Writer, s *plan.Staged, f Figures) error {
 		b.WriteString(strings.Join(st.lines(), "\n  # ") + "\n")
 		tree(st.Root, "  ")
 	}
+	if f.Profile != nil {
+		b.WriteString("time\n  " + strings.Join(f.Profile.lines(), "\n  ") + "\n")
+	}
 	if f.Memory != nil {
 		b.WriteString("memory\n  " + strings.Join(f.Memory.lines(), "\n  ") + "\n")
 	}
@@ -38,7 +41,7 @@ func Text(w io.Writer, s *plan.Staged, f Figures) error {
 	return err
 }
 
-// JSON writes one object with the result's column names, the stages and the use of memory.
+// JSON writes one object with the result's column names, the stages and the use of time and memory.
 func JSON(w io.Writer, s *plan.Staged, f Figures) error {
 	enc := json.NewEncoder(w)
 	enc.SetIndent("", "  ")
@@ -46,10 +49,11 @@ func JSON(w io.Writer, s *plan.Staged, f Figures) error {
 	return enc.Encode(struct {
 		Columns []string `json:"columns"`
 		Stages  []stage  `json:"stages"`
+		Time    *Profile `json:"time,omitempty"`
 		Memory  *Memory  `json:"memory,omitempty"`
 		Ranks   *Ranks   `json:"ranks,omitempty"`
 		Skew    *Skew    `json:"skew,omitempty"`
-	}{s.Names, describe(s, f.Stages), f.Memory, f.Ranks, f.Ranks.skew()})
+	}{s.Names, describe(s, f.Stages), f.Profile, f.Memory, f.Ranks, f.Ranks.skew()})
 }
 
 // Dot writes a Graphviz graph with a box around each stage, and a dashed edge for each exchange.

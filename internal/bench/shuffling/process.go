@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"strings"
 	"time"
@@ -53,9 +52,6 @@ type worker struct {
 func startWorker(ctx context.Context, command []string) (w *worker, err error) {
 	w = &worker{cmd: exec.CommandContext(ctx, command[0], command[1:]...)} //nolint:gosec // this program itself
 	w.cmd.Stderr, w.cmd.WaitDelay = &w.stderr, time.Second
-	if os.Getenv("GQE_GPU_TRACE") != "" {
-		w.cmd.Stderr = os.Stderr
-	}
 	if w.orders, err = w.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
