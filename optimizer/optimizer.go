@@ -36,6 +36,7 @@ var passes = []pass{
 	{name: "inline-products", run: inlineProducts},
 	{name: "join-long-lists", run: joinLongLists},
 	{name: "prune", run: prune},
+	{name: "merge-windows", run: mergeWindows},
 	{name: "group-early", run: groupEarly},
 	{name: "order-joins", run: orderJoins},
 	{name: "drop-groupings", run: dropGroupings},
