@@ -22,6 +22,7 @@ func (d *Device) Running(ctx context.Context, r pipeline.Running) (*memory.Colum
 			pipeline.Sum: func(a, b int64) int64 { return a + b }, pipeline.BitXor: func(a, b int64) int64 { return a ^ b },
 			pipeline.Min: func(a, b int64) int64 { return min(a, b) }, pipeline.Max: func(a, b int64) int64 { return max(a, b) },
 			pipeline.BitAnd: func(a, b int64) int64 { return a & b }, pipeline.BitOr: func(a, b int64) int64 { return a | b },
+			pipeline.Product: func(a, b int64) int64 { return a * b },
 		})
 	case memory.I128:
 		ops := choosing(wide.Int.Less)
@@ -31,8 +32,13 @@ func (d *Device) Running(ctx context.Context, r pipeline.Running) (*memory.Colum
 		ops[pipeline.BitXor] = func(a, b int128) int128 { return int128{Lo: a.Lo ^ b.Lo, Hi: a.Hi ^ b.Hi} }
 		err = running(ctx, d, r, out, byRow(in.Int), ops)
 	case memory.F64:
+		if r.Reduce == pipeline.Decayed {
+			err = d.decayed(ctx, r, out)
+			break
+		}
 		ops := choosing(func(a, b float64) bool { return a < b || math.IsNaN(b) && !math.IsNaN(a) })
 		ops[pipeline.Sum] = func(a, b float64) float64 { return a + b }
+		ops[pipeline.Product] = func(a, b float64) float64 { return a * b }
 		err = running(ctx, d, r, out, byRow(in.Float), ops)
 	default:
 		load := byRow(func(row int64) ref { return refOf(in.Str(row)) })
@@ -43,6 +49,28 @@ func (d *Device) Running(ctx context.Context, r pipeline.Running) (*memory.Colum
 		return nil, err
 	}
 	return out, nil
+}
+
+// decayed runs over pairs, of which out gets the sums.
+func (d *Device) decayed(ctx context.Context, r pipeline.Running, out *memory.Column) error {
+	room, err := d.Pool().Reserve("window").Alloc(2 * out.Len * out.Storage.Width())
+	if err != nil {
+		return err
+	}
+	defer room.Release()
+	load := byRow(func(row int64) pipeline.Decay {
+		return pipeline.Decay{Sum: r.Values.Float(row), Factor: r.Factors.Float(row)}
+	})
+	ops := map[pipeline.Reduce]func(a, b pipeline.Decay) pipeline.Decay{pipeline.Decayed: pipeline.Decay.Then}
+	if err := running(ctx, d, r, &memory.Column{Len: out.Len, Data: room}, load, ops); err != nil {
+		return err
+	}
+	pairs, sums := memory.View[pipeline.Decay](room), memory.View[float64](out.Data)
+	return d.eachChunk(ctx, out.Len, func(_ int, from, to int64) {
+		for row := from; row < to; row++ {
+			sums[row] = pairs[row].Sum
+		}
+	})
 }
 
 func byRow[T any](at func(int64) T) func([]T, int64) {

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/gqe/gqe/memory"
@@ -15,16 +16,13 @@ func (d *Device) Running(ctx context.Context, r pipeline.Running) (*memory.Colum
 	if err != nil {
 		return nil, err
 	}
-	segments := r.Segments
-	if segments == nil {
-		segments = &memory.Column{}
-	}
+	segments, factors := cmp.Or(r.Segments, &memory.Column{}), cmp.Or(r.Factors, &memory.Column{})
 	const totalBytes = 24
 	span := 32 * max(ceilDiv(out.Len, int64(d.info.Multiprocessors)*64*32), 16)
 	warps := ceilDiv(out.Len, span)
-	args := anyColumn(r.Values, anyColumn(segments,
+	args := anyColumn(r.Values, anyColumn(segments, anyColumn(factors,
 		address(out.Data), address(out.Valid), uint64(out.Storage), out.Range.Lo.Lo, uint64(out.Range.Lo.Hi), uint64(r.Reduce), flag(r.Backward),
-		uint64(out.Len), uint64(span), uint64(warps), address(j.alloc(totalBytes*warps)))...)
+		uint64(out.Len), uint64(span), uint64(warps), address(j.alloc(totalBytes*warps)))...)...)
 	j.expect("running", load{bytes: r.Values.Data.Size() + out.Data.Size()})
 	if warps > 1 {
 		j.launch(runningKernels, "span_totals", 32*warps, args...)

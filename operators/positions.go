@@ -70,6 +70,12 @@ func (f *flow) reduced(how pipeline.Reduce, a, b datum) datum {
 	switch how {
 	case pipeline.Sum:
 		both.v = f.plus(a.v, b.v)
+	case pipeline.Product:
+		if f.Class(a.v) == functions.Float {
+			both.v = f.times(a.v, b.v)
+		} else {
+			both.v = f.Call(functions.LowProduct, []pipeline.Value{a.v, b.v}, pipeline.True, wide.Range64, 0)
+		}
 	case pipeline.Min:
 		both = f.either(f.compare(plan.OpLt, b, a).v, b, a)
 	case pipeline.Max:

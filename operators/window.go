@@ -19,6 +19,8 @@ func windowRowBytes(n *plan.Window) int64 {
 		switch {
 		case c.Func == plan.AggComoment || c.Func == plan.AggKth || c.Earlier != nil:
 			bytes += 160
+		case c.Func == plan.AggDecayedSum:
+			bytes += 64
 		case len(c.Args) > 0:
 			bytes += 40
 		}

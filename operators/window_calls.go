@@ -22,7 +22,7 @@ func computeCalls(s *sheet, n *plan.Window) {
 }
 
 var frameReductions = map[string]pipeline.Reduce{
-	plan.AggSum: pipeline.Sum, plan.AggMin: pipeline.Min, plan.AggMax: pipeline.Max,
+	plan.AggSum: pipeline.Sum, plan.AggMin: pipeline.Min, plan.AggMax: pipeline.Max, plan.AggProduct: pipeline.Product,
 	plan.AggBitAnd: pipeline.BitAnd, plan.AggBitOr: pipeline.BitOr, plan.AggBitXor: pipeline.BitXor,
 }
 
@@ -49,6 +49,8 @@ func (l *layout) call(c plan.WindowCall) *cell {
 		return l.fold(l.reduction(how, l.operand(arg, c.Filter).value), frame)[0]
 	case c.Func == plan.AggComoment:
 		return l.fold(l.comoments(c), frame)[comoment]
+	case c.Func == plan.AggDecayedSum:
+		return l.decayed(c)
 	case c.Func == plan.AggJoined:
 		return l.joined(l.operand(arg, c.Filter), frame)
 	case c.Func == plan.AggNth:

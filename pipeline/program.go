@@ -56,6 +56,8 @@ const (
 	BitAnd // of an Int or Wide
 	BitOr
 	BitXor
+	Product // of an Int, which wraps at 64 bits, or a Float
+	Decayed // of a Float with no NULLs: as Decay.Then, with Running.Factors
 )
 
 // Accumulator reduces Value over the rows for which Guard is true. Count has no Value.

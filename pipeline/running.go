@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gqe/gqe/internal/wide"
@@ -14,8 +15,25 @@ type Running struct {
 	Values *memory.Column
 	// Segments, if set, is integers that fit an Int. A row is in its neighbour's segment if it has the same one.
 	Segments *memory.Column
+	// Factors, for Decayed, is floats that are neither NULL nor negative.
+	Factors *memory.Column
 	// Backward starts from each segment's last row.
 	Backward bool
+}
+
+// Decay is what some rows do to the total before them: they multiply it by Factor and add Sum.
+type Decay struct{ Sum, Factor float64 }
+
+// Then is a's rows and then b's. An infinite sum never decays, since the factor of many rows may have been rounded to zero.
+func (a Decay) Then(b Decay) Decay {
+	const negligible = 0x1p-1000 // subnormal factors would be slow, and never reach zero
+	if !math.IsInf(a.Sum, 0) {
+		a.Sum *= b.Factor
+	}
+	if a.Factor *= b.Factor; a.Factor < negligible {
+		a.Factor = 0
+	}
+	return Decay{a.Sum + b.Sum, a.Factor}
 }
 
 // Bounds is the Range of an integer result. It is false if a Sum may not fit.
@@ -24,6 +42,8 @@ func (r Running) Bounds() (wide.Range, bool) {
 	switch r.Reduce {
 	case Sum:
 		return have.Mul(wide.Between(1, r.Values.Len))
+	case Product:
+		return wide.Range64, true
 	case BitAnd, BitOr, BitXor:
 		var ones wide.Int
 		for ones.Less(have.Hi) || have.Lo.Less(wide.From(-1).Sub(ones)) {

@@ -30,6 +30,11 @@ const (
 	AggBitAnd = "bit_and"
 	AggBitOr  = "bit_or"
 	AggBitXor = "bit_xor"
+	// AggProduct multiplies DOUBLEs, or BIGINTs modulo 2^64.
+	AggProduct = "direct_product"
+	// AggDecayedSum is Args[0] plus Args[1], which is not negative, times the result of the row before. Both are DOUBLEs.
+	// Its frame ends at the current row, and it is 0 over no values.
+	AggDecayedSum = "decayed_sum"
 	// AggComoment is the sum of (x - mean x)(y - mean y), over the rows in which neither of two DOUBLEs is NULL.
 	AggComoment = "comoment"
 	// AggJoined is the bytes of the values, one after another. It copies nothing unless the frame excludes rows.

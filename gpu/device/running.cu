@@ -4,16 +4,17 @@
 using namespace gqe;
 
 // As pipeline.Reduce numbers them.
-enum Reduce : u64 { SUM = 1, MIN, MAX, FIRST, BIT_AND, BIT_OR, BIT_XOR };
+enum Reduce : u64 { SUM = 1, MIN, MAX, FIRST, BIT_AND, BIT_OR, BIT_XOR, PRODUCT, DECAYED };
 
-// The reduction of some rows, from the last segment start among them. A value of any class is two words.
+// The reduction of some rows, from the last segment start among them. A value of any class is two words, as is a decayed sum
+// with its factor.
 struct Total {
   u64 low, high;
   u32 seen, starts;
 };
 
 struct RunningParams {
-  AnyColumn values, segments;
+  AnyColumn values, segments, factors;
   u64* out;
   u8* valid;
   u64 storage, filler_low, filler_high, reduce, backward;
@@ -21,8 +22,11 @@ struct RunningParams {
   Total* totals;
 };
 
+GQE_FN double as_real(u64 word) { return __longlong_as_double((i64)word); }
+GQE_FN u64 as_word(double real) { return (u64)__double_as_longlong(real); }
+
 GQE_FN bool below(const RunningParams& p, const Total& a, const Total& b) {
-  if (p.storage == F64) return less(__longlong_as_double((i64)a.low), __longlong_as_double((i64)b.low));
+  if (p.storage == F64) return less(as_real(a.low), as_real(b.low));
   if (p.storage == REFS) return less(Str{(const u8*)a.low, (i64)a.high}, Str{(const u8*)b.low, (i64)b.high});
   return make128(a.low, a.high) < make128(b.low, b.high);
 }
@@ -35,7 +39,7 @@ GQE_FN Total then(const RunningParams& p, Total a, const Total& b) {
   if (p.reduce == MIN || p.reduce == MAX) {
     if (below(p, p.reduce == MIN ? b : a, p.reduce == MIN ? a : b)) a.low = b.low, a.high = b.high;
   } else if (p.reduce == SUM && p.storage == F64) {
-    a.low = (u64)__double_as_longlong(__longlong_as_double((i64)a.low) + __longlong_as_double((i64)b.low));
+    a.low = as_word(as_real(a.low) + as_real(b.low));
   } else if (p.reduce == SUM) {
     a.low += b.low, a.high += b.high + (a.low < b.low);
   } else if (p.reduce == BIT_AND) {
@@ -44,6 +48,11 @@ GQE_FN Total then(const RunningParams& p, Total a, const Total& b) {
     a.low |= b.low, a.high |= b.high;
   } else if (p.reduce == BIT_XOR) {
     a.low ^= b.low, a.high ^= b.high;
+  } else if (p.reduce == PRODUCT) {
+    a.low = p.storage == F64 ? as_word(as_real(a.low) * as_real(b.low)) : a.low * b.low;
+  } else if (p.reduce == DECAYED) {  // as pipeline.Decay.Then
+    double sum = as_real(a.low), factor = as_real(b.high);
+    a.low = as_word((isfinite(sum) ? sum * factor : sum) + as_real(b.low)), a.high = as_word(as_real(a.high) * factor);
   }
   return a;
 }
@@ -76,7 +85,8 @@ GQE_FN Total single(const RunningParams& p, i64 i) {
     Str s = p.values.string(row);
     t.low = (u64)s.p, t.high = (u64)s.n;
   } else if (p.storage == F64) {
-    t.low = (u64)__double_as_longlong(p.values.real(row));
+    t.low = as_word(p.values.real(row));
+    if (p.reduce == DECAYED) t.high = as_word(p.factors.real(row));
   } else {
     t.low = (u64)p.values.integer(row);
     t.high = p.values.storage == I128 ? fetch<u64>(p.values.data, 2 * row + 1) : (u64)((i64)t.low >> 63);

@@ -3,16 +3,21 @@ package devicetest
 import (
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 )
 
 func testRunning(w *world) {
-	for reduce := pipeline.Sum; reduce <= pipeline.BitXor; reduce++ {
+	for reduce := pipeline.Sum; reduce <= pipeline.Decayed; reduce++ {
 		rows := anyOf[int64](w, 1, 2, 33, 700, 5000)
 		r := pipeline.Running{Reduce: reduce, Backward: w.oneIn(2)}
 		for fits := false; !fits; _, fits = r.Bounds() {
 			switch class := anyOf(w, functions.Int, functions.Wide, functions.Float, functions.Str); {
-			case class > functions.Wide && reduce > pipeline.First, class == functions.Str && reduce == pipeline.Sum:
+			case reduce == pipeline.Decayed: // these too combine alike in any order
+				r.Values, r.Factors = w.floatsAmong(rows, 1, 2, -3), w.floatsAmong(rows, 0, 0.5, 1, 1, 1, 1, 2)
+			case class == functions.Float && reduce == pipeline.Product:
+				r.Values = w.floatsAmong(rows, -1, 0.5, 1, 2)
+			case class > functions.Wide && reduce > pipeline.First, class == functions.Str && reduce == pipeline.Sum, reduce == pipeline.Product:
 				r.Values = w.column(functions.Int, rows)
 			case class == functions.Float && reduce == pipeline.Sum: // whole numbers add up alike in any order
 				r.Values = w.floats(w.values(rows, func() value { return value{f: float64(w.IntN(99))} }))
@@ -20,11 +25,18 @@ func testRunning(w *world) {
 				r.Values = w.column(class, rows)
 			}
 		}
-		if r.Values = w.withNulls(r.Values); !w.oneIn(4) {
+		if r.Factors == nil {
+			r.Values = w.withNulls(r.Values)
+		}
+		if !w.oneIn(4) {
 			r.Segments = w.sortedIntegers(wide.Between(0, anyOf(w, 2, rows/8, rows)), rows)
 		}
 		w.checkRunning(r)
 	}
+}
+
+func (w *world) floatsAmong(rows int64, choices ...float64) *memory.Column {
+	return w.floats(w.values(rows, func() value { return value{f: anyOf(w, choices...)} }))
 }
 
 func (w *world) checkRunning(r pipeline.Running) {
@@ -43,7 +55,9 @@ func (w *world) checkRunning(r pipeline.Running) {
 			seen = false
 		}
 		if v := w.contents[r.Values.Data][row]; valid == nil || valid[row] != 0 {
-			if seen {
+			if seen && r.Factors != nil {
+				v.f += total.f * w.contents[r.Factors.Data][row].f
+			} else if seen {
 				v = reduced(r.Reduce, total, v)
 			}
 			total, seen = v, true
@@ -58,6 +72,8 @@ func reduced(how pipeline.Reduce, a, b value) value {
 	switch {
 	case how == pipeline.Sum:
 		return value{i: a.i.Add(b.i), f: a.f + b.f}
+	case how == pipeline.Product:
+		return value{i: wide.From(a.i.Int64() * b.i.Int64()), f: a.f * b.f}
 	case how == pipeline.BitAnd:
 		return value{i: wide.Int{Lo: a.i.Lo & b.i.Lo, Hi: a.i.Hi & b.i.Hi}}
 	case how == pipeline.BitOr:

@@ -2038,6 +2038,11 @@ aggregate_functions:
     description: "The covariance of a sample."
     impls:
       - {args: [{value: "fp64"}, {value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "direct_product"
+    description: "The product, by multiplying. That of integers wraps at 64 bits. DuckDB has no such function."
+    impls:
+      - {args: [{value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "entropy"
     description: "The Shannon entropy of the values, in bits."
     impls:
@@ -2259,6 +2264,10 @@ window_functions:
     description: "The share of the partition's rows that are before the row, or its peers."
     impls:
       - {args: [], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "decayed_sum"
+    description: "The first argument, plus the second times the result of the row before. The second must not be negative, and a row with a NULL changes nothing. An infinite result stays so. DuckDB has no such function."
+    impls:
+      - {args: [{value: "fp64"}, {value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "dense_rank"
     description: "The number of the row's set of peers, from 1."
     impls:
