@@ -15,7 +15,7 @@ var _ pipeline.PageDecoder = (*Device)(nil)
 type page struct {
 	stored, body, dense, entries                                                       uint64
 	size, bodySize, levelBytes, entryCount, width, values, skip, take, least, greatest int64
-	codec, encoding, levels, form, out, valid, outWidth, filler, refused               uint64
+	codec, encoding, levels, form, unit, out, valid, outWidth, filler, refused, pieces uint64
 }
 
 // room is what a page takes once decompressed, and for the values that are decoded ahead, both in whole words.
@@ -46,15 +46,19 @@ func (d *Device) DecodePages(ctx context.Context, name string, stored *memory.Bu
 		return cmp.Or(cmp.Compare(min(a.encoding, 1), min(b.encoding, 1)), cmp.Compare(b.size, a.size))
 	})
 	dictionaries := slices.IndexFunc(pages, func(p page) bool { return p.encoding != uint64(pipeline.Entries) })
+	pieces, pieceCount := j.placePieces(pages)
 	first, each := address(j.upload(memory.AsBytes(pages))), len(memory.AsBytes(pages[:1]))
-	launch := func(kernel string, from, to int) {
+	launch := func(kernel string, from, to int, pieceCount int64) {
 		if from < to {
-			j.launch(pageKernels, kernel, 32*int64(to-from), first+uint64(from*each), uint64(to-from))
+			j.launch(pageKernels, kernel, 32*(int64(to-from)+pieceCount), first+uint64(from*each), uint64(to-from), pieces, uint64(pieceCount))
 		}
 	}
-	launch("expand_pages", 0, len(pages))
-	launch("decode_pages", 0, dictionaries)
-	launch("decode_pages", dictionaries, len(pages))
+	if pieceCount > 0 {
+		launch("cut_pages", 0, len(pages), 0)
+	}
+	launch("expand_pages", 0, len(pages), pieceCount)
+	launch("decode_pages", 0, dictionaries, 0)
+	launch("decode_pages", dictionaries, len(pages), 0)
 	refused := make([]uint32, len(columns))
 	if j.do(func() error { return j.Read(memory.AsBytes(refused), flags, 0) }); j.err != nil {
 		return nil, j.err
@@ -87,7 +91,7 @@ func (j *job) placePages(pages []page, stored *memory.Buffer, c pipeline.PagedCo
 			size: p.Size - p.LevelBytes, bodySize: p.Expanded - p.LevelBytes, levelBytes: p.LevelBytes,
 			entries: dictionary.body, entryCount: dictionary.values,
 			width: p.Width, values: p.Values, skip: p.Skip, take: p.Take, least: p.Least, greatest: p.Greatest,
-			codec: uint64(p.Codec), encoding: uint64(p.Encoding), levels: uint64(p.Levels), form: uint64(p.Form),
+			codec: uint64(p.Codec), encoding: uint64(p.Encoding), levels: uint64(p.Levels), form: uint64(p.Form), unit: uint64(p.Unit),
 			out: address(out.Data) + uint64(row*width), outWidth: uint64(width), filler: c.Range.Lo.Lo, refused: refused,
 		}
 		if c.Nullable {

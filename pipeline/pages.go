@@ -31,6 +31,7 @@ type Page struct {
 	Encoding             Encoding
 	Levels               Levels
 	Form                 Form
+	Unit                 Unit
 	Width                int64 // of a plain value
 	// Of its Values, NULLs included, the column has Take, after Skip.
 	Values, Skip, Take int64
@@ -79,7 +80,18 @@ const (
 	Signed Form = iota + 1
 	Unsigned
 	BigEndian // of at most 16 bytes
+	Julian    // an INT96: nanoseconds into a day, and then the day
 	Bit
 	Bytes
 	UTF8
+)
+
+// Unit is what a stored time counts, unless that is the column's microseconds.
+type Unit uint8
+
+// The units. Nanoseconds round toward the past.
+const (
+	AsStored Unit = iota
+	Milliseconds
+	Nanoseconds
 )

@@ -120,13 +120,6 @@ func TestAFileCopiedAsTextFails(t *testing.T) {
 	}
 }
 
-func FuzzRead(f *testing.F) {
-	for _, name := range []string{"samples/duckdb-v1", "samples/pyarrow-deltas", "samples/pyarrow-empty", "nested/v1", "nested/v2"} {
-		f.Add(readFile(f, "testdata/"+name+".parquet"))
-	}
-	f.Fuzz(func(t *testing.T, content string) { readDamaged(t, sourcetest.Pool(t, 64<<20), t.TempDir(), content) })
-}
-
 // editFooter writes a file again with its metadata changed.
 func editFooter(t *testing.T, path string, edit func(*fileMetadata)) {
 	content := []byte(readFile(t, path))

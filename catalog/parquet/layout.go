@@ -21,6 +21,13 @@ type layout struct {
 	storage memory.Storage
 	convert func(out, in []byte) error // for all of in
 	form    pipeline.Form              // 0 if a device cannot do the same
+	unit    pipeline.Unit
+}
+
+// onDevice says how a device does the same.
+func (l layout) onDevice(form pipeline.Form, unit pipeline.Unit) layout {
+	l.form, l.unit = form, unit
+	return l
 }
 
 var le = binary.LittleEndian
@@ -33,7 +40,8 @@ var (
 	float32s  = asIs(memory.F32, pipeline.Unsigned)
 	float64s  = asIs(memory.F64, pipeline.Signed)
 
-	uint64s  = each(8, memory.I128, func(b []byte) (wide.Int, bool) { return wide.FromUint(le.Uint64(b)), true })
+	uint64s = each(8, memory.I128, func(b []byte) (wide.Int, bool) { return wide.FromUint(le.Uint64(b)), true }).
+		onDevice(pipeline.Signed, pipeline.AsStored) // the column's bounds refuse what looks negative
 	float16s = each(2, memory.F32, func(b []byte) (float32, bool) { return recode.HalfToFloat(le.Uint16(b)), true })
 
 	milliseconds = each(8, memory.I64, func(b []byte) (int64, bool) {
@@ -42,22 +50,23 @@ var (
 			return v, true
 		}
 		return v * 1000, math.MinInt64/1000 <= v && v <= math.MaxInt64/1000
-	})
-	shortMilliseconds = each(4, memory.I64, func(b []byte) (int64, bool) { return 1000 * int64(int32(le.Uint32(b))), true })
-	uuids             = each(16, memory.I128, func(b []byte) (wide.Int, bool) { return spell.UUIDOf(b), true })
-	nanoseconds       = each(8, memory.I64, func(b []byte) (int64, bool) {
+	}).onDevice(pipeline.Signed, pipeline.Milliseconds)
+	shortMilliseconds = each(4, memory.I64, func(b []byte) (int64, bool) { return 1000 * int64(int32(le.Uint32(b))), true }).
+				onDevice(pipeline.Signed, pipeline.Milliseconds)
+	uuids       = each(16, memory.I128, func(b []byte) (wide.Int, bool) { return spell.UUIDOf(b), true })
+	nanoseconds = each(8, memory.I64, func(b []byte) (int64, bool) {
 		v := int64(le.Uint64(b))
 		if recode.IsInfinite(v) {
 			return v, true
 		}
 		return recode.NanosToMicros(v), true
-	})
+	}).onDevice(pipeline.Signed, pipeline.Nanoseconds)
 
 	// An INT96 is nanoseconds into a day, then the Julian day. The sum wraps as Spark's does when it writes far dates.
 	int96s = each(12, memory.I64, func(b []byte) (int64, bool) {
 		const julianEpoch, microsPerDay = 2440588, 86400e6
 		return (int64(int32(le.Uint32(b[8:])))-julianEpoch)*microsPerDay + recode.NanosToMicros(int64(le.Uint64(b))), true
-	})
+	}).onDevice(pipeline.Julian, pipeline.AsStored)
 	intervals = each(12, memory.I128, func(b []byte) (wide.Int, bool) {
 		return plan.IntervalValue(int32(le.Uint32(b)), int32(le.Uint32(b[4:])), 1000*int64(le.Uint32(b[8:]))).Int, true
 	})
@@ -69,7 +78,7 @@ func asIs(s memory.Storage, form pipeline.Form) layout {
 	return layout{int(s.Width()), s, func(out, in []byte) error {
 		copy(out, in)
 		return nil
-	}, form}
+	}, form, pipeline.AsStored}
 }
 
 // each converts one value at a time; value reports false for one that does not fit.
@@ -83,7 +92,7 @@ func each[T any](width int, s memory.Storage, value func([]byte) (T, bool)) layo
 			}
 		}
 		return nil
-	}, 0}
+	}, 0, pipeline.AsStored}
 }
 
 // viewAs views bytes, which must be aligned for T, as elements.
@@ -113,7 +122,7 @@ func bigEndian(width int) layout {
 			}
 		}
 		return nil
-	}, pipeline.BigEndian}
+	}, pipeline.BigEndian, pipeline.AsStored}
 }
 
 // anyBigEndian is the layout of decimals in a BYTE_ARRAY. Having no width, it converts one value at a time.

@@ -25,8 +25,9 @@ var deviceCodecs = map[format.CompressionCodec]pipeline.Codec{
 func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r memory.Reservation) (_ *catalog.Pages, err error) {
 	defer recoverDamage(&err)
 	p := s.parts[part]
-	f, k := s.files[p.file], p.columns[field]
-	if k == absent || f.columns[k].Type != s.fields[field].Type || f.columns[k].valueForm() == 0 {
+	f, typ := s.files[p.file], s.fields[field].Type
+	k, unchanged := s.asStored(part, field)
+	if !unchanged || f.remote != nil || f.columns[k].valueForm() == 0 || !typ.IsExact() && typ != f.columns[k].Type {
 		return nil, errHostOnly
 	}
 	in, err := f.reopen()
@@ -102,7 +103,8 @@ func (c *column) valueForm() pipeline.Form {
 
 // devicePage leaves the page's place and rows unset.
 func (c *column) devicePage(h *page, codec format.CompressionCodec) (pipeline.Page, error) {
-	p := pipeline.Page{Size: int64(h.CompressedSize), Expanded: int64(h.UncompressedSize), Form: c.valueForm(), Width: int64(c.width), Values: int64(h.values)}
+	p := pipeline.Page{Size: int64(h.CompressedSize), Expanded: int64(h.UncompressedSize), Values: int64(h.values)}
+	p.Form, p.Unit, p.Width = c.valueForm(), c.unit, int64(c.width)
 	var known bool
 	if p.Codec, known = deviceCodecs[codec]; !known && h.compressed() {
 		p.Size = p.Expanded

@@ -1,13 +1,18 @@
 package parquet
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/klauspost/compress/s2"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/sourcetest"
@@ -26,7 +31,7 @@ type card struct {
 	paged, all int
 }
 
-func openCard(t *testing.T) *card {
+func openCard(t testing.TB) *card {
 	o := gpu.Options{Limit: 1 << 30}
 	if os.Getenv("GQE_TEST_GPU") != "1" {
 		o.Driver = emulator.ForTest(t)
@@ -40,7 +45,9 @@ func openCard(t *testing.T) *card {
 			t.Error(err)
 		}
 	})
-	return &card{Device: device, t: t, tiers: memory.NewTiers(sourcetest.Pool(t, 256<<20), device, nil)}
+	c := &card{Device: device, tiers: memory.NewTiers(sourcetest.Pool(t, 256<<20), device, nil)}
+	c.t, _ = t.(*testing.T) // a fuzz target sets it for each trial
+	return c
 }
 
 func (c *card) values(column *memory.Column, typ plan.Type) []plan.Value {
@@ -127,6 +134,54 @@ func TestADeviceDecodesAsTheHostDoes(t *testing.T) {
 		c.check(path, 37)
 	}
 	c.mostly(60)
+}
+
+// inPieces compresses as Snappy's reference encoder does, if they have 64 KiB.
+func inPieces(body []byte, size int) []byte {
+	stored := binary.AppendUvarint(nil, uint64(len(body)))
+	for piece := range slices.Chunk(body, size) {
+		block := s2.EncodeSnappy(nil, piece)
+		_, n := binary.Uvarint(block)
+		stored = append(stored, block[n:]...)
+	}
+	return stored
+}
+
+func TestADeviceSharesOutALargePage(t *testing.T) {
+	c, rng, folder := openCard(t), rand.New(rand.NewPCG(5, 6)), t.TempDir()
+	p := onePage{leaf: leafOf(format.ByteArray, 0, nil), codec: format.Snappy}
+	var body []byte
+	for ; len(body) < 600<<10; p.values++ {
+		s := []byte(strings.Repeat("ab\x00\x00\x00", rng.IntN(3)))
+		if p.values%16 == 0 { // which becomes a long literal
+			for range rng.IntN(2000) {
+				s = le.AppendUint64(s, rng.Uint64())
+			}
+		}
+		body = append(le.AppendUint32(body, uint32(len(s))), s...)
+	}
+	p.expanded = len(body)
+	for _, size := range []int{1 << 16, 50_000} {
+		p.stored = inPieces(body, size)
+		c.check(p.write(t, folder), maxPartRows)
+	}
+	c.mostly(100)
+	p.stored = inPieces(body, 1<<16)
+	p.stored = p.stored[:len(p.stored)-1]
+	c.check(p.write(t, folder), maxPartRows)
+}
+
+func TestADeviceReadsTimesInEveryUnit(t *testing.T) {
+	c, folder := openCard(t), t.TempDir()
+	for _, e := range leaves[len(leaves)-3:] {
+		c.check(onePage{leaf: e, values: 2, expanded: 16, stored: memory.AsBytes([]int64{1001, 0})}.write(t, folder), maxPartRows)
+	}
+	times := memory.AsBytes([]int64{-1, -1000, -1001, math.MaxInt64, -math.MaxInt64, 1 << 50})
+	for _, e := range []format.SchemaElement{leaves[len(leaves)-3], leaves[len(leaves)-2]} {
+		c.check(onePage{leaf: e, values: 6, expanded: len(times), stored: times}.write(t, folder), maxPartRows)
+	}
+	c.check(onePage{leaf: leafOf(format.Int96, 0, nil), values: 2, expanded: 24, stored: times[:24]}.write(t, folder), maxPartRows)
+	c.mostly(100)
 }
 
 func TestADeviceDecodesLargerFiles(t *testing.T) {

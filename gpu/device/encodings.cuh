@@ -104,15 +104,36 @@ GQE_FN i64 read_deltas(Cursor& in, u64* out, i64 stride, i64 most) {
   return count;
 }
 
+// Strings that each follow their own length.
+struct PlainStrings {
+  const u8* p;
+  u64 size;
+
+  __device__ Link link(u64 at) const { return Link{4 + (at < size ? (u64)(u32)load8(p + at) : 0), 1}; }
+
+  // Two short lengths in a row are seldom anything else.
+  __device__ u64 guess(u64 low, u64 high) const {
+    for (u64 at = low; at < min(high, low + 1024); at++) {
+      const u64 bytes = link(at).bytes;
+      if (bytes < 4 + 256 && link(at + bytes).bytes < 4 + 256) return at;
+    }
+    return high;
+  }
+};
+
 // These find at most so many strings, write an address and a length for each, and count them.
 GQE_FN i64 read_plain_strings(Cursor& in, u64* out, i64 most) {
-  i64 count = 0;
-  for (; count < most && in.left > 0; count++) {
-    Cursor s = in.prefixed();
-    if (lane() < 2) out[2 * count + lane()] = lane() ? (u64)s.left : (u64)s.p;
+  const PlainStrings strings{in.p, (u64)in.left};
+  const Stretch own = share_chain(strings, 0, strings.size);
+  bool cut_short = false;
+  for (u64 at = own.from, i = own.before; at < own.to && i < (u64)most; i++) {
+    const u64 bytes = strings.link(at).bytes;
+    out[2 * i] = (u64)in.p + at + 4, out[2 * i + 1] = bytes - 4;
+    cut_short = (at += bytes) > strings.size;
   }
+  in.damaged |= __any_sync(ALL_LANES, cut_short) != 0;
   __syncwarp();
-  return count;
+  return min((i64)own.total, most);
 }
 
 GQE_FN i64 read_counted_strings(Cursor& in, u64* out, i64 most) {

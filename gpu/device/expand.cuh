@@ -3,10 +3,19 @@
 
 namespace gqe {
 
+constexpr u32 LONG_LITERAL = 256;
+
 // A literal at an offset in the input, if back is 0, or else a copy from so far back. A lane with none has no length.
 struct Token {
   u32 length, back, from;
 };
+
+// No load waits for a store here, so several are under way at once.
+GQE_FN void copy_literal(const u8* __restrict__ in, u8* __restrict__ out, u32 length) {
+#pragma unroll 8
+  for (u32 i = lane(); i < length; i += 32) out[i] = in[i];
+  __syncwarp();
+}
 
 // Adds the lanes' tokens to out, which has done bytes of size, or is false.
 GQE_FN bool play(Token t, const u8* in, u8* out, u32& done, u32 size) {
@@ -18,6 +27,14 @@ GQE_FN bool play(Token t, const u8* in, u8* out, u32& done, u32 size) {
 #pragma unroll
     for (u32 step = 16; step; step /= 2) owner += __shfl_sync(ALL_LANES, end, owner + step - 1) <= at ? step : 0;
     const u32 back = __shfl_sync(ALL_LANES, t.back, owner), shift = __shfl_sync(ALL_LANES, t.from - start, owner);
+    if (total - base >= LONG_LITERAL) {
+      const u32 rest = __shfl_sync(ALL_LANES, t.back ? 0 : end, __shfl_sync(ALL_LANES, owner, 0));
+      if (rest >= base + LONG_LITERAL) {
+        copy_literal(in + (u32)(base + __shfl_sync(ALL_LANES, shift, 0)), out + done + base, rest - base);
+        base = rest - 32;
+        continue;
+      }
+    }
     // A byte, or 256 and the lane that will have it. Following those halves every chain in each turn.
     u32 byte = at >= total ? 0 : !back ? in[at + shift] : back > lane() ? out[done + at - back] : 256 + lane() - back;
     while (__any_sync(ALL_LANES, byte >= 256)) {
@@ -31,25 +48,78 @@ GQE_FN bool play(Token t, const u8* in, u8* out, u32& done, u32 size) {
   return true;
 }
 
-// Each lane reads a token as if one began at its own byte. Those that really do are the ones that the first leads to.
-GQE_FN bool expand_snappy(const u8* in, u32 in_size, u8* out, u32 size) {
-  u32 at = 0, done = 0;
-  u64 said = 0;
-  for (u32 shift = 0, byte = 128; byte & 128; shift += 7) {
-    if (at >= in_size || shift > 28) return false;
-    byte = in[at++];
-    said |= (u64)(byte & 127) << shift;
+struct Snappy {
+  const u8* in;
+  u32 size;
+
+  // Where the tokens begin, or 0 unless the output is said to have so many bytes.
+  __device__ u32 start(u32 expanded) const {
+    u32 at = 0;
+    u64 said = 0;
+    for (u32 shift = 0, byte = 128; byte & 128; shift += 7) {
+      if (at >= size || shift > 28) return 0;
+      byte = in[at++];
+      said |= (u64)(byte & 127) << shift;
+    }
+    return said == expanded ? at : 0;
   }
-  if (said != size) return false;
-  while (at < in_size) {
-    const u32 left = in_size - at > lane() ? in_size - at - lane() : 0;
-    const u64 word = left ? load8(in + at + lane()) : 0;
+
+  // Also gives the bytes that it takes. A copy from 0 bytes back is said to take more than are left.
+  __device__ Token token(u32 at, u32& bytes) const {
+    const u32 left = at < size ? size - at : 0;
+    const u64 word = left ? load8(in + at) : 0;
     const u32 tag = (u32)word & 255, kind = tag & 3, more = kind ? kind + (kind == 3) : tag >= 240 ? (tag >> 2) - 59 : 0;
     const u32 number = more < 4 ? (u32)(word >> 8) & ((1u << 8 * more) - 1) : (u32)(word >> 8);
-    Token t{(tag >> 2) + 1, kind ? number : 0, at + lane() + 1 + more};
+    Token t{(tag >> 2) + 1, kind ? number : 0, at + 1 + more};
     if (kind == 1) t.length = (tag >> 2 & 7) + 4, t.back |= tag >> 5 << 8;
     if (!kind && more) t.length = min(number, left) + 1;
-    const u32 bytes = 1 + more + (kind ? 0 : t.length);
+    bytes = 1 + more + (!kind ? t.length : t.back ? 0 : left);
+    return t;
+  }
+
+  __device__ Link link(u64 at) const {
+    u32 bytes;
+    const u32 length = token((u32)at, bytes).length;
+    return Link{bytes, length};
+  }
+
+  // A walk from any byte soon falls in with the tokens, unless it takes one for a long literal.
+  __device__ u64 guess(u64 low, u64) const {
+    u64 at = low - min(low, (u64)1024);
+    while (at < low) {
+      const u64 bytes = link(at).bytes;
+      at += bytes > 64 ? 1 : bytes;
+    }
+    return at;
+  }
+};
+
+// The reference encoder compresses each piece of so many bytes on its own, though the format does not promise it.
+constexpr u32 SNAPPY_PIECE = 1 << 16;
+
+// Finds where each piece begins, for every stride-th word of starts. It is false if they depend on each other, or are damaged.
+GQE_FN bool cut_snappy(Snappy s, u32 size, u64* starts, u32 stride) {
+  const u32 start = s.start(size);
+  if (!start) return false;
+  const Stretch own = share_chain(s, start, s.size);
+  if (own.total != size || __shfl_sync(ALL_LANES, own.to, 31) != s.size) return false;
+  bool apart = true;
+  for (u32 at = (u32)own.from, done = (u32)own.before, bytes; at < own.to && apart; at += bytes) {
+    const Token t = s.token(at, bytes);
+    const u32 within = done % SNAPPY_PIECE;
+    if (!within) starts[done / SNAPPY_PIECE * stride] = at;
+    apart = t.back <= within && t.length <= SNAPPY_PIECE - within, done += t.length;
+  }
+  return !__any_sync(ALL_LANES, !apart);
+}
+
+// Each lane reads a token as if one began at its own byte. Those that really do are the ones that the first leads to.
+GQE_FN bool expand_snappy(Snappy s, u32 at, u8* out, u32 size) {
+  u32 done = 0;
+  while (at < s.size) {
+    const u32 left = s.size - at > lane() ? s.size - at - lane() : 0;
+    u32 bytes;
+    const Token t = s.token(at + lane(), bytes);
     u32 reached = 1u << lane(), next = lane() + bytes;
 #pragma unroll
     for (u32 turn = 0; turn < 4; turn++) {  // a token has at least two bytes
@@ -57,8 +127,8 @@ GQE_FN bool expand_snappy(const u8* in, u32 in_size, u8* out, u32 size) {
       if (next < 32) reached |= beyond, next = after;
     }
     const bool real = (__shfl_sync(ALL_LANES, reached, 0) >> lane() & 1) && left;
-    if (__any_sync(ALL_LANES, real && (bytes > left || (kind && !t.back)))) return false;
-    if (!play(real ? t : Token{0, 0, 0}, in, out, done, size)) return false;
+    if (__any_sync(ALL_LANES, real && bytes > left)) return false;
+    if (!play(real ? t : Token{0, 0, 0}, s.in, out, done, size)) return false;
     at += __shfl_sync(ALL_LANES, next, 0);
   }
   return done == size;

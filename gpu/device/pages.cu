@@ -6,7 +6,10 @@ using namespace gqe;
 enum Codec : u64 { STORED, SNAPPY, LZ4 };
 enum Encoding : u64 { ENTRIES, PLAIN, CODES, BIT_RUNS, DELTAS, SPLIT_BYTES };
 enum Levels : u64 { NO_LEVELS, PREFIXED_LEVELS, LEVELS_APART };
-enum Form : u64 { SIGNED = 1, UNSIGNED, BIG_ENDIAN_FORM, BIT, BYTES, UTF8 };
+enum Form : u64 { SIGNED = 1, UNSIGNED, BIG_ENDIAN_FORM, JULIAN, BIT, BYTES, UTF8 };
+enum Unit : u64 { AS_STORED, MILLISECONDS, NANOSECONDS };
+
+struct Piece;
 
 struct Page {
   const u8* stored;  // after the levels that lie apart
@@ -14,19 +17,40 @@ struct Page {
   u64* dense;        // room for each value that must be decoded ahead: a word, or two for a string
   const u8* entries; // the dictionary's body, or its dense strings
   i64 size, body_size, level_bytes, entry_count, width, values, skip, take, least, greatest;
-  u64 codec, encoding, levels, form;
+  u64 codec, encoding, levels, form, unit;
   u8 *out, *valid;  // at the page's first row
   u64 out_width, filler;
   u32* refused;
+  Piece* pieces;  // null unless several warps decompress it
+};
+
+// SNAPPY_PIECE bytes of a page's body.
+struct Piece {
+  u64 start;  // in the stored bytes
+  const Page* page;
 };
 
 struct PageParams {
-  const Page* pages;
+  Page* pages;
   i64 count;
+  Piece* pieces;  // zeros at first
+  i64 piece_count;
 };
+
+GQE_FN i64 nanos_to_micros(i64 v) { return v / 1000 - (v % 1000 < 0); }
+
+// The infinities stay as they are.
+GQE_FN i64 to_micros(i64 v, u64 unit, bool& bad) {
+  const i64 most = 0x7fffffffffffffff;
+  if (v == most || v == -most) return v;
+  if (unit == NANOSECONDS) return nanos_to_micros(v);
+  bad |= v > most / 1000 || v < -most / 1000;
+  return (i64)((u64)v * 1000);
+}
 
 // A plain number. One that does not fit a word fails its row.
 GQE_FN i64 plain(const Page& p, const u8* at, bool& bad) {
+  if (p.form == JULIAN) return (i64)((u64)((i64)(i32)load8(at + 8) - 2440588) * 86400000000ull + (u64)nanos_to_micros((i64)load8(at)));
   if (p.form != BIG_ENDIAN_FORM) return (i64)load8(at);
   i64 v = (i8)at[0];
   for (i64 i = 1; i < p.width; i++) {
@@ -98,6 +122,7 @@ GQE_FN bool decode(const Page& p) {
         v = plain(p, (p.encoding == CODES ? p.entries : in.p) + i * p.width, bad);
       }
       if (p.width == 4 && p.form != BIG_ENDIAN_FORM) v = p.form == SIGNED ? (i64)(i32)v : (i64)(u32)v;
+      if (p.unit != AS_STORED) v = to_micros(v, p.unit, bad);
       bad |= v < p.least || v > p.greatest;
     }
     put(p, row - p.skip, (u64)v);
@@ -105,12 +130,36 @@ GQE_FN bool decode(const Page& p) {
   return !bad && (seen == have || (p.encoding != DELTAS && p.encoding != SPLIT_BYTES));
 }
 
-extern "C" __global__ void __launch_bounds__(256) expand_pages(const PageParams params) {
+extern "C" __global__ void __launch_bounds__(256) cut_pages(const PageParams params) {
   if (thread_number() / 32 >= params.count) return;
-  const Page& p = params.pages[thread_number() / 32];
-  if (p.codec == STORED) return;
-  const u32 size = (u32)p.size, body_size = (u32)p.body_size;
-  if (!(p.codec == LZ4 ? expand_lz4(p.stored, size, p.body, body_size) : expand_snappy(p.stored, size, p.body, body_size))) atomicOr(p.refused, 1u);
+  Page& p = params.pages[thread_number() / 32];
+  Piece* const pieces = p.pieces;
+  if (!pieces) return;
+  const bool cut = cut_snappy(Snappy{p.stored, (u32)p.size}, (u32)p.body_size, &pieces->start, sizeof(Piece) / sizeof(u64));
+  for (i64 i = lane(); cut && i * SNAPPY_PIECE < p.body_size; i += 32) pieces[i].page = &p;
+  __syncwarp();
+  if (!cut && lane() == 0) p.pieces = nullptr;
+}
+
+// The first warps take a page each, and the others a piece.
+extern "C" __global__ void __launch_bounds__(256) expand_pages(const PageParams params) {
+  const i64 warp = thread_number() / 32;
+  if (warp >= params.count + params.piece_count) return;
+  const Piece* piece = warp < params.count ? nullptr : params.pieces + (warp - params.count);
+  const Page* p = piece ? piece->page : params.pages + warp;
+  if (!p || p->codec == STORED || (p->pieces && !piece)) return;
+  Snappy s{p->stored, (u32)p->size};
+  const u32 skip = piece ? (u32)(piece - p->pieces) * SNAPPY_PIECE : 0;
+  u32 size = (u32)p->body_size - skip;
+  if (piece && size > SNAPPY_PIECE) s.size = (u32)piece[1].start, size = SNAPPY_PIECE;
+  bool sound;
+  if (p->codec == LZ4) {
+    sound = expand_lz4(s.in, s.size, p->body, size);
+  } else {
+    const u32 start = piece ? (u32)piece->start : s.start(size);
+    sound = start && expand_snappy(s, start, p->body + skip, size);
+  }
+  if (!sound) atomicOr(p->refused, 1u);
 }
 
 // Each launch refuses with a bit of its own, so that all lanes agree on whether an earlier one did.
