@@ -22,11 +22,13 @@ func argumentRow(args []any) (arrow.RecordBatch, error) {
 		if named, ok := arg.(sql.NamedArg); ok {
 			fields[i].Name, arg = named.Name, named.Value
 		}
-		b, err := builderOf(arg)
-		if err != nil {
+		if a, ok := arg.(arrow.Array); ok && a.Len() == 1 {
+			columns[i] = a
+		} else if b, err := builderOf(arg); err == nil {
+			columns[i] = b.NewArray()
+		} else {
 			return nil, fault.New(fault.Query, "argument %d cannot be used: %w; pass a bool, a number, a string, a time or a slice of them", i+1, err)
 		}
-		columns[i] = b.NewArray()
 		fields[i].Type, fields[i].Nullable = columns[i].DataType(), true
 	}
 	return array.NewRecordBatch(arrow.NewSchema(fields, nil), columns, 1), nil

@@ -15,7 +15,8 @@ import (
 // The caller must release the Rows. A statement that returns no rows has done all its work, or none, when Query returns.
 //
 // args are the values of the parameters ?, $1 or $name. Each is nil, a bool, a number, a string, a time.Time, a
-// time.Duration, a pointer to one or a driver.Valuer. They go by position, unless they are wrapped by database/sql's Named.
+// time.Duration, a pointer to one, a driver.Valuer, or an arrow.Array of one value. They go by position, unless they are
+// wrapped by database/sql's Named.
 func (e *Engine) Query(ctx context.Context, sql string, args ...any) (*Rows, error) {
 	request := engine.Request{SQL: sql}
 	if len(args) > 0 {

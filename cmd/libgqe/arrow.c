@@ -1,0 +1,78 @@
+#include "arrow.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *failure(struct ArrowArrayStream *stream, int code) {
+  if (code == 0) return NULL;
+  const char *why = stream->get_last_error(stream);
+  return why ? why : strerror(code);
+}
+
+const char *stream_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out) {
+  return stream->release ? failure(stream, stream->get_schema(stream, out)) : "it has been read already";
+}
+
+const char *stream_next(struct ArrowArrayStream *stream, struct ArrowArray *out) { return failure(stream, stream->get_next(stream, out)); }
+
+static void release_view(struct ArrowSchema *view) {
+  for (int64_t i = 0; i < view->n_children; i++) {
+    if (view->children[i]->release) release_view(view->children[i]);
+    free(view->children[i]);
+  }
+  free(view->children);
+  if (view->dictionary && view->dictionary->release) release_view(view->dictionary);
+  free(view->dictionary);
+  view->release = NULL;
+}
+
+static struct ArrowSchema *new_view(const struct ArrowSchema *schema) {
+  struct ArrowSchema *view = malloc(sizeof *view);
+  standard_schema(schema, view);
+  return view;
+}
+
+void standard_schema(const struct ArrowSchema *schema, struct ArrowSchema *out) {
+  *out = *schema;
+  out->release = release_view;
+  if (strcmp(schema->format, "_pli128") == 0) {
+    out->format = "d:38,0";
+    out->metadata = "\1\0\0\0\10\0\0\0gqe.type\7\0\0\0HUGEINT";
+  } else if (strcmp(schema->format, "_plu128") == 0) {
+    out->format = "d:39,0";  // which no query can read, but which does not block the other columns
+  }
+  out->children = calloc(schema->n_children, sizeof *out->children);
+  for (int64_t i = 0; i < schema->n_children; i++) out->children[i] = new_view(schema->children[i]);
+  if (schema->dictionary) out->dictionary = new_view(schema->dictionary);
+}
+
+static pid_t loader;
+__attribute__((constructor)) static void note_loader(void) { loader = getpid(); }
+
+// Every stream and array of Go's has the same functions.
+static int (*_Atomic go_next)(struct ArrowArrayStream *, struct ArrowArray *);
+static void (*_Atomic go_release)(struct ArrowArray *);
+
+static void release_array(struct ArrowArray *array) {
+  if (getpid() == loader) go_release(array);
+  array->release = NULL;
+}
+
+static void guard_array(struct ArrowArray *array) {
+  go_release = array->release;
+  array->release = release_array;
+  for (int64_t i = 0; i < array->n_children; i++) guard_array(array->children[i]);
+  if (array->dictionary) guard_array(array->dictionary);
+}
+
+static int next_array(struct ArrowArrayStream *stream, struct ArrowArray *out) {
+  int code = go_next(stream, out);
+  if (code == 0 && out->release) guard_array(out);
+  return code;
+}
+
+void guard_stream(struct ArrowArrayStream *stream) {
+  go_next = stream->get_next;
+  stream->get_next = next_array;
+}

@@ -1,0 +1,147 @@
+package main
+
+// #include <stdlib.h>
+// #include "gqe.h"
+import "C"
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"time"
+	"unsafe"
+
+	"github.com/gqe/gqe/internal/fault"
+)
+
+// answer fills in out with what call comes to. A panic must not reach C, where it would end the process.
+func answer(out *C.gqe_outcome, call func() (o outcome, done bool, err error)) C.int {
+	o, done, err := func() (o outcome, done bool, err error) {
+		defer fault.Recover(&err)
+		return call()
+	}()
+	*out = C.gqe_outcome{}
+	status := C.int(C.GQE_DONE)
+	if err != nil {
+		o, status = outcome{said: failureOf(err)}, C.GQE_FAILED
+	} else if !done {
+		return C.GQE_PENDING
+	}
+	if o.made != nil {
+		out.made = C.gqe_handle(keep(o.made))
+	}
+	if o.said != nil {
+		text, _ := json.Marshal(o.said) // plain strings and finite numbers
+		out.text = C.CString(string(text))
+	}
+	return status
+}
+
+// on starts a job on the object of a handle.
+func on[T object](h C.gqe_handle, work func(context.Context, T) (outcome, error)) C.gqe_handle {
+	subject, err := find[T](handle(h))
+	return C.gqe_handle(keep(start(func(ctx context.Context) (outcome, error) {
+		if err != nil {
+			return outcome{}, err
+		}
+		return work(ctx, subject)
+	})))
+}
+
+// with is on for a job that also needs a table, which its caller may free at once. A table of 0 is nil.
+func with[T object](h, t C.gqe_handle, work func(context.Context, T, *records) (outcome, error)) C.gqe_handle {
+	subject, err := find[T](handle(h))
+	var r *records
+	if err == nil && t != 0 {
+		r, err = recordsOf(handle(t))
+	}
+	return C.gqe_handle(keep(start(func(ctx context.Context) (outcome, error) {
+		if err != nil {
+			return outcome{}, err
+		}
+		defer r.release()
+		return work(ctx, subject, r)
+	})))
+}
+
+//export gqe_wait
+func gqe_wait(h C.gqe_handle, milliseconds C.int64_t, out *C.gqe_outcome) C.int {
+	return answer(out, func() (outcome, bool, error) { return await(handle(h), time.Duration(milliseconds)*time.Millisecond) })
+}
+
+//export gqe_free
+func gqe_free(h C.gqe_handle) { free(handle(h)) }
+
+//export gqe_free_text
+func gqe_free_text(text *C.char) { C.free(unsafe.Pointer(text)) }
+
+//export gqe_table
+func gqe_table() C.gqe_handle { return C.gqe_handle(keep(&table{})) }
+
+//export gqe_table_read
+func gqe_table_read(h C.gqe_handle, name *C.char, stream *C.struct_ArrowArrayStream, milliseconds C.int64_t, out *C.gqe_outcome) C.int {
+	return answer(out, func() (outcome, bool, error) {
+		t, err := find[*table](handle(h))
+		if err != nil {
+			return outcome{}, false, err
+		}
+		done, err := t.read(foreignStream{unsafe.Pointer(stream)}, C.GoString(name), name != nil, time.Duration(milliseconds)*time.Millisecond)
+		return outcome{}, done, err
+	})
+}
+
+//export gqe_table_export
+func gqe_table_export(h C.gqe_handle, stream *C.struct_ArrowArrayStream, out *C.gqe_outcome) C.int {
+	return answer(out, func() (outcome, bool, error) {
+		r, err := recordsOf(handle(h))
+		if err == nil {
+			defer r.release()
+			err = exportStream(r, unsafe.Pointer(stream))
+		}
+		return outcome{}, true, err
+	})
+}
+
+//export gqe_open
+func gqe_open(options *C.char) C.gqe_handle {
+	text := C.GoString(options)
+	return C.gqe_handle(keep(start(func(context.Context) (outcome, error) { return openEngine(text) })))
+}
+
+//export gqe_close
+func gqe_close(h C.gqe_handle) C.gqe_handle {
+	return on(h, func(_ context.Context, e *openedEngine) (outcome, error) { return outcome{}, e.Close() })
+}
+
+//export gqe_register
+func gqe_register(h C.gqe_handle, name *C.char, t C.gqe_handle) C.gqe_handle {
+	as := C.GoString(name)
+	return with(h, t, func(_ context.Context, e *openedEngine, r *records) (outcome, error) {
+		return outcome{}, e.RegisterRecords(as, r.schema, r.batches...)
+	})
+}
+
+//export gqe_register_files
+func gqe_register_files(h C.gqe_handle, name, paths *C.char) C.gqe_handle {
+	as, text := C.GoString(name), C.GoString(paths)
+	return on(h, func(ctx context.Context, e *openedEngine) (outcome, error) {
+		var list []string
+		if err := decode(text, &list); err != nil {
+			return outcome{}, err
+		}
+		return outcome{}, e.RegisterFiles(ctx, as, list...)
+	})
+}
+
+//export gqe_query
+func gqe_query(h C.gqe_handle, language C.int, text *C.char, length C.int64_t, arguments C.gqe_handle) C.gqe_handle {
+	own := bytes.Clone(unsafe.Slice((*byte)(unsafe.Pointer(text)), length))
+	return with(h, arguments, func(ctx context.Context, e *openedEngine, row *records) (outcome, error) {
+		return e.query(ctx, language == C.GQE_SUBSTRAIT, own, row)
+	})
+}
+
+//export gqe_fetch
+func gqe_fetch(h C.gqe_handle, rows C.int64_t) C.gqe_handle {
+	return on(h, func(ctx context.Context, q *query) (outcome, error) { return q.fetch(ctx, int64(rows)) })
+}

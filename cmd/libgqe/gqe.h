@@ -1,0 +1,54 @@
+// The C interface of gqe. Any thread may call any function, but none may be called after fork.
+//
+// Whatever can take long returns a job at once, so that its caller stays free to notice a signal. Data crosses as Arrow C streams.
+#ifndef GQE_H
+#define GQE_H
+
+#include <stdint.h>
+
+struct ArrowArrayStream;
+
+// A job, an engine, a query, a shuffle or a table. Each is freed with gqe_free. 0 is none.
+typedef uint64_t gqe_handle;
+
+// What a call came to.
+typedef struct {
+  gqe_handle made;  // 0 unless the job makes something
+  // JSON or NULL, to be freed with gqe_free_text. After GQE_FAILED it has "kind" and "message", and may have "line",
+  // "column", "excerpt" and "stack".
+  char *text;
+} gqe_outcome;
+
+enum { GQE_DONE = 0, GQE_PENDING = 1, GQE_FAILED = 2 };
+enum { GQE_SQL = 0, GQE_SUBSTRAIT = 1 };
+
+// Waits so many milliseconds for a job. Unless the answer is GQE_PENDING, it fills in the outcome and frees the job.
+int gqe_wait(gqe_handle job, int64_t milliseconds, gqe_outcome *out);
+// Stops a job or a query, closes an engine or a shuffle, or drops a table. What takes more than half a second ends later.
+void gqe_free(gqe_handle any);
+void gqe_free_text(char *text);
+
+// Makes a table with no columns.
+gqe_handle gqe_table(void);
+// Reads a stream into a table on the calling thread, for about so many milliseconds; call again after GQE_PENDING. With
+// a name the stream is one more column, and with NULL it is records. The caller releases the stream.
+int gqe_table_read(gqe_handle table, char *name, struct ArrowArrayStream *stream, int64_t milliseconds, gqe_outcome *out);
+// Offers a table's records, any number of times. The stream outlives the table.
+int gqe_table_export(gqe_handle table, struct ArrowArrayStream *stream, gqe_outcome *out);
+
+// Each of the rest returns a job. Their arguments are copied or retained.
+
+// Makes an engine, from a JSON object with the fields of engineOptions.
+gqe_handle gqe_open(char *options);
+// Closes an engine, and fails if it leaked memory.
+gqe_handle gqe_close(gqe_handle engine);
+gqe_handle gqe_register(gqe_handle engine, char *name, gqe_handle table);
+// paths is a JSON list of files, globs and folders.
+gqe_handle gqe_register_files(gqe_handle engine, char *name, char *paths);
+// Plans a statement, starts it, and makes a query. arguments is 0, or a table with one row and a column for each parameter.
+gqe_handle gqe_query(gqe_handle engine, int language, char *text, int64_t length, gqe_handle arguments);
+// Makes a table of a query's next rows: at least so many, or all that are left. Its text has "rows", "notices" and, once
+// the query has ended, "stats".
+gqe_handle gqe_fetch(gqe_handle query, int64_t rows);
+
+#endif
