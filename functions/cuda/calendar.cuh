@@ -25,6 +25,8 @@ GQE_FN i64 day(i64 days) { return civil((i32)days).day; }
 
 GQE_FN i64 floor_div(i64 a, i64 b) { return a / b - (a % b < 0); }
 GQE_FN i64 floor_mod(i64 a, i64 b) { return (i64)((u64)a - (u64)floor_div(a, b) * (u64)b); }
+template <i64 BY>
+GQE_FN i64 floor_by(i64 a) { return floor_div(a, BY); }
 GQE_FN i64 day_of(i64 micros) { return floor_div(micros, MICROS_PER_DAY); }
 GQE_FN i64 time_of(i64 micros) { return floor_mod(micros, MICROS_PER_DAY); }
 

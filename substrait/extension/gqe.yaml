@@ -913,6 +913,10 @@ scalar_functions:
     description: "The first element."
     impls:
       - {args: [{value: "list<any>"}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_first_occurrences"
+    description: "Without repeats, in order. One NULL stays. DuckDB has no such function."
+    impls:
+      - {args: [{value: "list<any>"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
   - name: "list_grade_up"
     description: "The places of the elements, in the order of `list_sort`."
     impls:
@@ -1006,6 +1010,10 @@ scalar_functions:
     description: "The sum of the elements."
     impls:
       - {args: [{value: "list<any>"}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_swap_remove"
+    description: "`list_first_occurrences` without each element of a second list, whose place the last element takes. DuckDB has no such function."
+    impls:
+      - {args: [{value: "list<any>"}, {value: "list<any>"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
   - name: "list_unique"
     description: "How many different elements there are, but for NULL."
     impls:
@@ -1633,6 +1641,54 @@ scalar_functions:
     description: "Hyperbolic tangent."
     impls:
       - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "ticks_date"
+    description: "The date, given the ticks in a day. It is NULL outside the years -262143 to 262142."
+    impls:
+      - {args: [{value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "date?"}
+  - name: "ticks_format"
+    description: "Text by a format of Rust's chrono, in which directives such as `%F` must be spelled out."
+    impls:
+      - {args: [{value: "i64"}, {value: "i64"}, {value: "binary"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "ticks_instant"
+    description: "When a zone's clocks show a time. If they show it twice, 0 fails, 1 takes the earlier, 2 the later and 3 NULL. If they skip it, false fails and true takes NULL."
+    impls:
+      - {args: [{value: "i64"}, {value: "i64"}, {value: "binary"}, {value: "i64"}, {value: "boolean"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "ticks_offset"
+    description: "The ticks that a zone is ahead of UTC at an instant."
+    impls:
+      - {args: [{value: "i64"}, {value: "i64"}, {value: "binary"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "ticks_parse"
+    description: "Reads a text by the first that fits of such formats with `%|` between them, given a mode and the ticks in a second; or NULL. The mode is 0 for a date, 1 for a time, 2 for both, and 3 for both and an offset. Add 4 to let fields of full width stand without a whole date, and 8 to search within the text."
+    impls:
+      - {args: [{value: "string"}, {value: "string"}, {value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "ticks_period"
+    description: "The months (0), weeks (1), days (2) or nanoseconds (3) of a period such as `-1y2d3h`; NULL for other text."
+    impls:
+      - {args: [{value: "string"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "ticks_saving"
+    description: "The part of `ticks_offset` that is daylight saving."
+    impls:
+      - {args: [{value: "i64"}, {value: "i64"}, {value: "binary"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "ticks_shift"
+    description: "Moves the clocks by months, then weeks, then days. A month that is too short gives its last day."
+    impls:
+      - {args: [{value: "i64"}, {value: "i64"}, {value: "binary"}, {value: "i64"}, {value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "ticks_truncate"
+    description: "Takes the clocks back to a multiple of some months, of weeks and of ticks, leaving out those that are 0. They count from 1970, and weeks from its first Monday."
+    impls:
+      - {args: [{value: "i64"}, {value: "i64"}, {value: "binary"}, {value: "i64"}, {value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "ticks_wall"
+    description: "What a zone's clocks show at an instant."
+    impls:
+      - {args: [{value: "i64"}, {value: "i64"}, {value: "binary"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "ticks_whole"
+    description: "The whole units of a constant size in some ticks, rounded down."
+    impls:
+      - {args: [{value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "ticks_within"
+    description: "The ticks that `ticks_whole` leaves over, which are never negative."
+    impls:
+      - {args: [{value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "time_bucket"
     description: "The start of the bucket of a width that a moment is in. A third argument shifts the buckets, names a moment at which one starts, or names their zone, which is otherwise UTC."
     impls:
