@@ -1,0 +1,119 @@
+"""Translates Polars' optimised plans to gqe's, with exactly Polars' meaning or not at all.
+
+`nodes/` has a handler for each kind of plan node, which gives a `Frame`. `functions/` has one for each expression, which gives a
+`Value`; `registry.py` says how to write one, and `rows.py` what it can compute across rows. `dtypes.py` says how values are held.
+"""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from .. import _plan as p
+from . import border, errors, functions, nodes
+from .dtypes import DType
+from .errors import Unsupported
+from .hidden import Hidden
+from .query import Query
+
+__all__ = ["Translation", "Unsupported", "flags", "split", "translate"]
+
+# Polars raises the major number when a node changes its meaning, and the minor one when it only adds a node.
+_IR_VERSIONS = (14, 16)
+
+for _package in (functions, nodes):
+    for _module in pkgutil.iter_modules(_package.__path__):
+        importlib.import_module(f"{_package.__name__}.{_module.name}")
+
+
+@dataclass(frozen=True)
+class Translation:
+    """A Substrait plan, the tables to register while it runs, and the schema of Polars' result."""
+
+    plan: bytes
+    tables: Mapping[str, pl.DataFrame]
+    schema: Mapping[str, DType]
+
+    @property
+    def plain(self) -> bool:
+        """Whether gqe's result already has Polars' names and dtypes."""
+        return _is_plain(self.schema)
+
+    def restore(self, result: pl.DataFrame) -> pl.DataFrame:
+        """Gives gqe's result, or any batch of it, Polars' names and dtypes."""
+        if not self.schema:
+            return result.drop(result.columns)
+        columns = zip(result.get_columns(), self.schema.items(), strict=True)
+        return pl.DataFrame({name: border.restore(column, dtype) for column, (name, dtype) in columns})
+
+    def exception(self, message: str) -> Exception:
+        """What to raise for gqe's error: one of Polars' exceptions, or Unsupported if Polars should run the query instead."""
+        return errors.exception(message)
+
+
+def flags(optimizations: pl.QueryOptFlags) -> pl.QueryOptFlags:
+    """The optimisations without those that gqe makes itself."""
+    chosen = optimizations._pyoptflags.copy()
+    for name in ("comm_subexpr_elim", "join_order", "row_estimate"):
+        if hasattr(chosen, name):
+            setattr(chosen, name, False)
+    return pl.QueryOptFlags._from_pyoptflags(chosen)
+
+
+def translate(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> Translation:
+    """Raises Unsupported, or the error that Polars finds in the query as it plans it."""
+    optimizations = flags(optimizations)
+    traverser = query._ldf.with_optimizations(optimizations._pyoptflags).visit()
+    return _translate(traverser, traverser.get_node(), Hidden(query, optimizations))
+
+
+def split(traverser: Any, query: pl.LazyFrame) -> list[tuple[int, Translation]]:  # noqa: ANN401
+    """The largest parts of a plan that gqe can run, by their nodes. Those that only pass on data in memory are left out."""
+    root, hidden = traverser.get_node(), Hidden(query, flags(pl.QueryOptFlags()))
+    parts, seen, stack = [], set(), [root]
+    while stack:
+        if (node := stack.pop()) in seen or not _does_work(traverser, node):
+            continue
+        seen.add(node)
+        try:
+            parts.append((node, _translate(traverser, node, hidden)))
+        except Unsupported:
+            traverser.set_node(node)
+            stack.extend(traverser.get_inputs())
+    traverser.set_node(root)
+    return parts
+
+
+def _does_work(traverser: Any, node: int) -> bool:  # noqa: ANN401
+    traverser.set_node(node)
+    try:
+        name = type(traverser.view_current_node()).__name__
+    except NotImplementedError:
+        return True
+    if name in ("DataFrameScan", "SimpleProjection", "Cache"):
+        return any(_does_work(traverser, source) for source in traverser.get_inputs())
+    return True
+
+
+def _is_plain(schema: Mapping[str, DType]) -> bool:
+    names = {name.lower() for name in schema if name}
+    return 0 < len(names) == len(schema) and all(map(border.is_plain, schema.values()))
+
+
+def _translate(traverser: Any, node: int, hidden: Hidden) -> Translation:  # noqa: ANN401
+    if (version := traverser.version())[0] not in _IR_VERSIONS:
+        raise Unsupported(f"the plans of Polars {pl.__version__} have the version {version}, which this gqe does not know")
+    query = Query(traverser, hidden)
+    try:
+        frame = query.frame(node)
+        schema = {name: value.dtype for name, value in frame.columns.items()}
+        exprs = [border.leaving(value.expr, value.dtype) for value in frame.columns.values()] or [p.TRUE]
+        names = list(schema) if _is_plain(schema) else [f"c{i}" for i in range(len(exprs))]
+        return Translation(p.write(frame.in_order(), exprs, names), query.tables, schema)
+    except (RecursionError, p.TooLarge):
+        raise Unsupported("a plan this large") from None

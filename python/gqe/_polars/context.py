@@ -1,0 +1,184 @@
+"""Translates expressions. A context is what they stand in: a frame's rows, as one group or as many."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from .. import _plan as p
+from .._plan import relations
+from .dtypes import DType, holds, physical
+from .errors import Unsupported, fail
+from .registry import HANDLERS, Call
+from .rows import Rows
+from .value import Value
+
+if TYPE_CHECKING:
+    from .query import Query
+
+# These only choose among values, so they cannot make a FLOAT that Float16 lacks.
+_KEEP_FLOAT16 = frozenset(
+    """Cast Ternary Filter Gather Slice Sort SortBy Explode Window Agg.min Agg.max Agg.first Agg.last Agg.first_non_null Agg.item
+    Agg.last_non_null Agg.implode abs negate coalesce fill_null shift shift_and_fill reverse unique drop_nulls drop_nans concat
+    as_struct min_horizontal max_horizontal cum_min cum_max top_k gather_every set_sorted StructFunction.FieldByName
+    ListFunction.Get ArrayFunction.Get""".split()
+)
+
+
+class _Named(Unsupported):
+    """It already names its expression."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """`columns` have a value for each of `rows`, whatever rows they say that they have. `source` is Polars' node for them."""
+
+    query: Query
+    source: int
+    columns: Mapping[str, Value]
+    rows: Rows
+
+    def evaluate(self, node: int) -> Value:
+        """Translates the expression that has this number in Polars' plan."""
+        e = self.query.expression(node)
+        match type(e).__name__:
+            case "Column":
+                column = self.columns[e.name]
+                return Value(column.expr, column.dtype, self.rows)
+            case "Literal":
+                return self.query.literal(e, self)
+        name, inputs, options = _describe(e)
+        if name not in HANDLERS:
+            raise _Named(f"the expression {name}")
+        try:
+            return self._call(Call(name, [], options, None, self, e), node, inputs)
+        except _Named:
+            raise
+        except Unsupported as cause:
+            raise _Named(f"the expression {name}: {cause}") from None
+
+    def _call(self, call: Call, node: int, inputs: Sequence[int]) -> Value:
+        kind, handler = HANDLERS[call.name]
+        if kind != "unevaluated":
+            call.args = [self.evaluate(i) for i in inputs]
+        call.dtype = self.query.dtype(node, self.source)
+        if holds(call.dtype, pl.Float16) and call.name not in _KEEP_FLOAT16:
+            raise Unsupported("a result of Float16")
+        rows = None
+        if kind in ("elementwise", "aggregate", "sequence"):
+            rows, call.args = self.align(call.args)
+        if kind in ("aggregate", "sequence") and call.args and call.args[0].rows is None:
+            call.args[0] = self.as_rows(call.args[0]) if rows is None else self.broadcast(call.args[0], rows)
+            rows = call.args[0].rows
+        result = handler(call)
+        if not isinstance(result, Value):
+            typed = result if isinstance(call.dtype, pl.Boolean) else p.cast(result, call.type)
+            result = Value(typed, call.dtype, None if kind == "aggregate" else rows)
+        return result if result.rows is None or not result.expr.measured else self.broadcast(result, result.rows)
+
+    def over(self, rows: Rows) -> Context:
+        """The same columns, over other rows of the same relation."""
+        return replace(self, rows=rows)
+
+    def broadcast(self, scalar: Value, rows: Rows) -> Value:
+        """Gives each row the scalar of its group."""
+        return Value(rows.spread(scalar.expr), scalar.dtype, rows)
+
+    def each_group(self, scalars: Sequence[p.Expr] = ()) -> tuple[Rows, list[p.Expr]]:
+        """Gives one row for each group, and the scalars over those rows."""
+        relation, keys, exprs = p.summarize(self.rows.groups, scalars)
+        relation, ordinal = relation.numbered()
+        return Rows(relation, tuple(keys), (p.SortKey(ordinal),)), exprs
+
+    def as_rows(self, value: Value) -> Value:
+        """Makes of a scalar a column with one row in each group."""
+        if value.rows is not None:
+            return value
+        rows, (expr,) = self.each_group([value.expr])
+        return Value(expr, value.dtype, rows)
+
+    def generate(self, count: p.Expr, scalars: Sequence[p.Expr] = ()) -> tuple[Rows, p.Column, list[p.Column]]:
+        """Gives `count` new rows in each group; a BIGINT that numbers them from 0; and the scalars over those rows."""
+        rows, (count, *exprs) = self.each_group([count, *scalars])
+        return rows.repeat(count, exprs)
+
+    def scalar(self, value: Value) -> Value:
+        """An argument that Polars wants to be of length 1, as a scalar. If it has another length, Polars runs the query."""
+        if value.rows is None:
+            return value
+        other = fail(Unsupported, "an argument whose length is not 1", physical(value.dtype))
+        return Value(p.when(p.eq(value.rows.count(), p.integer(1)), value.rows.agg("first", value.expr), other), value.dtype)
+
+    def concatenate(self, values: Sequence[Value], dtype: DType) -> Value:
+        """The rows of each value in turn, within each group. All have the physical form of `dtype`."""
+        inputs = []
+        for part, value in enumerate(map(self.as_rows, values)):
+            assert value.rows is not None
+            rows, columns = value.rows.settle([value.expr, value.rows.position()])
+            inputs.append((rows.relation, [p.integer(part), *columns, *rows.keys]))
+        union = relations.Union([p.Column() for _ in inputs[0][1]], inputs)
+        which, expr, place, *keys = union.columns
+        return Value(expr, dtype, Rows(union, tuple(keys), (p.SortKey(which), p.SortKey(place))))
+
+    def align(self, values: Sequence[Value], onto: Rows | None = None) -> tuple[Rows | None, list[Value]]:
+        """Pairs the rows of values by their places, and gives the rows that they then share. Scalars are left as they are.
+
+        A value of length 1 is repeated, and any other difference in length is a ShapeError. With `onto`, those are the rows.
+        """
+        distinct = list(dict.fromkeys(rows for rows in (onto, *(value.rows for value in values)) if rows is not None))
+        if len(distinct) <= 1:
+            return next(iter(distinct), None), list(values)
+        target = distinct[0]
+        if onto is None and any(rows.groups != target.groups or rows.mask != target.mask for rows in distinct):
+            counts = [rows.count() for rows in distinct]
+            length = p.coalesce(*(p.call("nullif", count, p.integer(1)) for count in counts), p.integer(1))
+            target, place, _ = self.generate(_checked(length, counts))
+            return target, [_moved(value, target, place) for value in values]
+        return target, [_moved(value, target, target.position(), check=True) for value in values]
+
+
+def _checked(length: p.Expr, counts: Sequence[p.Expr], result: p.Expr | None = None) -> p.Expr:
+    fits = p.and_(*(p.or_(p.eq(count, length), p.eq(count, p.integer(1))) for count in counts))
+    return p.when(fits, result or length, fail(pl.exceptions.ShapeError, "the lengths of the columns differ", p.BIGINT))
+
+
+def _moved(value: Value, target: Rows, place: p.Expr, check: bool = False) -> Value:
+    rows = value.rows
+    if rows is None or rows == target:
+        return value
+    if rows.groups != target.groups or rows.mask != target.mask:
+        place = p.when(p.eq(rows.count(), p.integer(1)), p.integer(0), place)
+        if check:
+            place = _checked(target.count(), [rows.count()], place)
+    return Value(rows.at(place, target, value.expr), value.dtype, target)
+
+
+def _describe(e: Any) -> tuple[str, Sequence[int], tuple[Any, ...]]:  # noqa: ANN401
+    """A node's name, arguments and options."""
+    match name := type(e).__name__:
+        case "Function":
+            function, *options = e.function_data if isinstance(e.function_data, tuple) else (e.function_data,)
+            # Polars calls arg_sort "arg_max" too, but only it has options.
+            return "arg_sort" if function == "arg_max" and options else str(function), e.input, tuple(options)
+        case "BinaryExpr":
+            return str(e.op), (e.left, e.right), ()
+        case "Agg":
+            return f"Agg.{e.name}", e.arguments, (e.options,)
+        case "Cast":
+            return name, (e.expr,), (e.options,)
+        case "Ternary":
+            return name, (e.predicate, e.truthy, e.falsy), ()
+        case "Sort" | "Explode":
+            return name, (e.expr,), e.options
+        case "SortBy":
+            return name, (e.expr, *e.by), e.sort_options
+        case "Filter":
+            return name, (e.input, e.by), ()
+        case "Gather":
+            return name, (e.expr, e.idx), (e.scalar,)
+        case "Slice":
+            return name, (e.input, e.offset, e.length), ()
+    return name, (), ()

@@ -1,0 +1,33 @@
+"""What gqe cannot run, and the errors that Polars raises while a query runs."""
+
+from __future__ import annotations
+
+import re
+
+import polars as pl
+
+from .. import _plan as p
+
+_MARK = re.compile(r"polars\.(\w+): (.*)", re.DOTALL)
+
+
+class Unsupported(Exception):  # noqa: N818
+    """gqe is not known to give exactly what Polars gives, so Polars must run the query. The message names the cause."""
+
+
+def fail(kind: type[Exception], message: str, type_: p.Type) -> p.Expr:
+    """Makes the query raise `kind` if a row reaches this expression, so it belongs in a branch of `when`.
+
+    `kind` is a class of `polars.exceptions`. It may also be Unsupported, for rare values on which gqe would differ: Polars then
+    runs the query. So it does after any error of gqe's own, such as an overflow.
+    """
+    return p.fail(f"polars.{kind.__name__}: {message}", type_)
+
+
+def exception(message: str) -> Exception:
+    """What to raise for an error of gqe's."""
+    found = _MARK.search(message)
+    if found is None:
+        return Unsupported(message)
+    kind: type[Exception] = getattr(pl.exceptions, found[1], Unsupported)
+    return kind(found[2])

@@ -1,0 +1,153 @@
+"""One translation: the walk over Polars' plan, and the in-memory tables that it finds."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import polars as pl
+
+from .. import _plan as p
+from .._plan import relations
+from . import border
+from .context import Context
+from .dtypes import DType, physical
+from .errors import Unsupported
+from .frame import Frame
+from .hidden import Hidden
+from .rows import Rows
+from .value import Value, constant
+
+# One of Polars' plan nodes. Their classes are private, and differ between versions.
+Node = Any
+NodeHandler = Callable[["Query", Node], Frame]
+_H = TypeVar("_H", bound=NodeHandler)
+
+_NODES: dict[str, NodeHandler] = {}
+_VERSION = (int(pl.__version__.split(".")[0]), int(pl.__version__.split(".")[1]))
+_table_numbers = itertools.count(1)
+
+
+def plan_node(*names: str) -> Callable[[_H], _H]:
+    """Registers the handler of plan nodes, by their classes.
+
+    A MapFunction goes by its function, such as "MapFunction.explode". A GroupBy with such options is "GroupBy.rolling" or
+    "GroupBy.dynamic", whose handler also applies `options.slice`.
+    """
+
+    def add(handler: _H) -> _H:
+        _NODES.update(dict.fromkeys(names, handler))
+        return handler
+
+    return add
+
+
+def _name(node: Node) -> str:
+    match name := type(node).__name__:
+        case "MapFunction":
+            return f"{name}.{node.function[0]}"
+        case "GroupBy" if node.options.rolling is not None:
+            return "GroupBy.rolling"
+        case "GroupBy" if node.options.dynamic is not None:
+            return "GroupBy.dynamic"
+    return name
+
+
+class Query:
+    version = _VERSION
+
+    def __init__(self, traverser: Any, hidden: Hidden) -> None:  # noqa: ANN401
+        self._traverser = traverser
+        self._open: list[int] = []
+        self.hidden = hidden
+        self.tables: dict[str, pl.DataFrame] = {}
+        self.caches: dict[int, Frame] = {}
+
+    @property
+    def current(self) -> int:
+        """The node that is being translated."""
+        return self._open[-1]
+
+    def schema(self, node: int | None = None) -> dict[str, DType]:
+        """The columns that Polars expects of a node, by default the current one."""
+        self._traverser.set_node(self.current if node is None else node)
+        schema: dict[str, DType] = self._traverser.get_schema()
+        return schema
+
+    def view(self, node: int) -> Node:
+        self._traverser.set_node(node)
+        try:
+            return self._traverser.view_current_node()
+        except NotImplementedError as cause:
+            raise Unsupported(f"a step that Polars does not show to engines ({str(cause)[:60]})") from None
+
+    def frame(self, node: int) -> Frame:
+        """Translates a node. Its handler may give further columns, and in any order."""
+        viewed = self.view(node)
+        name = _name(viewed)
+        if name not in _NODES:
+            raise Unsupported(f"the step {name}")
+        self._open.append(node)
+        frame = _NODES[name](self, viewed)
+        self._open.pop()
+        schema = self.schema(node)
+        for column, dtype in schema.items():
+            if column not in frame.columns or frame.columns[column].dtype != dtype:
+                raise Unsupported(f"the column {column!r} of the step {name}, which Polars expects to be {dtype}")
+        return Frame(frame.relation, {column: frame.columns[column] for column in schema}, frame.order, frame.ordered)
+
+    def context(self, node: int, frame: Frame | None = None) -> tuple[Frame, Context]:
+        """A node's frame, and the context of expressions over it."""
+        frame = frame or self.frame(node)
+        return frame, Context(self, node, frame.columns, frame.rows)
+
+    def expression(self, node: int) -> Any:  # noqa: ANN401
+        try:
+            return self._traverser.view_expression(node)
+        except NotImplementedError as cause:
+            raise Unsupported(f"an expression that Polars does not show to engines ({cause})") from None
+        except (ValueError, OverflowError, pl.exceptions.PanicException) as cause:
+            raise Unsupported(f"a literal that Python cannot hold ({cause})") from None
+
+    def dtype(self, node: int, source: int) -> DType:
+        self._traverser.set_node(source)
+        try:
+            dtype = self._traverser.get_dtype(node)
+        except pl.exceptions.PolarsError as cause:
+            raise Unsupported(f"its dtype is not known ({cause})") from None
+        physical(dtype)
+        return dtype
+
+    def literal(self, e: Any, context: Context) -> Value:  # noqa: ANN401
+        if type(e.value).__name__ == "PySeries":
+            return self.series(pl.Series._from_pyseries(e.value), context)
+        if isinstance(e.value, tuple):
+            low, high = e.value
+            rows, place, _ = context.generate(p.integer(high - low))
+            return Value(p.cast(p.call("+", place, p.integer(low)), physical(e.dtype)), e.dtype, rows)
+        self.hidden.check_literal(e.dtype)
+        return constant(e.value, e.dtype)
+
+    def series(self, series: pl.Series, context: Context) -> Value:
+        """A Series, which every group has the whole of."""
+        frame = self.table(pl.DataFrame({"series": series}))
+        (value,) = frame.columns.values()
+        if not context.rows.keys:
+            return Value(value.expr, value.dtype, frame.rows)
+        groups, _ = context.each_group()
+        product = relations.Join("inner", groups.relation, frame.relation, p.TRUE)
+        return Value(value.expr, value.dtype, Rows(product, groups.keys, frame.order))
+
+    def table(self, data: pl.DataFrame) -> Frame:
+        """Data in memory. Its columns are numbered, since gqe's names ignore case."""
+        name = f"polars_frame_{next(_table_numbers)}"
+        columns = data.get_columns()
+        schema: Mapping[str, DType] = {column.name: column.dtype for column in columns}
+        fields = {p.Column(): (f"c{i}", border.crossing(dtype)) for i, dtype in enumerate(schema.values())}
+        exported = [border.export(column).alias(f"c{i}") for i, column in enumerate(columns)]
+        self.tables[name] = pl.DataFrame(exported or [pl.Series("c0", dtype=pl.Boolean).clear(data.height)])
+        values = {
+            name: Value(border.entered(field, dtype), dtype) for field, (name, dtype) in zip(fields, schema.items(), strict=True)
+        }
+        return Frame.of(relations.Read({"namedTable": {"names": [name]}}, fields), values, ordered=True)
