@@ -50,6 +50,8 @@ type overload struct {
 	bind func(call *plan.Expr) (*plan.Expr, error)
 	// expand computes the call. It is nil if bind always gives something else.
 	expand expansion
+	// shortcut, if set, computes it more cheaply where the arguments are known to be small.
+	shortcut shortcut
 	// inZone is set if the call depends on the session's time zone. It computes the call in a zone other than UTC.
 	inZone zonedExpansion
 }

@@ -33,16 +33,22 @@ func expansionOf(e *plan.Expr) expansion {
 	case ShiftsDate(e):
 		return shiftDate
 	}
+	o := overloadOf(e)
+	return o.expand.guardedIf(o.takesMoment())
+}
+
+// overloadOf is the overload that a call was bound to, or else the zero one.
+func overloadOf(e *plan.Expr) overload {
 	f := declared[e.Name]
 	if e.Kind != plan.ExprCall || f == nil || f.names[0] != e.Name {
-		return nil
+		return overload{}
 	}
 	for _, o := range f.overloads {
 		if cost, ok := o.cost(e.Args); ok && cost == 0 {
-			return o.expand.guardedIf(o.takesMoment())
+			return o
 		}
 	}
-	return nil
+	return overload{}
 }
 
 // CanFail reports whether e itself may fail a row, whatever values its arguments have. It errs toward true.

@@ -19,7 +19,7 @@ const (
 // trialArguments are ways to call an overload: with columns, and with constants in place of all but the first.
 func trialArguments(o overload) (calls [][]*plan.Expr) {
 	for _, anything := range []plan.Type{varchar, bigint, plan.ListOf(varchar), plan.MapOf(varchar, bigint)} {
-		for _, constant := range []string{"", "a", "day", "UTC", "%Y", "$.a", "$..a", `{"a":"INTEGER"}`} {
+		for _, constant := range []string{"", "a", "day", "nfc", "matches", "UTC", "%Y", "$.a", "$..a", `{"a":"INTEGER"}`} {
 			var args []*plan.Expr
 			for i, p := range o.params {
 				t := map[plan.Kind]plan.Type{anyKind: anything, plan.Decimal: plan.DecimalOf(9, 2), plan.List: plan.ListOf(anything)}[p]

@@ -3,6 +3,7 @@ package operators
 import (
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan"
 )
@@ -124,7 +125,10 @@ func (f *flow) call(e *plan.Expr, guard pipeline.Value) datum {
 }
 
 func (f *flow) expand(e *plan.Expr, guard pipeline.Value) datum {
-	expanded := functions.Expand(e)
+	expanded, _ := functions.Shortcut(e, func(arg *plan.Expr) wide.Range { return f.Range(f.eval(arg, guard).v) })
+	if expanded == nil {
+		expanded = functions.Expand(e)
+	}
 	if expanded == nil || expanded == e {
 		f.fail(fault.At(fault.Internal, e.Pos, "internal error: nothing computes %s %s", e.Name, e.Type))
 		return f.null(e.Type)

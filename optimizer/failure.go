@@ -77,6 +77,13 @@ func (o *optimizer) rangeOf(e *plan.Expr) (r wide.Range, proved bool) {
 		var negated wide.Range
 		negated, proved = wide.Range{}.Sub(r)
 		r = r.Union(negated)
+	default:
+		var short *plan.Expr
+		short, r = functions.Shortcut(e, func(a *plan.Expr) wide.Range {
+			r, _ := o.rangeOf(a)
+			return r
+		})
+		proved = short != nil
 	}
 	if proved && r.Within(e.Type.Range()) {
 		return r, true

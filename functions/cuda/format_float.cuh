@@ -37,13 +37,19 @@ GQE_FN Shortest shortest(double v, i64 bits) {
   }
 }
 
-GQE_FN void put_positive(Spelling& text, double v, i64 bits) {
+// How floats are spelled: the least and most places of the point with no exponent, and the least digits of one.
+struct FloatStyle {
+  i32 least, most, exponent_digits;
+  const char* nan;
+};
+
+GQE_FN void put_positive(Spelling& text, double v, i64 bits, FloatStyle style) {
   const Shortest s = shortest(v, bits);
-  if (s.point < -3 || s.point > 16) {
+  if (s.point < style.least || s.point > style.most) {
     text.digits(s.digits, 1);
     if (s.count > 1) text.point(s.count - 1);
     text.put(s.point > 0 ? "e+" : "e-");
-    text.digits(abs(s.point - 1), 2);
+    text.digits(abs(s.point - 1), style.exponent_digits);
     return;
   }
   const i32 places = s.count - s.point;
@@ -52,15 +58,21 @@ GQE_FN void put_positive(Spelling& text, double v, i64 bits) {
   text.point(max(places, 1));
 }
 
-GQE_COLD Str format_float(const Call& call, double v, i64 bits) {
+GQE_COLD Str styled_float(const Call& call, double v, i64 bits, FloatStyle style) {
   Spelling text;
   if (v == v && __double_as_longlong(v) < 0) text.put('-');
   if (v != 0 && isfinite(v)) {
-    put_positive(text, fabs(v), bits);
+    put_positive(text, fabs(v), bits, style);
   } else {
-    text.put(v == 0 ? "0.0" : v == v ? "inf" : "nan");
+    text.put(v == 0 ? "0.0" : v == v ? "inf" : style.nan);
   }
   return text.keep(call);
+}
+
+GQE_FN Str format_float(const Call& call, double v, i64 bits) { return styled_float(call, v, bits, {-3, 16, 2, "nan"}); }
+
+GQE_FN Str brief_float(const Call& call, double v, i64 bits) {
+  return styled_float(call, v, bits, {bits == 32 ? -5 : -4, bits == 32 ? 13 : 16, 1, "NaN"});
 }
 
 }  // namespace gqe

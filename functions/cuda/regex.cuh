@@ -59,21 +59,14 @@ GQE_COLD Str regex_replace(const Call& call, Str s, Str program, Str with) {
       if (++i == with.n || (with.p[i] != '\\' && (u8)(with.p[i] - '0') > min((i64)m.p[regex::GROUPS], 9ll))) return false;
     }
     i64 copied = 0;
-    for (i64 at = 0, last_end = -1; at <= s.n;) {
-      const regex::Match whole = m.find(at, 0);
-      if (!whole.found) break;
-      if (whole.span.end == last_end) {
-        at = next_char(s, at);
-        continue;
-      }
-      w.text(part(s, copied, whole.span.start));
+    m.each([&](regex::Span whole) {
+      w.text(part(s, copied, whole.start));
       for (i64 i = 0; i < with.n; i++) {
         const bool plain = with.p[i] != '\\' || with.p[++i] == '\\';
-        plain ? w.byte(with.p[i]) : w.text(m.group_of(whole.span, with.p[i] - '0').of(s));
+        plain ? w.byte(with.p[i]) : w.text(m.group_of(whole, with.p[i] - '0').of(s));
       }
-      at = copied = last_end = whole.span.end;
-      if (!m.p[regex::GLOBAL]) break;
-    }
+      return copied = whole.end, m.p[regex::GLOBAL] != 0;
+    });
     w.text(rest(s, copied));
     return true;
   });

@@ -5,7 +5,7 @@ namespace gqe {
 namespace regex {
 
 enum : u32 { CLASSES, WIDTH, GROUPS, GLOBAL, RANGES, KINDS, TABLE, ACTIONS, CLOSURES, ACCEPTS, STARTS, ASCII = STARTS + 4 };
-enum : u32 { EDGE = 0, OTHER = 3, TRACKED = 15, MATCHED = 0xFFFFFFFF };
+enum : u32 { EDGE = 0, TRACKED = 15, MATCHED = 0xFFFFFFFF };
 
 // A program, which like any string may lie at any address.
 struct Program {
@@ -115,8 +115,20 @@ struct Matcher {
   // Finds nothing if there is no room to search in.
   __device__ __noinline__ Match find(i64 from, i64 group) const {
     if (!scratch) return {{-1, -1}, false};
-    const u32 before = from == 0 ? EDGE : s.p[from - 1] < 0x80 ? p[p[KINDS] + p[ASCII + s.p[from - 1]]] : OTHER;
+    i64 last = from - 1;
+    while (last > 0 && continues(s.p[last])) last--;
+    const u32 before = from == 0 ? EDGE : p[p[KINDS] + p.class_at(s, last).code];
     return p[TABLE] ? run_dfa(p, scratch, s, from, before, 2 * group) : simulate(p, scratch, s, from, before, 2 * group);
+  }
+
+  // Visits each match, but for the empty ones that touch the one before, for as long as visit gives true.
+  template <class Visit>
+  __device__ void each(Visit visit) const {
+    for (i64 at = 0, last_end = -1; at <= s.n;) {
+      const Match whole = find(at, 0);
+      if (!whole.found || (whole.span.end != last_end && !visit(whole.span))) return;
+      at = whole.span.end == last_end ? next_char(s, at) : last_end = whole.span.end;
+    }
   }
 
   __device__ Span group_of(Span whole, i64 group) const { return group ? find(whole.start, group).span : whole; }

@@ -40,7 +40,17 @@ func rangesOf(inst *syntax.Inst) []rune {
 	return ranges
 }
 
-func newAlphabet(code *syntax.Prog) *alphabet {
+// wordCharacters gives the ranges that \b takes for parts of words: ASCII's, or the class in a group named word_characters.
+func wordCharacters(tree *syntax.Regexp) []rune {
+	for pending := []*syntax.Regexp{tree}; len(pending) > 0; pending = append(pending[1:], pending[0].Sub...) {
+		if t := pending[0]; t.Name == "word_characters" && t.Sub[0].Op == syntax.OpCharClass {
+			return t.Sub[0].Rune
+		}
+	}
+	return []rune("09AZ__az")
+}
+
+func newAlphabet(code *syntax.Prog, inWords []rune) *alphabet {
 	sets, asserted := map[string][]rune{}, syntax.EmptyOp(0)
 	for i := range code.Inst {
 		inst := &code.Inst[i]
@@ -55,7 +65,7 @@ func newAlphabet(code *syntax.Prog) *alphabet {
 		sets["lines"] = []rune("\n\n")
 	}
 	if words {
-		sets["words"] = []rune("09AZ__az")
+		sets["words"] = inWords
 	}
 
 	a := &alphabet{starts: []rune{0, utf8.RuneSelf}}
@@ -73,7 +83,7 @@ func newAlphabet(code *syntax.Prog) *alphabet {
 			r, kind := a.starts[i], uint32(kindOther)
 			if lines && r == '\n' {
 				kind = kindNewline
-			} else if words && syntax.IsWordChar(r) {
+			} else if at, atEnd := slices.BinarySearch(inWords, r); words && (atEnd || at%2 == 1) {
 				kind = kindWord
 			}
 			numbers[part], a.samples, a.kindOf = uint32(len(a.samples)), append(a.samples, r), append(a.kindOf, kind)

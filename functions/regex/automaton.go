@@ -40,12 +40,12 @@ func (a *automaton) closure(node, before, after uint32) []uint32 {
 }
 
 // newAutomaton is false if the pattern is too large.
-func newAutomaton(code *syntax.Prog, skipped int) (*automaton, bool) {
+func newAutomaton(code *syntax.Prog, inWords []rune, skipped int) (*automaton, bool) {
 	const mostInstructions = 1 << 17
 	if len(code.Inst) > mostInstructions {
 		return nil, false
 	}
-	a := &automaton{alphabet: newAlphabet(code), paths: []uint32{0}}
+	a := &automaton{alphabet: newAlphabet(code, inWords), paths: []uint32{0}}
 	a.stride = len(a.samples)/32 + 1
 	if len(code.Inst)*a.stride > mostWork/4 {
 		return nil, false

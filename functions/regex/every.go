@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -75,21 +76,29 @@ func (program Program) Rewrites(with string) bool {
 	return true
 }
 
+// Matches gives each match, but for the empty ones that touch the one before.
+func (m *Matcher) Matches(s string) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for at, lastEnd := 0, int32(-1); at <= len(s); {
+			switch whole, found := m.Find(s, at, 0); {
+			case found && whole.End == lastEnd:
+				at = past(s, at)
+			case found && yield(whole):
+				at, lastEnd = int(whole.End), whole.End
+			default:
+				return
+			}
+		}
+	}
+}
+
 // Replace writes s with its first match replaced, or all of them. The program must accept the replacement.
 func (m *Matcher) Replace(w *draft.Writer, s, with string) {
-	copied, lastEnd := 0, int32(-1)
-	for at := 0; at <= len(s); {
-		whole, found := m.Find(s, at, 0)
-		if !found {
-			break
-		}
-		if whole.End == lastEnd { // an empty match that touches the one before
-			at = past(s, at)
-			continue
-		}
+	copied := int32(0)
+	for whole := range m.Matches(s) {
 		w.Text(s[copied:whole.Start])
 		m.rewrite(w, s, whole, with)
-		if at, copied, lastEnd = int(whole.End), int(whole.End), whole.End; m.p[atGlobal] == 0 {
+		if copied = whole.End; m.p[atGlobal] == 0 {
 			break
 		}
 	}

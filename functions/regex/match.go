@@ -90,11 +90,11 @@ func (m *Matcher) Use(program Program) *Matcher {
 
 // Find gives a group of the first match that starts at or after an offset, and whether there is a match.
 func (m *Matcher) Find(s string, from, group int) (Span, bool) {
-	p, before := m.p, uint32(kindOther)
-	if from == 0 {
-		before = kindEdge
-	} else if s[from-1] < utf8.RuneSelf {
-		before = p[p[atKinds]+p[atASCII+int(s[from-1])]]
+	p, before := m.p, uint32(kindEdge)
+	if from > 0 {
+		_, size := utf8.DecodeLastRuneInString(s[:from])
+		class, _ := classAt(p, s, from-size)
+		before = p[p[atKinds]+class]
 	}
 	m.spans[0] = nowhere
 	if p[atTable] == 0 {

@@ -121,7 +121,7 @@ func compile(spec Spec) (Program, error) {
 	if err != nil {
 		return "", err
 	}
-	a, ok := newAutomaton(code, spec.Skipped)
+	a, ok := newAutomaton(code, wordCharacters(tree), spec.Skipped)
 	if !ok {
 		return "", errors.New("the pattern is too large")
 	}

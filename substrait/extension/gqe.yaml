@@ -280,6 +280,11 @@ scalar_functions:
     description: "The number of bits."
     impls:
       - {args: [{value: "string"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "brief_text"
+    description: "A float as text, with `NaN`, `0.00001` and `1e-7` where a cast gives `nan`, `1e-05` and `1e-07`. DuckDB has no such function."
+    impls:
+      - {args: [{value: "fp32"}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "can_cast_implicitly"
     description: "Whether the first argument's type takes the second's without a cast."
     impls:
@@ -317,6 +322,10 @@ scalar_functions:
     description: "The character with a code point."
     impls:
       - {args: [{value: "i32"}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "clamp"
+    description: "The first argument, or the second if it is below that, or else the third if it is above that. NULL and NaN are neither below nor above anything. DuckDB has no such function."
+    impls:
+      - {args: [{value: "any"}, {value: "any"}, {value: "any"}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "coalesce"
     description: "The first argument that is not NULL."
     impls:
@@ -522,6 +531,14 @@ scalar_functions:
       - {args: [{value: "date"}], nullability: DECLARED_OUTPUT, return: "i64?"}
       - {args: [{value: "precision_timestamp<6>"}], nullability: DECLARED_OUTPUT, return: "i64?"}
       - {args: [{value: "precision_timestamp_tz<6>"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "erf"
+    description: "The error function. DuckDB has no such function."
+    impls:
+      - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "erfc"
+    description: "One less `erf`, without rounding that. DuckDB has no such function."
+    impls:
+      - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "error"
     description: "Fails the query with a message, if a row reaches it. On the GPU only a constant message is shown."
     impls:
@@ -557,6 +574,30 @@ scalar_functions:
       - {args: [{value: "fp32"}], nullability: DECLARED_OUTPUT, return: "fp32?"}
       - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
       - {args: [{value: "decimal<P1,S1>"}], nullability: DECLARED_OUTPUT, return: "decimal?<P,S>"}
+  - name: "floored_quotient"
+    description: "Quotient, rounded down, which wraps. It is NULL for a zero divisor. DuckDB has no such function."
+    impls:
+      - {args: [{value: "i8"}, {value: "i8"}], nullability: DECLARED_OUTPUT, return: "i8?"}
+      - {args: [{value: "i16"}, {value: "i16"}], nullability: DECLARED_OUTPUT, return: "i16?"}
+      - {args: [{value: "i32"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "i32?"}
+      - {args: [{value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: "u!hugeint"}, {value: "u!hugeint"}], nullability: DECLARED_OUTPUT, return: "u!hugeint?"}
+      - {args: [{value: "u!u8"}, {value: "u!u8"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u16"}, {value: "u!u16"}], nullability: DECLARED_OUTPUT, return: "u!u16?"}
+      - {args: [{value: "u!u32"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u32?"}
+      - {args: [{value: "u!u64"}, {value: "u!u64"}], nullability: DECLARED_OUTPUT, return: "u!u64?"}
+  - name: "floored_remainder"
+    description: "What `floored_quotient` leaves, which has the sign of the divisor. DuckDB has no such function."
+    impls:
+      - {args: [{value: "i8"}, {value: "i8"}], nullability: DECLARED_OUTPUT, return: "i8?"}
+      - {args: [{value: "i16"}, {value: "i16"}], nullability: DECLARED_OUTPUT, return: "i16?"}
+      - {args: [{value: "i32"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "i32?"}
+      - {args: [{value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: "u!hugeint"}, {value: "u!hugeint"}], nullability: DECLARED_OUTPUT, return: "u!hugeint?"}
+      - {args: [{value: "u!u8"}, {value: "u!u8"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u16"}, {value: "u!u16"}], nullability: DECLARED_OUTPUT, return: "u!u16?"}
+      - {args: [{value: "u!u32"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u32?"}
+      - {args: [{value: "u!u64"}, {value: "u!u64"}], nullability: DECLARED_OUTPUT, return: "u!u64?"}
   - name: "fmod"
     description: "What `fdiv` leaves, which has the sign of the divisor."
     impls:
@@ -575,6 +616,10 @@ scalar_functions:
     description: "A number of bytes in kB, MB and so on."
     impls:
       - {args: [{value: "i64"}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "from_base"
+    description: "The integer, of the last argument's type, that a sign and digits in a radix from 2 to 36 stand for; or NULL. DuckDB has no such function."
+    impls:
+      - {args: [{value: "string"}, {value: "i64"}, {value: "any"}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "from_base64"
     description: "The bytes that base 64 stands for."
     impls:
@@ -816,6 +861,18 @@ scalar_functions:
     impls:
       - {args: [{value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
       - {args: [{value: "u!hugeint"}, {value: "u!hugeint"}], nullability: DECLARED_OUTPUT, return: "u!hugeint?"}
+  - name: "leading_zeros"
+    description: "How many bits are above the highest that is set. DuckDB has no such function."
+    impls:
+      - {args: [{value: "i8"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "i16"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "i32"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "i64"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!hugeint"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u8"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u16"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u64"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
   - name: "least"
     description: "The smallest argument that is not NULL."
     impls:
@@ -1044,6 +1101,10 @@ scalar_functions:
     description: "Logarithm to base 10."
     impls:
       - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "log1p"
+    description: "The natural logarithm of one more, without rounding the sum. DuckDB has no such function."
+    impls:
+      - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "log2"
     description: "Logarithm to base 2."
     impls:
@@ -1244,6 +1305,10 @@ scalar_functions:
       - {args: [{value: "precision_timestamp<6>"}], nullability: DECLARED_OUTPUT, return: "i64?"}
       - {args: [{value: "precision_time<6>"}], nullability: DECLARED_OUTPUT, return: "i64?"}
       - {args: [{value: "interval_compound<6>"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "nearest_float"
+    description: "The value of the second argument's float type that is nearest to a number, or else infinity. DuckDB has no such function."
+    impls:
+      - {args: [{value: "any"}, {value: "any"}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "nextafter"
     description: "The float next to the first argument, on the side of the second."
     impls:
@@ -1253,6 +1318,10 @@ scalar_functions:
     description: "In Unicode's composed normal form."
     impls:
       - {args: [{value: "string"}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "normal_form"
+    description: "In one of Unicode's normal forms: `'nfc'`, `'nfd'`, `'nfkc'` or `'nfkd'`. DuckDB has no such function."
+    impls:
+      - {args: [{value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "normalized_interval"
     description: "The same length, with a time under a day and under 30 days, neither negative."
     impls:
@@ -1316,6 +1385,11 @@ scalar_functions:
     description: "The number π."
     impls:
       - {args: [], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "plain_cast"
+    description: "A number or string in the second argument's type: toward zero for an integer, and half to even for a decimal. A string may have no spaces or underscores, and for an integer only a sign and digits. What does not fit or cannot be read is NULL, or an error if a constant message is given. DuckDB has no such function."
+    impls:
+      - {args: [{value: "any"}, {value: "any"}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: "any"}, {value: "any"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "pow"
     description: "The first argument to the power of the second."
     impls:
@@ -1352,6 +1426,15 @@ scalar_functions:
       - {args: [{value: "i64"}, {value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
       - {args: [{value: "precision_timestamp<6>"}, {value: "precision_timestamp<6>"}, {value: "interval_compound<6>"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
       - {args: [{value: "precision_timestamp_tz<6>"}, {value: "precision_timestamp_tz<6>"}, {value: "interval_compound<6>"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
+  - name: "recase"
+    description: "With the first letter of each word in one case and the rest in another: `'lower'`, `'upper'` or `'title'`. `ß` becomes `SS`, and a sigma that ends a word `ς`. DuckDB has no such function."
+    impls:
+      - {args: [{value: "string"}, {value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "regexp_count"
+    description: "The number of matches, but for empty ones that touch the one before. DuckDB has no such function."
+    impls:
+      - {args: [{value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: "string"}, {value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "regexp_escape"
     description: "A pattern that matches just this string."
     impls:
@@ -1376,11 +1459,26 @@ scalar_functions:
     impls:
       - {args: [{value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "boolean?"}
       - {args: [{value: "string"}, {value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "regexp_group"
+    description: "A constant group of the first match; or NULL if there is none, or the group took no part. DuckDB has no such function."
+    impls:
+      - {args: [{value: "string"}, {value: "string"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: "string"}, {value: "string"}, {value: "i32"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "regexp_matches"
     description: "Whether any part of a string matches. Also written `s ~ pattern`."
     impls:
       - {args: [{value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "boolean?"}
       - {args: [{value: "string"}, {value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "regexp_offset"
+    description: "How many bytes come before a constant group of the first match; or NULL. DuckDB has no such function."
+    impls:
+      - {args: [{value: "string"}, {value: "string"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: "string"}, {value: "string"}, {value: "i32"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "regexp_pieces"
+    description: "Given `'matches'`, those that `regexp_count` counts; `'between'`, the text around them; `'all'`, both in turn; or `'through'`, the text up to the end of each and any that is left. DuckDB has no such function."
+    impls:
+      - {args: [{value: "string"}, {value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
+      - {args: [{value: "string"}, {value: "string"}, {value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
   - name: "regexp_replace"
     description: "Replaces the first match, or with the option `g` each. `\\0` stands for it, and `\\1` to `\\9` for its groups."
     impls:
@@ -1391,6 +1489,11 @@ scalar_functions:
     impls:
       - {args: [{value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
       - {args: [{value: "string"}, {value: "string"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "list?<any>"}
+  - name: "regexp_substitute"
+    description: "Replaces so many matches, or all if that is negative. `$1` or `${1}` stands for a group up to the 15th, `$$` for a dollar, and any other name after one for nothing. DuckDB has no such function."
+    impls:
+      - {args: [{value: "string"}, {value: "string"}, {value: "string"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: "string"}, {value: "string"}, {value: "string"}, {value: "i64"}, {value: "string"}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "repeat"
     description: "A string n times."
     impls:
@@ -1447,6 +1550,14 @@ scalar_functions:
       - {args: [{value: "fp32"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "fp32?"}
       - {args: [{value: "fp64"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
       - {args: [{value: "decimal<P1,S1>"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "decimal?<P,S>"}
+  - name: "rounded_product"
+    description: "Product, rounded half to even at a constant scale. DuckDB has no such function."
+    impls:
+      - {args: [{value: "decimal<P1,S1>"}, {value: "decimal<P2,S2>"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "decimal?<P,S>"}
+  - name: "rounded_quotient"
+    description: "Quotient, rounded half to even at a constant scale. A zero divisor is an error. DuckDB has no such function."
+    impls:
+      - {args: [{value: "decimal<P1,S1>"}, {value: "decimal<P2,S2>"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "decimal?<P,S>"}
   - name: "row"
     description: "A struct whose members have no names, also written `(a, b)`. `struct_pack(a := 1)` and `{'a': 1}` name them."
     impls:
@@ -1797,6 +1908,18 @@ scalar_functions:
     description: "So many years, as `INTERVAL (n) YEAR` gives."
     impls:
       - {args: [{value: "i64"}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
+  - name: "trailing_zeros"
+    description: "How many bits are below the lowest that is set. DuckDB has no such function."
+    impls:
+      - {args: [{value: "i8"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "i16"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "i32"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "i64"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!hugeint"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u8"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u16"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u64"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
   - name: "translate"
     description: "Replaces each character of the second string with the one at its place in the third, or with none."
     impls:
@@ -1900,6 +2023,69 @@ scalar_functions:
       - {args: [{value: "date"}], nullability: DECLARED_OUTPUT, return: "i64?"}
       - {args: [{value: "precision_timestamp<6>"}], nullability: DECLARED_OUTPUT, return: "i64?"}
       - {args: [{value: "precision_timestamp_tz<6>"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "wrapping_abs"
+    description: "Absolute value, but a type's least value stays as it is. DuckDB has no such function."
+    impls:
+      - {args: [{value: "i8"}], nullability: DECLARED_OUTPUT, return: "i8?"}
+      - {args: [{value: "i16"}], nullability: DECLARED_OUTPUT, return: "i16?"}
+      - {args: [{value: "i32"}], nullability: DECLARED_OUTPUT, return: "i32?"}
+      - {args: [{value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: "u!hugeint"}], nullability: DECLARED_OUTPUT, return: "u!hugeint?"}
+      - {args: [{value: "u!u8"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u16"}], nullability: DECLARED_OUTPUT, return: "u!u16?"}
+      - {args: [{value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u32?"}
+      - {args: [{value: "u!u64"}], nullability: DECLARED_OUTPUT, return: "u!u64?"}
+  - name: "wrapping_add"
+    description: "Sum, of which the type keeps the low bits. DuckDB has no such function."
+    impls:
+      - {args: [{value: "i8"}, {value: "i8"}], nullability: DECLARED_OUTPUT, return: "i8?"}
+      - {args: [{value: "i16"}, {value: "i16"}], nullability: DECLARED_OUTPUT, return: "i16?"}
+      - {args: [{value: "i32"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "i32?"}
+      - {args: [{value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: "u!hugeint"}, {value: "u!hugeint"}], nullability: DECLARED_OUTPUT, return: "u!hugeint?"}
+      - {args: [{value: "u!u8"}, {value: "u!u8"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u16"}, {value: "u!u16"}], nullability: DECLARED_OUTPUT, return: "u!u16?"}
+      - {args: [{value: "u!u32"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u32?"}
+      - {args: [{value: "u!u64"}, {value: "u!u64"}], nullability: DECLARED_OUTPUT, return: "u!u64?"}
+  - name: "wrapping_cast"
+    description: "The low bits of an integer, in the integer type of the second argument. DuckDB has no such function."
+    impls:
+      - {args: [{value: "any"}, {value: "any"}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "wrapping_multiply"
+    description: "Product, of which the type keeps the low bits. DuckDB has no such function."
+    impls:
+      - {args: [{value: "i8"}, {value: "i8"}], nullability: DECLARED_OUTPUT, return: "i8?"}
+      - {args: [{value: "i16"}, {value: "i16"}], nullability: DECLARED_OUTPUT, return: "i16?"}
+      - {args: [{value: "i32"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "i32?"}
+      - {args: [{value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: "u!hugeint"}, {value: "u!hugeint"}], nullability: DECLARED_OUTPUT, return: "u!hugeint?"}
+      - {args: [{value: "u!u8"}, {value: "u!u8"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u16"}, {value: "u!u16"}], nullability: DECLARED_OUTPUT, return: "u!u16?"}
+      - {args: [{value: "u!u32"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u32?"}
+      - {args: [{value: "u!u64"}, {value: "u!u64"}], nullability: DECLARED_OUTPUT, return: "u!u64?"}
+  - name: "wrapping_pow"
+    description: "Power, of which the type keeps the low bits. DuckDB has no such function."
+    impls:
+      - {args: [{value: "i8"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "i8?"}
+      - {args: [{value: "i16"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "i16?"}
+      - {args: [{value: "i32"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "i32?"}
+      - {args: [{value: "i64"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: "u!u8"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u16"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u16?"}
+      - {args: [{value: "u!u32"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u32?"}
+      - {args: [{value: "u!u64"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u64?"}
+  - name: "wrapping_subtract"
+    description: "Difference, of which the type keeps the low bits. DuckDB has no such function."
+    impls:
+      - {args: [{value: "i8"}, {value: "i8"}], nullability: DECLARED_OUTPUT, return: "i8?"}
+      - {args: [{value: "i16"}, {value: "i16"}], nullability: DECLARED_OUTPUT, return: "i16?"}
+      - {args: [{value: "i32"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "i32?"}
+      - {args: [{value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: "u!hugeint"}, {value: "u!hugeint"}], nullability: DECLARED_OUTPUT, return: "u!hugeint?"}
+      - {args: [{value: "u!u8"}, {value: "u!u8"}], nullability: DECLARED_OUTPUT, return: "u!u8?"}
+      - {args: [{value: "u!u16"}, {value: "u!u16"}], nullability: DECLARED_OUTPUT, return: "u!u16?"}
+      - {args: [{value: "u!u32"}, {value: "u!u32"}], nullability: DECLARED_OUTPUT, return: "u!u32?"}
+      - {args: [{value: "u!u64"}, {value: "u!u64"}], nullability: DECLARED_OUTPUT, return: "u!u64?"}
   - name: "xor"
     description: "Bitwise exclusive OR."
     impls:
