@@ -5,6 +5,7 @@ import (
 
 	"github.com/gqe/gqe/catalog/wanted"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 )
@@ -131,4 +132,26 @@ func (t *Table) rowBytes(field int) int64 {
 func (t *Table) workersFor(rowBytes, shares int64) int {
 	fit := t.options.Host.Limit() / shares / (3 * max(1, rowBytes) * t.largest)
 	return int(max(1, min(fit, int64(t.options.Threads))))
+}
+
+// confine narrows the Range of a batch's column to that of the parts which it spans, if the column is clustered. A grouping by it
+// can then use an array the size of the batch. Other columns keep the table's Range, so that one kernel serves all batches.
+func (t *Table) confine(c *memory.Column, field int, rows stretch) {
+	if c.Valid != nil || !t.fields[field].Type.HeldAsInteger() || c.Range.Size() < 1<<20 {
+		return
+	}
+	first, _ := slices.BinarySearch(t.starts, rows.first+1)
+	values := wide.Range{Lo: c.Range.Hi, Hi: c.Range.Lo}
+	for part := first - 1; part < len(t.parts) && t.starts[part] < rows.reach; part++ {
+		switch d := t.declared(part, field); {
+		case t.parts[part] == 0:
+		case !d.HasRange:
+			return
+		default:
+			values = values.Union(wide.Range{Lo: c.Range.Clamp(d.Range.Lo), Hi: c.Range.Clamp(d.Range.Hi)})
+		}
+	}
+	if values.Size() <= c.Range.Size()/2 {
+		c.Range = values
+	}
 }

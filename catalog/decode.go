@@ -46,7 +46,7 @@ func (s *streamer) newDecoder() *decoder {
 	if s.aboveHost(d.space.Pool()) {
 		d.space = memory.HostSpace(s.options.Host)
 	}
-	rowBytes, widest := 1+s.farBytes(span{0, s.rows})/s.rows, int64(0)
+	rowBytes, widest := 1+s.copiedBytes(span{0, s.rows})/s.rows, int64(0)
 	for k, field := range s.req.Fields {
 		if s.resident[k] == nil {
 			c, bytes := decoded{position: k, field: field, Stats: s.known(field)}, s.rowBytes(field)
@@ -94,7 +94,7 @@ func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
 	extents, total := d.extents(sifted)
 	meter := s.newMeter(s.name, total)
 	defer meter.finish()
-	counted := func(rows span, columns []*memory.Column) error {
+	counted := func(rows stretch, columns []*memory.Column) error {
 		meter.add(rows.rows)
 		return send(rows, columns)
 	}
@@ -105,15 +105,16 @@ func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
 }
 
 // leading is how many of the extents make the next batch of about so many rows, and its rows.
-func (d *decoder) leading(extents []extent, target int64) (n int, rows span) {
+func (d *decoder) leading(extents []extent, target int64) (n int, rows stretch) {
 	sliced := len(d.columns) < len(d.resident) // so a batch must have no gaps
-	n, rows = 1, span{d.starts[extents[0].part] + extents[0].first, extents[0].rows}
+	n, rows.span = 1, span{d.starts[extents[0].part] + extents[0].first, extents[0].rows}
 	for ; n < len(extents) && rows.rows+extents[n].rows <= target; n++ {
 		if sliced && d.starts[extents[n].part]+extents[n].first != rows.end() {
 			break
 		}
 		rows.rows += extents[n].rows
 	}
+	rows.reach = d.starts[extents[n-1].part] + extents[n-1].end()
 	return n, rows
 }
 

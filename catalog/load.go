@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gqe/gqe/catalog/internal/recode"
@@ -45,7 +46,8 @@ type facts struct {
 
 // keepsPromises reports whether plans that were made on an older survey still hold.
 func (f *facts) keepsPromises(old *facts) bool {
-	return f.Range.Within(old.Range) && (f.NoNulls || !old.NoNulls) && (f.Sorted || !old.Sorted) && (f.Unique || !old.Unique)
+	return slices.EqualFunc(f.parts, old.parts, wide.Range.Within) && f.Range.Within(old.Range) &&
+		(f.NoNulls || !old.NoNulls) && (f.Sorted || !old.Sorted) && (f.Unique || !old.Unique)
 }
 
 // loadColumn surveys a column and builds it in the first home that has room, whose pool it gives. If none has, it gives only
@@ -71,6 +73,9 @@ func (t *Table) loadColumn(ctx context.Context, field int, homes []home) (*memor
 		return nil, nil, nil, err
 	}
 	f := l.conclude()
+	if len(homes) > 1 && t.Crowded(homes[0].space.Pool()) && recode.Packable(f.storage) {
+		homes = []home{homes[1], homes[0]} // packing is done on the host
+	}
 	for _, h := range homes {
 		if f.bytes > h.room {
 			continue
@@ -78,6 +83,9 @@ func (t *Table) loadColumn(ctx context.Context, field int, homes []home) (*memor
 		c, err := l.build(ctx, h.space, f)
 		if errors.Is(err, memory.ErrNoRoom) && l.unstage() {
 			c, err = l.build(ctx, h.space, f)
+		}
+		if err == nil && t.packs(h.space.Pool(), c.Storage) {
+			c, err = t.pack(ctx, field, c)
 		}
 		if !errors.Is(err, memory.ErrNoRoom) {
 			return c, h.space.Pool(), f, err

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
@@ -120,10 +121,13 @@ func (t *Table) settle(ctx context.Context, field int, space memory.Space, wante
 		c.Release()
 		return nil, fault.New(fault.Transient, "table %s changed while it was in use; register it again", t.name)
 	}
-	if c != nil {
-		t.store.put(columnKey{t, field, at}, c)
+	if c == nil {
+		return nil, err
 	}
-	return c, err
+	if t.store.put(columnKey{t, field, at}, c); !lies(c, space) && c.Size() <= homes[0].room {
+		return t.promote(field, c)
+	}
+	return c, nil
 }
 
 func mostRoom(homes []home) (room int64) {
@@ -170,21 +174,10 @@ func (t *Table) demote(key columnKey, c *memory.Column) error {
 func (t *Table) columnName(field int) string { return "column " + t.name + "." + t.fields[field].Name }
 
 // copyColumn copies a borrowed column, and its dictionary, to another tier.
-func copyColumn(c *memory.Column, name string, move func(string, []*memory.Buffer) ([]*memory.Buffer, error)) (*memory.Column, error) {
+func copyColumn(c *memory.Column, name string, move mover) (_ *memory.Column, err error) {
 	out := *c
-	var places []**memory.Buffer
-	var buffers []*memory.Buffer
-	for _, place := range []**memory.Buffer{&out.Data, &out.Text, &out.Valid} {
-		if *place != nil {
-			places, buffers = append(places, place), append(buffers, *place)
-		}
-	}
-	copies, err := move(name, buffers)
-	if err != nil {
+	if _, err := replaceBuffers(placesOf(&out), name, move); err != nil {
 		return nil, err
-	}
-	for i, place := range places {
-		*place = copies[i]
 	}
 	if c.Dict != nil {
 		if out.Dict, err = copyColumn(c.Dict, name, move); err != nil {
@@ -193,4 +186,28 @@ func copyColumn(c *memory.Column, name string, move func(string, []*memory.Buffe
 		}
 	}
 	return &out, nil
+}
+
+// mover is Tiers.Raise or Tiers.Lower.
+type mover func(name string, buffers []*memory.Buffer) ([]*memory.Buffer, error)
+
+// placesOf points at the buffers that c has, without its dictionary's.
+func placesOf(c *memory.Column) []**memory.Buffer {
+	return slices.DeleteFunc([]**memory.Buffer{&c.Data, &c.Text, &c.Valid, &c.Blocks}, func(b **memory.Buffer) bool { return *b == nil })
+}
+
+// replaceBuffers puts a copy in each place, and gives what was there.
+func replaceBuffers(places []**memory.Buffer, name string, move mover) ([]*memory.Buffer, error) {
+	old := make([]*memory.Buffer, len(places))
+	for i, place := range places {
+		old[i] = *place
+	}
+	copies, err := move(name, old)
+	if err != nil {
+		return nil, err
+	}
+	for i, place := range places {
+		*place = copies[i]
+	}
+	return old, nil
 }

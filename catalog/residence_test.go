@@ -83,7 +83,7 @@ func TestATableLargerThanTheDeviceStreamsFromTheHost(t *testing.T) {
 		}
 		return o.Tiers.Traffic().Since(before).ToDevice.Bytes
 	}
-	near, far := table.Bytes(fields, d)
+	near, far, _ := table.Bytes(fields, d)
 	if moved := scan(); near != 0 || moved < far || moved > far+far/100 {
 		t.Errorf("moved %d bytes, after promising %d near and %d far", moved, near, far)
 	}

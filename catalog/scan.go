@@ -36,7 +36,7 @@ type ScanRequest struct {
 // Scan calls emit with the table's rows, in order, one batch at a time and on the caller's goroutine. No batch is empty,
 // and Seq counts them from 0. emit owns the batch, even if it fails.
 //
-// A table whose columns are all resident in the Space is one batch, unless BatchRows cuts it. Any other comes in batches of
+// A table whose columns are all resident in the Space, and not packed, is one batch, unless BatchRows cuts it. Any other comes in batches of
 // about the pool's ChunkBytes, without the parts that Bounds rule out.
 func (t *Table) Scan(ctx context.Context, req ScanRequest, emit func(*memory.Batch) error) error {
 	if err := t.enter(req.Fields...); err != nil {
@@ -54,7 +54,7 @@ func (t *Table) Scan(ctx context.Context, req ScanRequest, emit func(*memory.Bat
 	if err != nil {
 		return err
 	}
-	if !t.options.Stream && !slices.ContainsFunc(columns, func(c *memory.Column) bool { return !lies(c, req.Space) }) {
+	if !t.options.Stream && !slices.ContainsFunc(columns, func(c *memory.Column) bool { return !usable(c, req.Space) }) {
 		return out.send(ctx, &memory.Batch{Columns: columns, Rows: t.rows})
 	}
 	defer memory.ReleaseAll(columns)
@@ -69,16 +69,21 @@ func (t *Table) bytes(field int) int64 {
 	return t.rows * t.rowBytes(field)
 }
 
-// Bytes estimates what a scan of these fields would now read: near in the Space's own memory, and far from elsewhere.
-func (t *Table) Bytes(fields []int, space memory.Space) (near, far int64) {
+// Bytes estimates what a scan of these fields would now read, near in the Space's own memory and far from elsewhere, and the
+// size of the batches that it would make of them.
+func (t *Table) Bytes(fields []int, space memory.Space) (near, far, made int64) {
 	if t.rows == 0 {
-		return 0, 0
+		return 0, 0, 0
 	}
 	columns, lacking := t.findAll(fields, space)
 	defer memory.ReleaseAll(columns)
 	room := t.homes(space, lacking)[0].room
 	for k, field := range fields {
-		switch bytes := t.bytes(field); {
+		bytes := t.bytes(field)
+		if made += bytes; columns[k] != nil && columns[k].IsPacked() {
+			bytes = columns[k].Size()
+		}
+		switch {
 		case lies(columns[k], space):
 			near += bytes
 		case !t.options.Stream && bytes <= room:
@@ -87,7 +92,7 @@ func (t *Table) Bytes(fields []int, space memory.Space) (near, far int64) {
 			far += bytes
 		}
 	}
-	return near, far
+	return near, far, made
 }
 
 // emitter cuts and numbers the batches of one scan.

@@ -49,9 +49,9 @@ func (t *Table) stream(ctx context.Context, req ScanRequest, resident []*memory.
 		defer close(batches)
 		defer fault.Recover(&failure)
 		defer s.release()
-		failure = produce(producing, parts, func(rows span, columns []*memory.Column) error {
+		failure = produce(producing, parts, func(rows stretch, columns []*memory.Column) error {
 			b := &memory.Batch{Rows: rows.rows, Columns: columns}
-			if err := s.patiently(func() error { return s.complete(producing, b, rows.first) }); err != nil {
+			if err := s.patiently(func() error { return s.complete(producing, b, rows) }); err != nil {
 				b.Release()
 				return err
 			}
@@ -68,6 +68,10 @@ func (t *Table) stream(ctx context.Context, req ScanRequest, resident []*memory.
 	for b := range batches {
 		if b == nil {
 			continue
+		}
+		if err := s.unpack(ctx, b); err != nil {
+			b.Release()
+			return err
 		}
 		if err := out.send(ctx, b); err != nil {
 			return err
@@ -95,12 +99,21 @@ func (s *streamer) release() {
 }
 
 // sender takes the decoded columns of some rows, with nil for each that is resident.
-type sender func(rows span, columns []*memory.Column) error
+type sender func(rows stretch, columns []*memory.Column) error
+
+// stretch is the rows of a batch, which has gaps if it reaches further than its span.
+type stretch struct {
+	span
+	reach int64 // the row after its last
+}
 
 // slice cuts parts of which every column is resident into batches.
 func (s *streamer) slice(_ context.Context, parts []int, send sender) error {
-	bytes := min(s.req.Space.Pool().ChunkBytes(), maxUploadBytes)
-	most := max(1, int64(float64(s.rows)*float64(bytes)/float64(s.farBytes(span{0, s.rows}))))
+	bytes := s.req.Space.Pool().ChunkBytes()
+	if slices.ContainsFunc(s.resident, func(c *memory.Column) bool { return !lies(c, s.req.Space) }) {
+		bytes = min(bytes, maxUploadBytes)
+	}
+	most := max(1, int64(float64(s.rows)*float64(bytes)/float64(s.copiedBytes(span{0, s.rows}))))
 	for len(parts) > 0 {
 		run := span{first: s.starts[parts[0]]}
 		for ; len(parts) > 0 && s.starts[parts[0]] == run.end(); parts = parts[1:] {
@@ -108,10 +121,10 @@ func (s *streamer) slice(_ context.Context, parts []int, send sender) error {
 		}
 		for run.rows > 0 {
 			next := span{run.first, min(aligned(most), run.rows)}
-			for next.rows > 1 && s.farBytes(next) > bytes+bytes/4 { // its strings are longer than most
+			for next.rows > 1 && s.copiedBytes(next) > bytes+bytes/4 { // its strings are longer than most
 				next.rows = aligned(next.rows / 2)
 			}
-			if err := send(next, make([]*memory.Column, len(s.resident))); err != nil {
+			if err := send(stretch{next, next.end()}, make([]*memory.Column, len(s.resident))); err != nil {
 				return err
 			}
 			run = span{next.end(), run.rows - next.rows}
@@ -123,10 +136,10 @@ func (s *streamer) slice(_ context.Context, parts []int, send sender) error {
 // aligned rounds a count of rows down, so that the slices of a device's columns suit its widest loads.
 func aligned(rows int64) int64 { return max(rows&^255, min(rows, 256)) }
 
-// farBytes is what must be uploaded of the resident columns for these rows.
-func (s *streamer) farBytes(rows span) (bytes int64) {
+// copiedBytes is what uploading and unpacking make of the resident columns for these rows.
+func (s *streamer) copiedBytes(rows span) (bytes int64) {
 	for _, c := range s.resident {
-		if c == nil || lies(c, s.req.Space) {
+		if c == nil || usable(c, s.req.Space) {
 			continue
 		}
 		if bytes += rows.rows * c.Storage.Width(); c.Valid != nil {
@@ -139,13 +152,19 @@ func (s *streamer) farBytes(rows span) (bytes int64) {
 	return bytes
 }
 
-// complete adds the resident columns' rows to b, and brings all of it to the scan's Space.
-func (s *streamer) complete(ctx context.Context, b *memory.Batch, first int64) error {
+// complete adds the resident columns' rows to b, and brings all of it to the scan's Space. It may be called again if it fails.
+func (s *streamer) complete(ctx context.Context, b *memory.Batch, rows stretch) error {
 	for k, c := range b.Columns {
 		if c == nil {
-			c = s.resident[k].Slice(first, b.Rows)
+			b.Columns[k] = s.resident[k].Slice(rows.first, b.Rows)
 		}
-		if b.Columns[k] = c; lies(c, s.req.Space) {
+		s.confine(b.Columns[k], s.req.Fields[k], rows)
+	}
+	if err := s.raisePacked(b); err != nil {
+		return err
+	}
+	for k, c := range b.Columns {
+		if lies(c, s.req.Space) {
 			if err := s.raiseDictionary(k, c); err != nil {
 				return err
 			}

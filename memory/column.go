@@ -23,6 +23,7 @@ type Column struct {
 	Tight bool
 	// Digest, unless it is zero, is a hash of a dictionary's strings. Two that have the same one are the same.
 	Digest wide.Int
+	Packing
 }
 
 // NewColumn allocates n unset rows of any storage but text, with the storage's full Range.
@@ -40,7 +41,7 @@ func NewColumn(r Reservation, s Storage, n int64) (*Column, error) {
 
 func (c *Column) eachBuffer(do func(*Buffer)) {
 	for ; c != nil; c = c.Dict {
-		for _, b := range [...]*Buffer{c.Data, c.Text, c.Valid} {
+		for _, b := range [...]*Buffer{c.Data, c.Text, c.Valid, c.Blocks} {
 			if b != nil {
 				do(b)
 			}
@@ -83,7 +84,12 @@ func (c *Column) Slice(offset, n int64) *Column {
 		entries++
 	}
 	out.Len, out.Tight = n, c.Tight && n == c.Len
-	out.Data = c.Data.Slice(offset*c.Storage.Width(), entries*c.Storage.Width())
+	if c.IsPacked() {
+		c.slicePacked(out, offset)
+		c.Blocks.Release()
+	} else {
+		out.Data = c.Data.Slice(offset*c.Storage.Width(), entries*c.Storage.Width())
+	}
 	out.Valid = c.Valid.Slice(offset, n)
 	c.Data.Release()
 	c.Valid.Release()

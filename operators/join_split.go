@@ -52,9 +52,10 @@ func (r *Runner) splitJoin(b *build, next sink) error {
 	side := probeSide{send: func(s sink) error { return r.produce(n.Left, s) }}
 	if scan := scanUnder(n.Left); scan != nil && r.peers.scattered[n] == nil {
 		if t, ok := scan.Table.(*catalog.Table); ok && t.Rows() > 0 {
-			side.near, side.far = t.Bytes(scan.Fields, r.Device)
+			var made int64
+			side.near, side.far, made = t.Bytes(scan.Fields, r.Device)
 			kept := min(float64(n.LeftRows)/float64(t.Rows()), 1) * min(float64(len(j.cols))/float64(max(len(scan.Fields), 1)), 1)
-			side.bytes = int64(kept * float64(side.near+side.far))
+			side.bytes = int64(kept * float64(made))
 		}
 	}
 	return j.partitions(b.parts, side)

@@ -40,6 +40,12 @@ type Device interface {
 	Scatter(ctx context.Context, targets *memory.Column, sources []Flat, place func(rows []int64) ([][]*memory.Buffer, error)) error
 }
 
+// Unpacker is a Device to which tables may send their columns bit-packed.
+type Unpacker interface {
+	// Unpack gives the rows of a packed column, which it borrows, with the same Valid and Dict.
+	Unpack(ctx context.Context, name string, c *memory.Column) (*memory.Column, error)
+}
+
 // MaxPartitions is the most that one Scatter fills.
 const MaxPartitions = 256
 

@@ -92,7 +92,7 @@ func sourceOf(n *plan.Scan) *source {
 // resident reports whether a scan that starts now has its columns whole in the top tier.
 func (r *rehearsal) resident(s *source) bool {
 	bytes := whole(s.rows * s.kept)
-	return s.keeper != nil && bytes <= r.room()-r.pool().Margin() && (r.top == memory.Host || bytes <= s.keeper.DeviceShare(r.pool()))
+	return s.keeper != nil && bytes <= r.room()-r.pool().Margin() && (r.top == memory.Host || bytes <= s.keeper.DeviceShare(r.pool()) && !s.keeper.Crowded(r.pool()))
 }
 
 // uploaded reports whether a scan that is not resident reads columns that the host keeps.
