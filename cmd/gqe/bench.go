@@ -27,6 +27,7 @@ type benchFlags struct {
 	runs                   int
 	analyze                bool
 	answers, json, profile string
+	saveAnswers            string
 }
 
 func (f *benchFlags) add(cmd *cobra.Command) {
@@ -36,6 +37,8 @@ func (f *benchFlags) add(cmd *cobra.Command) {
 	flags.Var(countFlag(&f.runs, 0, 100_000), "runs", "warm passes over all the queries, after a first")
 	flags.BoolVar(&f.analyze, "analyze", false, "add a pass that says where each query's time goes, and on a GPU what its ceiling is")
 	flags.StringVar(&f.answers, "answers", "", "check against the Parquet files in `DIR`, each named after its query")
+	flags.StringVar(&f.saveAnswers, "save-answers", "", "write each result to `DIR` for a later --answers, in place of checking it")
+	cmd.MarkFlagsMutuallyExclusive("answers", "save-answers")
 	flags.StringVar(&f.json, "json", "", "write the figures to `FILE` as JSON; - is standard output, in place of the table")
 	flags.StringVar(&f.profile, "cpuprofile", "", "write a Go CPU profile of the warm passes to `FILE`; with --runs 0, of everything")
 	cmd.Args = cobra.NoArgs
@@ -114,6 +117,9 @@ func (f *benchFlags) measure(cmd *cobra.Command, b benchmark, profile *destinati
 	}
 	started := time.Now()
 	queries, err := b.load(ctx, e, p)
+	if err == nil && f.saveAnswers != "" {
+		err = workload.SaveAnswers(queries, f.saveAnswers)
+	}
 	if err != nil {
 		return nil, err
 	}

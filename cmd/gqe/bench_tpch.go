@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -53,6 +54,7 @@ The answers at scale factors 0.01, 0.1, 1, 10 and 100 are built in. A wrong answ
 		b.numbers, err = workload.ParseNumbers(text)
 		return err
 	}}, "queries", "run only these queries (default all)")
+	cmd.MarkFlagsMutuallyExclusive("save-answers", "plans")
 	return cmd
 }
 
@@ -69,7 +71,10 @@ func (b *tpchBenchmark) load(ctx context.Context, e *engine.Engine, p *progress)
 	if err != nil {
 		return nil, err
 	}
-	if queries[0].Check == nil {
+	if b.saveAnswers != "" && b.tables.Scramble {
+		return nil, usageError{errors.New("answers have the keys as they were before --scramble; save them from plain tables")}
+	}
+	if queries[0].Check == nil && b.saveAnswers == "" {
 		p.notice("no answers are built in for this scale factor and seed, so none is checked; --answers DIR gives them")
 	}
 	if b.tables.Scramble {

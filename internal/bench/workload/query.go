@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -88,6 +89,20 @@ func UseAnswers(ctx context.Context, queries []Query, dir string) error {
 			return fault.New(fault.Query, "the answer to %s: %w", q.Name, err)
 		}
 		queries[i].Check = func(got *answer.Table) error { return want.Compare(got, q.SortedBy) }
+	}
+	return nil
+}
+
+// SaveAnswers makes each query write its result to its AnswerFile, unchecked.
+func SaveAnswers(queries []Query, dir string) error {
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return fault.New(fault.Query, "cannot save the answers: %w", err)
+	}
+	for i, q := range queries {
+		if !q.SetUp {
+			text, path := strings.TrimRight(q.SQL, "; \t\r\n"), strings.ReplaceAll(q.AnswerFile(dir), "'", "''")
+			queries[i].SQL, queries[i].Check = "COPY ("+text+"\n) TO '"+path+"'", nil
+		}
 	}
 	return nil
 }
