@@ -78,6 +78,17 @@ func TestBenchChecksAgainstGivenAnswers(t *testing.T) {
 	}
 }
 
+func TestBenchSavesAnswersForALaterRun(t *testing.T) {
+	dir, queries := filepath.Join(t.TempDir(), "it's new"), []string{"--sf", "0.02", "--queries", "3,15"}
+	benchTPCH(t, exitDone, "", append(queries, "--save-answers", dir)...)
+	if f := benchTPCH(t, exitDone, "", append(queries, "--answers", dir)...); f.Queries[0].Check != "ok" || f.Queries[1].Check != "ok" {
+		t.Errorf("got %+v", f)
+	}
+	if f := benchTPCH(t, exitFailed, "", append(queries, "--answers", dir, "--seed", "7")...); f.Queries[0].Check != "wrong" {
+		t.Errorf("with other parameters, got %+v", f)
+	}
+}
+
 func TestBenchReadsWhatGenWrote(t *testing.T) {
 	defer tpch.ShareText()()
 	dir := t.TempDir()
