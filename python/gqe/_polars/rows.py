@@ -62,16 +62,17 @@ class Rows:
         filter: p.Expr | None = None,
         distinct: bool = False,
         ignore_nulls: bool = False,
+        own_order: Sequence[p.SortKey] = (),
     ) -> p.Expr:
         """One of gqe's window functions or aggregates, for each row, within its group as `partition` further divides it.
 
         Rows that are equal in `order_by` are peers. With `in_order`, peers have their own order; turn it off where the result
-        does not depend on that, since it may then spare numbering the rows.
+        does not depend on that, since it may then spare numbering the rows. The function takes each span in `own_order`.
         """
         if self.mask is not None:  # the other rows are a partition of their own, which must not fail
             partition = (self.mask, *partition)
             args = tuple(arg if arg.kind in ("literal", "column") else p.when(self.mask, arg) for arg in args)
-        call = relations.rewritten(Combination(name, args, filter, distinct, (), span, ignore_nulls), self.spread)
+        call = relations.rewritten(Combination(name, args, filter, distinct, tuple(own_order), span, ignore_nulls), self.spread)
         keys = (*self.keys, *map(self.spread, partition))
         return p.window(call, keys, relations.rekeyed(order_by, self.spread), self.order if in_order else ())
 
