@@ -31,8 +31,8 @@ type Options struct {
 	// The budgets, in bytes. 0 is most of what the machine has, so ranks that share one should each be given their part.
 	GPUMemory, HostMemory, SpillLimit int64
 	SpillDir                          string // a temporary folder if empty
-	// Communicator reaches the other ranks, which must use the same kind of device. It is nil if there are none. The Rank
-	// uses its channels from 1<<63 up.
+	// Communicator reaches the other ranks, which must use the same kind of device. It is nil if there are none, or
+	// if Join will reach them. The Rank uses its channels from 1<<63 up.
 	Communicator shuffle.Communicator
 }
 
@@ -41,6 +41,7 @@ type Rank struct {
 	rank         table.Rank
 	card         *gpu.Device // nil on the CPU
 	communicator shuffle.Communicator
+	network      network
 	channels     atomic.Uint64
 	close        func() error
 }
@@ -91,6 +92,7 @@ func (r *Rank) Traffic() memory.Traffic { return r.rank.Tiers.Traffic() }
 func (r *Rank) Close() error { return r.close() }
 
 func (r *Rank) release() error {
+	r.network.close()
 	r.rank.Tiers.Settle()
 	err := r.rank.Tiers.Host().Close()
 	if r.card != nil {
