@@ -12,18 +12,23 @@ import (
 	"github.com/gqe/gqe/memory"
 )
 
+// resources is what an engine or a rank may use.
+type resources struct {
+	Device     string `json:"device"`
+	Threads    int    `json:"threads"`
+	GPUMemory  size   `json:"gpu_memory"`
+	HostMemory size   `json:"host_memory"`
+	SpillLimit size   `json:"spill_limit"`
+	SpillDir   string `json:"spill_dir"`
+}
+
 // engineOptions is gqe.Options, or with Connect gqe.ConnectOptions.
 type engineOptions struct {
-	Device      gqe.Device `json:"device"`
-	Threads     int        `json:"threads"`
-	GPUMemory   size       `json:"gpu_memory"`
-	HostMemory  size       `json:"host_memory"`
-	SpillLimit  size       `json:"spill_limit"`
-	SpillDir    string     `json:"spill_dir"`
-	MaxQueries  int        `json:"max_queries"`
-	Cache       bool       `json:"cache"`
-	Ranks       int        `json:"ranks"`
-	RankProgram string     `json:"rank_program"`
+	resources
+	MaxQueries  int    `json:"max_queries"`
+	Cache       bool   `json:"cache"`
+	Ranks       int    `json:"ranks"`
+	RankProgram string `json:"rank_program"`
 
 	Connect  string `json:"connect"`
 	Token    string `json:"token"`
@@ -63,7 +68,7 @@ func openEngine(options string) (_ outcome, err error) {
 		err = fault.New(fault.Query, "ranks need rank_program, the path of the gqe command")
 	default:
 		e.Engine, err = gqe.Open(gqe.Options{
-			Device: o.Device, Threads: o.Threads, GPUMemory: int64(o.GPUMemory), HostMemory: int64(o.HostMemory),
+			Device: gqe.Device(o.Device), Threads: o.Threads, GPUMemory: int64(o.GPUMemory), HostMemory: int64(o.HostMemory),
 			SpillLimit: int64(o.SpillLimit), SpillDir: o.SpillDir, MaxQueries: o.MaxQueries, Cache: o.Cache,
 			Ranks: o.Ranks, RankProgram: o.RankProgram, Notice: e.notice,
 		})

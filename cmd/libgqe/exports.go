@@ -2,6 +2,7 @@ package main
 
 // #include <stdlib.h>
 // #include "gqe.h"
+// void guard_faults(void);
 import "C"
 
 import (
@@ -11,6 +12,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/gqe/gqe/internal/cli"
 	"github.com/gqe/gqe/internal/fault"
 )
 
@@ -37,31 +39,31 @@ func answer(out *C.gqe_outcome, call func() (o outcome, done bool, err error)) C
 	return status
 }
 
-// on starts a job on the object of a handle.
-func on[T object](h C.gqe_handle, work func(context.Context, T) (outcome, error)) C.gqe_handle {
-	subject, err := find[T](handle(h))
-	return C.gqe_handle(keep(start(func(ctx context.Context) (outcome, error) {
-		if err != nil {
-			return outcome{}, err
-		}
-		return work(ctx, subject)
-	})))
+func init() { C.guard_faults() } // to learn Go's handler
+
+func launch(work func(context.Context) (outcome, error)) C.gqe_handle {
+	C.guard_faults()
+	return C.gqe_handle(keep(start(work)))
 }
 
-// with is on for a job that also needs a table, which its caller may free at once. A table of 0 is nil.
+// with starts a job on the object of a handle, and the records of a table that its caller may free at once. Those of 0 are nil.
 func with[T object](h, t C.gqe_handle, work func(context.Context, T, *records) (outcome, error)) C.gqe_handle {
 	subject, err := find[T](handle(h))
 	var r *records
 	if err == nil && t != 0 {
 		r, err = recordsOf(handle(t))
 	}
-	return C.gqe_handle(keep(start(func(ctx context.Context) (outcome, error) {
+	return launch(func(ctx context.Context) (outcome, error) {
 		if err != nil {
 			return outcome{}, err
 		}
 		defer r.release()
 		return work(ctx, subject, r)
-	})))
+	})
+}
+
+func on[T object](h C.gqe_handle, work func(context.Context, T) (outcome, error)) C.gqe_handle {
+	return with(h, 0, func(ctx context.Context, subject T, _ *records) (outcome, error) { return work(ctx, subject) })
 }
 
 //export gqe_wait
@@ -105,12 +107,12 @@ func gqe_table_export(h C.gqe_handle, stream *C.struct_ArrowArrayStream, out *C.
 //export gqe_open
 func gqe_open(options *C.char) C.gqe_handle {
 	text := C.GoString(options)
-	return C.gqe_handle(keep(start(func(context.Context) (outcome, error) { return openEngine(text) })))
+	return launch(func(context.Context) (outcome, error) { return openEngine(text) })
 }
 
 //export gqe_close
 func gqe_close(h C.gqe_handle) C.gqe_handle {
-	return on(h, func(_ context.Context, e *openedEngine) (outcome, error) { return outcome{}, e.Close() })
+	return on(h, func(_ context.Context, c closer) (outcome, error) { return outcome{}, c.Close() })
 }
 
 //export gqe_register
@@ -145,3 +147,34 @@ func gqe_query(h C.gqe_handle, language C.int, text *C.char, length C.int64_t, a
 func gqe_fetch(h C.gqe_handle, rows C.int64_t) C.gqe_handle {
 	return on(h, func(ctx context.Context, q *query) (outcome, error) { return q.fetch(ctx, int64(rows)) })
 }
+
+//export gqe_rank
+func gqe_rank(options *C.char) C.gqe_handle {
+	text := C.GoString(options)
+	return launch(func(context.Context) (outcome, error) { return openRank(text) })
+}
+
+//export gqe_join
+func gqe_join(h C.gqe_handle, addresses *C.char) C.gqe_handle {
+	text := C.GoString(addresses)
+	return on(h, func(_ context.Context, r *rank) (outcome, error) { return outcome{}, r.join(text) })
+}
+
+//export gqe_shuffle
+func gqe_shuffle(h C.gqe_handle, routing *C.char, t C.gqe_handle) C.gqe_handle {
+	text := C.GoString(routing)
+	return with(h, t, func(ctx context.Context, r *rank, like *records) (outcome, error) { return r.shuffle(ctx, text, like) })
+}
+
+//export gqe_insert
+func gqe_insert(h, t C.gqe_handle) C.gqe_handle {
+	return with(h, t, func(ctx context.Context, s *shuffle, r *records) (outcome, error) { return outcome{}, s.insert(ctx, r) })
+}
+
+//export gqe_extract
+func gqe_extract(h C.gqe_handle, rows C.int64_t) C.gqe_handle {
+	return on(h, func(ctx context.Context, s *shuffle) (outcome, error) { return s.extract(ctx, int64(rows)) })
+}
+
+//export gqe_main
+func gqe_main() { cli.Main() }

@@ -8,7 +8,7 @@
 
 struct ArrowArrayStream;
 
-// A job, an engine, a query, a shuffle or a table. Each is freed with gqe_free. 0 is none.
+// A job, an engine, a query, a rank, a shuffle or a table. Each is freed with gqe_free. 0 is none.
 typedef uint64_t gqe_handle;
 
 // What a call came to.
@@ -24,7 +24,7 @@ enum { GQE_SQL = 0, GQE_SUBSTRAIT = 1 };
 
 // Waits so many milliseconds for a job. Unless the answer is GQE_PENDING, it fills in the outcome and frees the job.
 int gqe_wait(gqe_handle job, int64_t milliseconds, gqe_outcome *out);
-// Stops a job or a query, closes an engine or a shuffle, or drops a table. What takes more than half a second ends later.
+// Stops a job or a query, closes an engine, a rank or a shuffle, or drops a table. What takes more than half a second ends later.
 void gqe_free(gqe_handle any);
 void gqe_free_text(char *text);
 
@@ -40,8 +40,8 @@ int gqe_table_export(gqe_handle table, struct ArrowArrayStream *stream, gqe_outc
 
 // Makes an engine, from a JSON object with the fields of engineOptions.
 gqe_handle gqe_open(char *options);
-// Closes an engine, and fails if it leaked memory.
-gqe_handle gqe_close(gqe_handle engine);
+// Closes an engine or a rank, and fails if it leaked memory.
+gqe_handle gqe_close(gqe_handle closer);
 gqe_handle gqe_register(gqe_handle engine, char *name, gqe_handle table);
 // paths is a JSON list of files, globs and folders.
 gqe_handle gqe_register_files(gqe_handle engine, char *name, char *paths);
@@ -50,5 +50,20 @@ gqe_handle gqe_query(gqe_handle engine, int language, char *text, int64_t length
 // Makes a table of a query's next rows: at least so many, or all that are left. Its text has "rows", "notices" and, once
 // the query has ended, "stats".
 gqe_handle gqe_fetch(gqe_handle query, int64_t rows);
+
+// Makes one rank of a shuffle, from a JSON object with the fields of rankOptions. Its text has "address" and "device".
+gqe_handle gqe_rank(char *options);
+// addresses is a JSON list of all ranks', in the same order everywhere.
+gqe_handle gqe_join(gqe_handle rank, char *addresses);
+// Makes a shuffle of rows like the table's, from a JSON object with the fields of routing. Ranges are cut by a sample of them.
+gqe_handle gqe_shuffle(gqe_handle rank, char *routing, gqe_handle table);
+// Routes a table's rows. A table of 0 says that this rank has no more.
+gqe_handle gqe_insert(gqe_handle shuffle, gqe_handle table);
+// Makes a table of the next rows of one partition: at least so many, or all that it has left. Its text has "partition". After
+// the last, it waits until no other rank needs this one, and makes nothing.
+gqe_handle gqe_extract(gqe_handle shuffle, int64_t rows);
+
+// Runs the gqe command on this process's arguments, and exits.
+void gqe_main(void);
 
 #endif

@@ -24,6 +24,11 @@ type handle uint64
 // object is what a handle stands for.
 type object interface{ free() }
 
+type closer interface {
+	object
+	Close() error
+}
+
 var (
 	objects    sync.Map
 	lastHandle atomic.Uint64

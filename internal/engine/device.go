@@ -26,6 +26,9 @@ const (
 	CPU  Device = "cpu"
 )
 
+// StandIn is Options.Driver for tests in other languages. Only the build of libgqe that they load sets it, as it starts.
+var StandIn func() (cuda.Driver, error)
+
 func (e *Engine) openGPU() error {
 	switch e.options.Device {
 	case CPU:
@@ -35,6 +38,12 @@ func (e *Engine) openGPU() error {
 		return fault.New(fault.Query, "there is no device %q; choose auto, gpu or cpu", e.options.Device)
 	}
 	o := gpu.Options{Driver: e.options.Driver, Limit: e.options.GPUMemory}
+	if o.Driver == nil && e.options.Device == GPU && StandIn != nil {
+		var err error
+		if o.Driver, err = StandIn(); err != nil {
+			return err
+		}
+	}
 	if o.Ordinal, o.Sharers = e.options.card(); o.Limit > 0 {
 		o.Allocator = gpu.Arena
 	}
