@@ -61,7 +61,12 @@ func (l *Layout) surveyFile(ctx context.Context, t *blocks.Text) (*file, error) 
 			return nil, blocks.Place(t.File, start, blocks.Flawed(first.from, "is too long for a first row; check that the file is CSV"))
 		}
 		if *cmp.Or(l.Options.Header, new(g.hasHeader())) {
-			header, start = first.values, start+int64(first.to)
+			units, err := l.hasUnits(g)
+			if err != nil {
+				return nil, blocks.Place(t.File, start, err)
+			}
+			header, start = first.values, start+int64(g.rows[g.title+count(units)].to)
+			g.rows = slices.Delete(g.rows, g.title+1, g.title+1+count(units))
 		} else if g.title > 0 {
 			start += int64(first.from)
 		}

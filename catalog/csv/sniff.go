@@ -166,12 +166,7 @@ func (g *guess) findTitle() int {
 func (g *guess) hasHeader() bool {
 	first := g.rows[g.title]
 	for i, v := range first.values {
-		typed, text := 0, 0
-		for _, row := range g.rows[g.title+1:] {
-			if i < len(row.values) && row.values[i] != "" {
-				typed, text = typed+count(row.typed[i]), text+count(!row.typed[i])
-			}
-		}
+		typed, text := tally(g.rows[g.title+1:], i)
 		if v != "" && !first.typed[i] && typed > 8*text {
 			return true
 		}

@@ -10,7 +10,7 @@ import (
 
 func FuzzCSV(f *testing.F) {
 	fuzz(f, "t.csv", "a,b\n1,\"x\"\"\"\r\n", "T\n\na;b\n1,5;31.01.2024\n2.000,1;1.1.2024\n", "'a', 'b'\n1e5, 2024-01-01T00:00+01\nTotal,\n",
-		"sep=|\na|\"\\\"\"|\n", "\xff\xfea\x00", strings.Repeat("-1.5\t31 Jan 24 9:05 PM\t\"a\nb\"\n", 300))
+		"sep=|\na|\"\\\"\"|\n", "a,b\n,kg\n($1.5),2 kg\n7-,\u22121\n", "\xff\xfea\x00", strings.Repeat("-1.5\t31 Jan 24 9:05 PM\t\"a\nb\"\n", 300))
 }
 
 func FuzzJSON(f *testing.F) {

@@ -97,7 +97,7 @@ func (s *shape) learn(p *cell.Parser, v string, depth int) {
 	}
 	switch c {
 	case number:
-		s.Fits = p.Fits(v, s.Fits&(cell.Integer|cell.Huge|cell.Float))
+		s.Fits = p.Fits(v, s.Fits&cell.Literal)
 	case text:
 		if s.Fits != 0 {
 			s.Fits = p.Fits(unquoted(v), s.Fits&p.Allowed(true)&cell.Temporal)

@@ -39,10 +39,11 @@ type Options struct {
 	// For CSV.
 
 	Delimiter, Quote, Escape *byte // 0 is none
-	Header, Footer           *bool
+	Header, UnitsRow, Footer *bool
 	Skip                     *int64
 	Names, Nulls             []string
 	DecimalMark              byte
+	PercentAsFraction        *bool
 	AllText, PadRows         bool
 	KeepEmptyRows            bool
 	KeepQuotedNulls          bool // as text

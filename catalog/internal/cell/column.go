@@ -13,6 +13,8 @@ import (
 type Column struct {
 	Type plan.Type // not nested
 	As   Readings  // one; or none, for text and for a Type that was given
+	// Dressed is whether its numbers may have a unit, or another form of minus.
+	Dressed bool
 }
 
 // Settle chooses among the readings of a column that has values. Where two disagree, the table's other columns decide. If
@@ -37,7 +39,14 @@ func (p *Parser) Settle(fits Readings, others []Readings, semicolons bool) (c Co
 				"(read_csv and read_json take dateformat = '%d/%m/%Y' or '%m/%d/%Y')"
 		}
 	}
-	return Column{plan.Of(p.kindOf(fits)), fits & -fits}, doubt
+	switch {
+	case fits&enclosed != 0:
+		doubt = "a value such as (12) or 12- may be a negative number or a label, and no row shows which " +
+			"(read_csv takes types = {'name': 'BIGINT'} or {'name': 'VARCHAR'})"
+	case fits&percent != 0 && p.fractions == nil:
+		doubt = "a value such as 25% may be meant as 0.25 or as 25 (read_csv takes percent_as_fraction = true or false)"
+	}
+	return Column{plan.Of(p.kindOf(fits)), fits & -fits, fits&numbers != 0 && fits&bare == 0}, doubt
 }
 
 func (p *Parser) kindOf(fits Readings) plan.Kind {
@@ -46,6 +55,8 @@ func (p *Parser) kindOf(fits Readings) plan.Kind {
 		return plan.String
 	case first == Bool:
 		return plan.Bool
+	case fits&percent != 0 && p.fractions != nil && *p.fractions:
+		return plan.Float64
 	case first == Huge:
 		return plan.Int128
 	case first&(Integer|pointInteger|commaInteger) != 0:

@@ -9,7 +9,7 @@ import (
 )
 
 // Readings is a set of ways to read a value. Any value is also text, which is the empty set.
-type Readings uint32
+type Readings uint64
 
 // The readings, the most preferred first.
 const (
@@ -33,6 +33,13 @@ const (
 	dateOnly
 	local
 	zoned
+
+	// These say more of numbers.
+
+	bare     // it needs no undressing
+	enclosed // a whole number such as (12) or 12-
+	percent
+	firstUnit // and a bit for each of the others. A number without a unit has them all
 )
 
 // Sets of readings.
@@ -42,19 +49,23 @@ const (
 	points   = Float | pointInteger | point
 	commas   = commaInteger | comma
 	numbers  = Integer | Huge | points | commas
+	units    = firstUnit<<(len(signs)+len(measures)) - firstUnit
+	dress    = bare | enclosed | percent | units
+	Literal  = Integer | Huge | Float | bare
 	Temporal = formattedDate | formattedTimestamp | clock | moments
-	all      = Temporal | numbers | Bool
+	all      = Temporal | numbers | dress | Bool
 )
 
 // Parser reads values as some options say.
 type Parser struct {
 	dates, timestamps spell.Pattern
 	allowed           Readings
+	fractions         *bool // whether 25% is 0.25
 }
 
 // NewParser fails if a format is not valid.
 func NewParser(o reading.Options) (p *Parser, err error) {
-	p = &Parser{allowed: all &^ (formattedDate | formattedTimestamp)}
+	p = &Parser{allowed: all &^ (formattedDate | formattedTimestamp), fractions: o.PercentAsFraction}
 	if p.dates, err = p.compile(o.DateFormat, formattedDate); err != nil {
 		return nil, err
 	}
@@ -106,7 +117,9 @@ func (p *Parser) Fits(v string, among Readings) (fits Readings) {
 		return 0
 	}
 	if among&numbers != 0 {
-		fits = numberReadings(v)
+		if fits = numberReadings(v); fits != 0 {
+			fits |= bare | units
+		}
 	}
 	if fits == 0 && among&orders != 0 {
 		fits = momentReadings(v, among)
@@ -118,6 +131,9 @@ func (p *Parser) Fits(v string, among Readings) (fits Readings) {
 	}
 	if fits == 0 && among&Bool != 0 && (strings.EqualFold(v, "true") || strings.EqualFold(v, "false")) {
 		fits = Bool
+	}
+	if fits == 0 && among&(units|percent) != 0 {
+		fits = dressedReadings(v)
 	}
 	if among&formattedDate != 0 {
 		if _, ok := p.dates.Parse(v, "", 0); ok {
@@ -134,7 +150,10 @@ func (p *Parser) Fits(v string, among Readings) (fits Readings) {
 
 // Both is the readings of a column that has the values of two others.
 func Both(a, b Readings) Readings {
-	if a &= b; a&orders == 0 || a&(local|zoned) == 0 {
+	if a &= b; a&numbers == 0 || a&(bare|percent|units) == 0 {
+		a &^= numbers | dress
+	}
+	if a&orders == 0 || a&(local|zoned) == 0 {
 		return a &^ moments
 	}
 	return a

@@ -25,18 +25,25 @@ func (p *Parser) Value(c Column, v string) (out plan.Value, ok bool) {
 
 // plain takes the marks out of a number. A column whose type was given has decimal commas only if the options say so.
 func (p *Parser) plain(c Column, v string) string {
-	as := c.As
+	as, exponent := c.As, ""
+	if c.Dressed || as == 0 && v != "" && numberReadings(v) == 0 {
+		if plain, allows := undress(v); allows&units != 0 || allows == percent && p.fractions != nil {
+			if v = plain; allows == percent && *p.fractions {
+				exponent = "e-2"
+			}
+		}
+	}
 	if as == 0 && v != "" {
 		fits := numberReadings(v) & p.Allowed(true)
 		as = fits & -fits
 	}
 	switch {
 	case as&commas != 0:
-		return ungrouped(v, ',')
+		v = ungrouped(v, ',')
 	case as&(point|pointInteger) != 0:
-		return ungrouped(v, '.')
+		v = ungrouped(v, '.')
 	}
-	return v
+	return v + exponent
 }
 
 func (p *Parser) float(c Column, v string) (float64, bool) {
@@ -120,7 +127,7 @@ func (p *Parser) Build(r memory.Reservation, c Column, rows int, cells Cells) (o
 			flags[row] = 1
 			return v
 		})
-	case c.As == Integer:
+	case c.As == Integer && c.Type.Kind == plan.Int64:
 		out, err = fill(r, memory.I64, flags, cells, func(v string) (int64, bool) {
 			if n, scale, ok := parseShort(v); ok {
 				return n, scale == 0
