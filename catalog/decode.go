@@ -33,6 +33,8 @@ type decoder struct {
 	workers int
 	most    int64 // rows in a batch, unless one extent has more
 	longest int64 // rows in an extent, if the source can cut its parts
+	meter   *meter
+	ready   early // of the batch in hand
 }
 
 type decoded struct {
@@ -92,10 +94,10 @@ func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
 		}
 	}()
 	extents, total := d.extents(sifted)
-	meter := s.newMeter(s.name, total)
-	defer meter.finish()
+	d.meter = s.newMeter(s.name, total)
+	defer d.meter.finish()
 	counted := func(rows stretch, columns []*memory.Column) error {
-		meter.add(rows.rows)
+		d.meter.add(rows.rows)
 		return send(rows, columns)
 	}
 	if d.pages(total) {
@@ -122,20 +124,37 @@ func (d *decoder) leading(extents []extent, target int64) (n int, rows stretch) 
 func (d *decoder) decodeOnHost(ctx context.Context, extents []extent, first int64, send sender) error {
 	for target := min(first, d.most); len(extents) > 0; target = min(2*target, d.most) {
 		n, rows := d.leading(extents, target)
-		var columns []*memory.Column
-		err := d.patiently(func() (err error) {
-			columns, err = d.batch(ctx, extents[:n])
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		if err := send(rows, columns); err != nil {
+		if err := d.sendWinnowed(ctx, extents[:n], rows, send); err != nil {
 			return err
 		}
 		extents = extents[n:]
 	}
 	return nil
+}
+
+// sendWinnowed sends one batch, or none if no row of it is wanted.
+func (d *decoder) sendWinnowed(ctx context.Context, extents []extent, rows stretch, send sender) error {
+	extents, ready := d.winnow(ctx, extents)
+	skipped := rows.rows
+	for _, e := range extents {
+		skipped -= e.rows
+	}
+	if skipped > 0 {
+		d.meter.add(skipped)
+	}
+	if rows.rows -= skipped; rows.rows == 0 {
+		return nil
+	}
+	d.ready = ready
+	var columns []*memory.Column
+	err := d.patiently(func() (err error) {
+		columns, err = d.batch(ctx, extents)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return send(rows, columns)
 }
 
 // batch makes the decoded columns of one batch. How much a source needs for a read shows only then, so workers that crowd
@@ -144,7 +163,8 @@ func (d *decoder) batch(ctx context.Context, extents []extent) ([]*memory.Column
 	for ; ; d.workers /= 2 {
 		columns := make([]*memory.Column, len(d.resident))
 		err := d.fill(ctx, extents, columns)
-		if err == nil {
+		d.ready.release()
+		if d.ready = nil; err == nil {
 			return columns, nil
 		}
 		if memory.ReleaseAll(columns); d.workers == 1 || !errors.Is(err, memory.ErrNoRoom) {
@@ -232,6 +252,9 @@ func (d *decoder) assemble(c *decoded, pieces []piece) (*assembly, error) {
 
 // prepare reads an extent of a column, and holds it to what the plan was promised.
 func (d *decoder) prepare(ctx context.Context, e extent, c *decoded, p *piece) (err error) {
+	if d.ready.take(e, c.position, p) {
+		return nil
+	}
 	if *p, err = d.read(ctx, e, c.field); err != nil {
 		return err
 	}

@@ -55,15 +55,23 @@ func (s *streamer) sift(ctx context.Context, parts []int) (extents []extent, _ e
 		}
 	}
 	for i, part := range parts {
-		var from int64
-		for _, gap := range append(unwanted[i], Rows{From: s.parts[part]}) {
-			if from < gap.From {
-				extents = append(extents, extent{part, span{from, gap.From - from}})
-			}
-			from = gap.To
+		for _, rows := range between(unwanted[i], s.parts[part]) {
+			extents = append(extents, extent{part, rows})
 		}
 	}
 	return extents, nil
+}
+
+// between is what the gaps leave of so many rows.
+func between(gaps []Rows, rows int64) (left []span) {
+	var from int64
+	for _, gap := range append(gaps, Rows{From: rows}) {
+		if from < gap.From {
+			left = append(left, span{from, gap.From - from})
+		}
+		from = gap.To
+	}
+	return left
 }
 
 // worthSkipping joins unwanted rows into gaps within a part of so many rows, in order. It keeps only the long ones, since what

@@ -81,6 +81,7 @@ type codes interface {
 	remapTo(out *memory.Column, table []uint16)
 	spelledBytes(offsets []uint32, valid []byte) int64
 	spell(out, dict *memory.Column, valid []byte)
+	finder(runs [][2]int64) func(from, to int64) int64
 	// mark sets seen[v-lo] for each v.
 	mark(seen *[1 << 16]bool, lo int64)
 }
