@@ -1,9 +1,8 @@
-// Bench runs TPC-H on gqe and on DuckDB, over the same rows in one process, and compares their times and their answers.
-// It is a module of its own so that DuckDB never becomes a dependency of gqe. See README.md.
+// Bench runs TPC-H and a mixed suite on gqe, DuckDB and Polars, over the same rows, checks every answer, and writes the times as
+// tables and charts. It is a module of its own so that DuckDB never becomes a dependency of gqe. See README.md.
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -12,48 +11,70 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"strings"
+	"time"
 
+	"github.com/gqe/gqe/bench/figures"
 	"github.com/gqe/gqe/catalog/tpch"
-	"github.com/gqe/gqe/internal/bench"
-	"github.com/gqe/gqe/internal/bench/workload"
 	"github.com/gqe/gqe/internal/engine"
 )
 
 type options struct {
-	tables      tpch.Options
-	device      string
-	numbers     []int
-	runs        int
-	seed        uint64
-	seeds       uint64
-	saveAnswers string
+	tables                 tpch.Options
+	suites                 []string
+	devices                []engine.Device // a GPU first
+	chosen, python         string
+	runs                   int
+	seed, seeds            uint64
+	ceilings, cpuTime      bool
+	data, out, saveAnswers string
 }
+
+var deviceLists = map[string][]engine.Device{"all": {engine.Auto, engine.CPU}, "gpu": {engine.GPU}, "cpu": {engine.CPU}}
 
 func main() {
 	var o options
-	flag.Float64Var(&o.tables.Scale, "sf", 1, "the scale factor")
-	flag.BoolVar(&o.tables.Scramble, "scramble", false, "put the rows in random order and make the keys sparse, for both engines")
+	suiteList := flag.String("suites", "tpch,mixed", "which to run; with --queries, --scramble, --seed or --save-answers the default is tpch")
+	flag.Float64Var(&o.tables.Scale, "sf", 1, "the scale factor; the mixed suite has so many million rows")
+	flag.BoolVar(&o.tables.Scramble, "scramble", false, "put TPC-H's rows in random order and make its keys sparse, for all engines")
 	flag.IntVar(&o.tables.Threads, "threads", runtime.GOMAXPROCS(0), "CPU threads for each engine")
-	flag.StringVar(&o.device, "device", "cpu", "where gqe computes: cpu, gpu or auto")
-	flag.Func("queries", "run only these queries, such as `1,6`", func(text string) (err error) {
-		o.numbers, err = workload.ParseNumbers(text)
-		return err
-	})
-	flag.IntVar(&o.runs, "runs", 5, "warm passes over all the queries, after a first")
-	flag.Uint64Var(&o.seed, "seed", 0, "draw the queries' parameters from this seed; 0 takes the validation values")
+	device := flag.String("device", "all", "where gqe computes: cpu, gpu, or all for the CPU and any GPU")
+	flag.StringVar(&o.chosen, "queries", "", "run only these queries of one suite, such as `1,6`")
+	flag.StringVar(&o.python, "python", "", "the Python that has Polars, or none; by default python3, if that has it")
+	flag.IntVar(&o.runs, "runs", 3, "warm passes over all the queries, after a first")
+	flag.Uint64Var(&o.seed, "seed", 0, "draw TPC-H's parameters from this seed; 0 takes the validation values")
 	flag.Uint64Var(&o.seeds, "seeds", 1, "repeat for so many seeds in a row, over the same loaded tables")
+	flag.BoolVar(&o.ceilings, "ceilings", false, "add a pass that sets each query on the GPU against its ceiling")
+	flag.BoolVar(&o.cpuTime, "cpu-time", false, "show CPU time, which suffers less from a busy machine")
+	flag.StringVar(&o.data, "data", "", "keep the tables in `DIR`, and use those that are there")
+	flag.StringVar(&o.out, "out", "", "write results.json, results.md and the charts to `DIR`")
 	flag.StringVar(&o.saveAnswers, "save-answers", "", "keep DuckDB's answers in `DIR`, for gqe bench tpch --answers")
+	redraw := flag.Bool("redraw", false, "run nothing, and make the tables and charts of the JSON files that follow")
 	flag.Parse()
-	if flag.NArg() > 0 || o.runs < 0 || o.tables.Threads < 1 || o.seeds < 1 {
-		flag.Usage()
+	if o.chosen != "" || o.tables.Scramble || o.seed != 0 || o.seeds > 1 || o.saveAnswers != "" {
+		o.suites = []string{"tpch"}
+	}
+	given := false
+	flag.Visit(func(f *flag.Flag) { given = given || f.Name == "suites" })
+	if given || o.suites == nil {
+		o.suites = strings.Split(*suiteList, ",")
+	}
+	o.devices = deviceLists[*device]
+	if problem := o.problem(*redraw, flag.NArg()); problem != "" {
+		fmt.Fprintln(os.Stderr, "bench:", problem)
 		os.Exit(2)
 	}
-	if o.saveAnswers != "" && (o.tables.Scramble || o.seeds > 1) {
-		fmt.Fprintln(os.Stderr, "bench: --save-answers needs plain tables and one seed")
-		os.Exit(2)
-	}
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, o, os.Stdout, os.Stderr)
+	var err error
+	if *redraw {
+		var found []figures.Comparison
+		if found, err = figures.Read(flag.Args()); err == nil {
+			err = o.publish(found, os.Stdout)
+		}
+	} else {
+		err = run(ctx, o, os.Stdout, os.Stderr)
+	}
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -61,65 +82,72 @@ func main() {
 	}
 }
 
+// problem says what is wrong with the command line, which has so many arguments.
+func (o options) problem(redraw bool, arguments int) string {
+	for _, name := range o.suites {
+		if suites[name] == nil {
+			return fmt.Sprintf("there is no suite %q; choose tpch or mixed", name)
+		}
+	}
+	switch {
+	case redraw != (arguments > 0):
+		return "give files of results after --redraw, and no arguments without it"
+	case o.devices == nil:
+		return "--device is cpu, gpu or all"
+	case o.runs < 0 || o.tables.Threads < 1 || o.seeds < 1 || !(o.tables.Scale > 0):
+		return "--sf, --threads and --seeds must be above zero, and --runs not below"
+	case o.chosen != "" && len(o.suites) > 1:
+		return "--queries needs one suite"
+	case o.saveAnswers != "" && (o.tables.Scramble || o.seeds > 1):
+		return "--save-answers needs plain tables and one seed"
+	}
+	return ""
+}
+
 func run(ctx context.Context, o options, out, log io.Writer) (err error) {
-	e, err := engine.Open(engine.Options{Device: engine.Device(o.device), Threads: o.tables.Threads})
-	if err != nil {
-		return err
+	started := time.Now()
+	step := func(what string) { _, _ = fmt.Fprintf(log, "%5.1f s: %s\n", time.Since(started).Seconds(), what) }
+	switch {
+	case o.python == "none":
+		o.python = ""
+	case o.python == "" && hasPolars(ctx, "python3"):
+		o.python = "python3"
+	case o.python == "":
+		step("python3 has no Polars, so that is left out")
+	case !hasPolars(ctx, o.python):
+		return fmt.Errorf("%s cannot import polars; install it there, or give --python none", o.python)
 	}
-	defer func() { err = errors.Join(err, e.Close()) }()
-	scratch, err := os.MkdirTemp("", "gqe-bench-")
-	if err != nil {
-		return err
+	if o.out != "" { // so that a mistyped path does not cost a long run
+		if err := os.MkdirAll(o.out, 0o777); err != nil {
+			return err
+		}
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	answers := cmp.Or(o.saveAnswers, scratch)
-	if err := os.MkdirAll(answers, 0o777); err != nil {
-		return err
+	if o.data == "" {
+		if o.data, err = os.MkdirTemp("", "gqe-bench-"); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(o.data)) }()
 	}
+	var all []figures.Comparison
+	for _, name := range o.suites {
+		found, err := (&contest{options: o, name: name, suite: suites[name](o), step: step}).run(ctx)
+		if all = append(all, found...); err != nil {
+			return errors.Join(err, o.publish(all, out))
+		}
+	}
+	step("done")
+	return errors.Join(o.publish(all, out), figures.Failures(all))
+}
 
-	_, _ = fmt.Fprintln(log, "loading gqe")
-	queries, err := workload.TPCH(o.tables.Scale, o.seed, o.numbers...)
-	if err != nil {
-		return err
+func (o options) publish(found []figures.Comparison, out io.Writer) error {
+	if len(found) == 0 {
+		return nil
 	}
-	generator, err := bench.LoadTPCH(ctx, e, o.tables, queries)
-	if err != nil {
-		return err
-	}
-	defer generator.Close()
-
-	// gqe makes a pass before DuckDB holds anything, so that the process's peak memory is gqe's.
-	alone, err := bench.Run(ctx, e, queries, bench.Options{})
-	if err != nil {
-		return err
-	}
-	_, _ = fmt.Fprintln(log, "loading DuckDB")
-	duck, err := openDuckDB(ctx, o.tables, scratch)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, duck.Close()) }()
-
-	var failures error
-	for i := range o.seeds {
-		seed := o.seed + i
-		if queries, err = workload.TPCH(o.tables.Scale, seed, o.numbers...); err != nil {
+	if o.out != "" {
+		if err := figures.Save(o.out, found); err != nil {
 			return err
 		}
-		if err := duck.answer(ctx, queries, answers); err != nil {
-			return err
-		}
-		c, err := compare(ctx, e, duck, queries, o.runs)
-		if err != nil {
-			return err
-		}
-		if err := c.write(out, o, seed, duck.Version); err != nil {
-			return err
-		}
-		if err := c.gqe.Err(); err != nil {
-			failures = errors.Join(failures, fmt.Errorf("seed %d: %w", seed, err))
-		}
 	}
-	_, err = fmt.Fprintln(out, "gqe's peak memory, over loading and one pass:", alone.PeakMemory())
-	return errors.Join(failures, err)
+	_, err := io.WriteString(out, figures.Tables(found, o.cpuTime))
+	return err
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"syscall"
 	"time"
 
 	_ "github.com/duckdb/duckdb-go/v2" // the driver
@@ -51,6 +52,13 @@ func (d *DB) Time(ctx context.Context, query string) (float64, error) {
 	started := time.Now()
 	_, err := d.ExecContext(ctx, query)
 	return time.Since(started).Seconds(), err
+}
+
+// CPUSeconds is the time that the process's threads have run, DuckDB's among them, or 0 if the system does not say.
+func CPUSeconds() float64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 }
 
 // Quote is text as an SQL literal.

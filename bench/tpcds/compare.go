@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"syscall"
-	"time"
 
+	"github.com/gqe/gqe/bench/duck"
 	"github.com/gqe/gqe/internal/bench"
 	"github.com/gqe/gqe/internal/bench/answer"
 	"github.com/gqe/gqe/internal/bench/workload"
@@ -74,10 +73,10 @@ func (c *comparison) measure(ctx context.Context, q workload.Query) (found resul
 	var used []float64
 	check := q.Check
 	q.Check = func(got *answer.Table) error {
-		used = append(used, cpuSeconds()-before)
+		used = append(used, duck.CPUSeconds()-before)
 		return check(got)
 	}
-	ran, err := bench.Run(limited, c.engine, []workload.Query{q}, bench.Options{Runs: c.options.runs, Starting: func(int, int) { before = cpuSeconds() }})
+	ran, err := bench.Run(limited, c.engine, []workload.Query{q}, bench.Options{Runs: c.options.runs, Starting: func(int, int) { before = duck.CPUSeconds() }})
 	if err != nil {
 		return found, fmt.Errorf("no answer within the --timeout of %s", c.options.timeout)
 	}
@@ -97,22 +96,15 @@ func (c *comparison) timeDuckDB(ctx context.Context, query string) (float64, err
 	}
 	var times []float64
 	for range c.options.duckRuns + 1 {
-		before := cpuSeconds()
+		before := duck.CPUSeconds()
 		seconds, err := c.data.Time(ctx, query)
 		if err != nil {
 			return 0, fmt.Errorf("DuckDB failed: %w", err)
 		}
 		if c.options.cpuTime {
-			seconds = cpuSeconds() - before
+			seconds = duck.CPUSeconds() - before
 		}
 		times = append(times, seconds)
 	}
 	return bench.WarmMedian(times), nil
-}
-
-// cpuSeconds is the time that the process's threads have run, or 0 if the system does not say.
-func cpuSeconds() float64 {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 }
