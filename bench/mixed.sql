@@ -62,12 +62,10 @@ from (select email, count(id) as visits from users left join events on users.use
 group by visits order by visits;
 
 -- name: sort-numbers
--- sorted by: score, id
-select id, score, cents from events order by score, id limit 100 offset {rows} - 100;
+select sum(id % 1000 * (place % 1000)) as total from (select id, row_number() over (order by score, id) as place from events);
 
 -- name: sort-text
--- sorted by: url, id
-select id, url from events order by url, id limit 100 offset {rows} - 100;
+select sum(id % 1000 * (place % 1000)) as total from (select id, row_number() over (order by url, id) as place from events);
 
 -- name: sort-top
 -- sorted by: cents, seen, id

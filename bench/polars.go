@@ -33,7 +33,7 @@ type polars struct {
 }
 
 func hasPolars(ctx context.Context, python string) bool {
-	return exec.CommandContext(ctx, python, "-I", "-c", "import polars").Run() == nil
+	return exec.CommandContext(ctx, python, "-c", "import polars").Run() == nil
 }
 
 // startPolars loads the columns that the queries name from the Parquet files in dir.
@@ -50,8 +50,9 @@ func startPolars(ctx context.Context, o options, suite, dir, answers string, que
 	if err := os.CopyFS(p.scripts, frames); err != nil {
 		return nil, err
 	}
-	p.cmd = exec.CommandContext(ctx, o.python, filepath.Join(p.scripts, "frames", "serve.py")) //nolint:gosec // the user names it
-	p.cmd.Env, p.cmd.Stderr = append(os.Environ(), "POLARS_MAX_THREADS="+strconv.Itoa(o.tables.Threads)), &p.stderr
+	p.cmd = exec.CommandContext(ctx, o.python, "-m", "frames.serve") //nolint:gosec // the user names it
+	path := strings.Join(append([]string{p.scripts}, filepath.SplitList(os.Getenv("PYTHONPATH"))...), string(filepath.ListSeparator))
+	p.cmd.Env, p.cmd.Stderr = append(os.Environ(), "PYTHONPATH="+path, "POLARS_MAX_THREADS="+strconv.Itoa(o.tables.Threads)), &p.stderr
 	if p.orders, err = p.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}

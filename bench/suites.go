@@ -98,16 +98,12 @@ type mixedSuite struct{ options }
 
 func (s mixedSuite) rows() int64 { return max(int64(s.tables.Scale*1e6), 1000) }
 
-func (s mixedSuite) sized(text string) string {
-	return strings.ReplaceAll(text, "{rows}", strconv.FormatInt(s.rows(), 10))
-}
-
 func (s mixedSuite) title() string {
 	return fmt.Sprintf("Mixed suite, %vM rows", float64(s.rows())/1e6)
 }
 
 func (s mixedSuite) queries(uint64) (chosen []workload.Query, _ error) {
-	all, err := workload.Parse(s.sized(mixedQueries))
+	all, err := workload.Parse(mixedQueries)
 	if err != nil || s.chosen == "" {
 		return all, err
 	}
@@ -122,7 +118,7 @@ func (s mixedSuite) queries(uint64) (chosen []workload.Query, _ error) {
 }
 
 func (s mixedSuite) generate(ctx context.Context, db *duck.DB, dir string) error {
-	err := db.Do(ctx, "%s", s.sized(mixedTables))
+	err := db.Do(ctx, "%s", strings.ReplaceAll(mixedTables, "{rows}", strconv.FormatInt(s.rows(), 10)))
 	for _, name := range []string{"users", "items", "events"} {
 		if err == nil {
 			err = db.Save(ctx, "from "+name, filepath.Join(dir, name+".parquet"))

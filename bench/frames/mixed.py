@@ -2,7 +2,8 @@
 
 import polars as pl
 from polars import col
-from tpch import Query, Tables
+
+from .tpch import Query, Tables
 
 N = pl.len().cast(pl.Int64).alias("n")
 SPENT = col("cents").sum().alias("spent")
@@ -12,6 +13,10 @@ SQUARES = (col("n") * col("n")).sum().alias("squares")
 
 def busiest(groups: pl.LazyFrame, key: str) -> pl.LazyFrame:
     return groups.sort("n", key, descending=[True, False])
+
+
+def checksum(events: pl.LazyFrame) -> pl.LazyFrame:
+    return events.with_row_index("place", 1).select(total=(col("id") % 1000 * (col("place") % 1000)).sum())
 
 
 def group_computed_text(t: Tables) -> pl.LazyFrame:
@@ -68,8 +73,8 @@ QUERIES: dict[str, Query] = {
     "join-skewed-build": join_skewed_build,
     "join-anti": lambda t: t["events"].join(t["users"], on="user_id", how="anti").select(N, pl.min("session")),
     "join-outer": join_outer,
-    "sort-numbers": lambda t: t["events"].select("id", "score", "cents").sort("score", "id").tail(100),
-    "sort-text": lambda t: t["events"].select("id", "url").sort("url", "id").tail(100),
+    "sort-numbers": lambda t: checksum(t["events"].sort("score", "id")),
+    "sort-text": lambda t: checksum(t["events"].sort("url", "id")),
     "sort-top": lambda t: (
         t["events"]
         .select("id", "session", "url", "cents", "seen")

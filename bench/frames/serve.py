@@ -6,11 +6,11 @@ import sys
 import time
 from pathlib import Path
 
-import mixed
 import polars as pl
 import polars.selectors as cs
-import tpch
 from polars.testing import assert_frame_equal
+
+from . import mixed, tpch
 
 SUITES = {"tpch": tpch.QUERIES, "mixed": mixed.QUERIES}
 

@@ -1,0 +1,1 @@
+"""The suites' queries for Polars, and the program that times them."""
