@@ -53,8 +53,8 @@ func (r *reader) auditField(f protoreflect.FieldDescriptor, value []byte, sound 
 		r.refuse("the value %d is unknown to gqe", first)
 	case f.Kind() != protoreflect.MessageKind, f.Name() == "hint":
 	case f.Name() == "enhancement" && sound:
-		// The steps end in the relation, its advancedExtension and this. These two relations read their own.
-		if owner := r.steps[max(len(r.steps)-3, 0)].field; owner != "join" && owner != "window" {
+		// The steps end in the relation, its advancedExtension and this. These read their own.
+		if owner := r.steps[max(len(r.steps)-3, 0)].field; owner != "join" && owner != "window" && owner != "localFiles" {
 			r.refuse(unknownEnhancement)
 		}
 	default:

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
+	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
@@ -18,9 +19,10 @@ import (
 func (r *reader) read(rel *pb.ReadRel) (out relation) {
 	switch source := rel.ReadType.(type) {
 	case *pb.ReadRel_NamedTable_:
-		out = r.scan(r.namedTable(source.NamedTable.GetNames()), rel.BaseSchema)
+		out = r.scan(r.namedTable(source.NamedTable.GetNames()), rel.BaseSchema, false)
 	case *pb.ReadRel_LocalFiles_:
-		out = r.scan(r.files(source.LocalFiles.GetItems()), rel.BaseSchema)
+		options := r.fileOptions(source.LocalFiles, rel.BaseSchema)
+		out = r.scan(r.files(source.LocalFiles.GetItems(), options), rel.BaseSchema, options != nil)
 	case *pb.ReadRel_VirtualTable_:
 		out = r.virtualTable(source.VirtualTable, rel.BaseSchema)
 	case *pb.ReadRel_ExtensionTable_:
@@ -71,7 +73,7 @@ func (r *reader) namedTable(names []string) plan.Table {
 	return table
 }
 
-func (r *reader) files(items []*pb.ReadRel_LocalFiles_FileOrFiles) plan.Table {
+func (r *reader) files(items []*pb.ReadRel_LocalFiles_FileOrFiles, options *reading.Options) plan.Table {
 	defer r.pop(r.push("localFiles"))
 	if len(items) == 0 {
 		r.fail("the read names no file")
@@ -80,7 +82,7 @@ func (r *reader) files(items []*pb.ReadRel_LocalFiles_FileOrFiles) plan.Table {
 	for i, item := range items {
 		mark := r.pushAt("items", i)
 		if item.FileFormat != nil && item.GetParquet() == nil {
-			r.refuse("only Parquet files are supported")
+			r.refuse("only Parquet files are supported, unless the enhancement gqe.Files names another format")
 		}
 		if item.Start != 0 || item.Length != 0 {
 			r.refuse("reading a range of a file's bytes is not supported; leave out start and length")
@@ -100,6 +102,9 @@ func (r *reader) files(items []*pb.ReadRel_LocalFiles_FileOrFiles) plan.Table {
 			r.fail("the item has no path")
 		}
 		r.pop(mark)
+	}
+	if options != nil {
+		paths = reading.Join(*options, paths)
 	}
 	table, err := r.env.Tables.File(r.ctx, paths...)
 	r.check(err)
@@ -132,7 +137,7 @@ func (r *reader) schema(s *pb.NamedStruct) (fields []declaredField) {
 }
 
 // scan finds each field of the schema in the table by name, and converts it to the type that the plan expects.
-func (r *reader) scan(table plan.Table, schema *pb.NamedStruct) relation {
+func (r *reader) scan(table plan.Table, schema *pb.NamedStruct, exactNames bool) relation {
 	defer r.pop(r.push("baseSchema"))
 	if schema == nil {
 		r.fail("the read has no schema")
@@ -143,7 +148,7 @@ func (r *reader) scan(table plan.Table, schema *pb.NamedStruct) relation {
 	r.scans = append(r.scans, node)
 	for i, declared := range r.schema(schema) {
 		mark := r.pushAt("names", i)
-		index := r.findField(table, declared.name)
+		index := r.findField(table, declared.name, exactNames)
 		stored := table.Fields()[index]
 		t, err := stored.Type, error(nil)
 		if declared.typ != nil {
@@ -174,10 +179,10 @@ func (r *reader) scan(table plan.Table, schema *pb.NamedStruct) relation {
 	return out
 }
 
-func (r *reader) findField(table plan.Table, name string) int {
+func (r *reader) findField(table plan.Table, name string, exact bool) int {
 	fields := table.Fields()
 	index := slices.IndexFunc(fields, func(f plan.Field) bool { return f.Name == name })
-	if index < 0 {
+	if index < 0 && !exact {
 		index = slices.IndexFunc(fields, func(f plan.Field) bool { return strings.EqualFold(f.Name, name) })
 	}
 	if index < 0 {

@@ -41,6 +41,9 @@ func (f *finding) add(other finding) {
 }
 
 func (l *Layout) surveyFile(ctx context.Context, t *blocks.Text) (*file, error) {
+	if l.Options.Strict {
+		return l.surveyStrictly(ctx, t)
+	}
 	skipped, sep, err := l.preamble(t)
 	if err != nil {
 		return nil, blocks.Place(t.File, t.Start, err)
@@ -79,6 +82,10 @@ func (l *Layout) surveyFile(ctx context.Context, t *blocks.Text) (*file, error) 
 	if err != nil {
 		return nil, err
 	}
+	return f, l.surveyRows(ctx, t, f, start, end)
+}
+
+func (l *Layout) surveyRows(ctx context.Context, t *blocks.Text, f *file, start, end int64) (err error) {
 	var found [][]finding
 	f.Blocks, found, err = blocks.Survey[[]finding]{
 		Start: start, End: end, Cut: f.Dialect.cut,
@@ -89,7 +96,7 @@ func (l *Layout) surveyFile(ctx context.Context, t *blocks.Text) (*file, error) 
 			f.Columns[i].add(finding)
 		}
 	}
-	return f, err
+	return err
 }
 
 // name makes the file's columns.
@@ -131,6 +138,11 @@ func (l *Layout) check(f *file, text string, b *blocks.Block) ([]finding, error)
 	for i := range found {
 		found[i].Fits = f.Columns[i].Fits
 	}
+	if l.Options.Strict {
+		if err := f.Dialect.checkMarks(text); err != nil {
+			return nil, err
+		}
+	}
 	bare, quote := l.isBare(f), f.Dialect.Quote
 	err := l.eachRow(f, text, func(start int, ends []uint32) {
 		b.Rows++
@@ -161,5 +173,8 @@ func (l *Layout) cell(f *file, text string, start, end int) (v string, present b
 		return "", false
 	}
 	v, quoted := f.Dialect.value(text[start:end])
+	if l.Options.Strict {
+		return v, (quoted || v != "") && !slices.Contains(l.Options.Nulls, v)
+	}
 	return v, quoted && l.Options.KeepQuotedNulls || v != "" && !slices.Contains(l.Options.Nulls, v)
 }

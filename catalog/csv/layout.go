@@ -41,6 +41,9 @@ func Survey(ctx context.Context, store *blocks.Store, files []*input.File, o rea
 	if err != nil {
 		return nil, err
 	}
+	if err := l.checkAlike(files); err != nil {
+		return nil, err
+	}
 	if l.unite(); len(l.Columns) == 0 {
 		return nil, blocks.Empty(files[0])
 	}

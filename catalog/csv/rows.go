@@ -22,7 +22,7 @@ func (l *Layout) eachRow(f *file, text string, visit func(start int, ends []uint
 			return err
 		}
 		last := int(ends[len(ends)-1])
-		if f.isBlank(text[start:last]) && (!l.Options.KeepEmptyRows || len(ends) != width) {
+		if !l.Options.Strict && f.isBlank(text[start:last]) && (!l.Options.KeepEmptyRows || len(ends) != width) {
 			continue
 		}
 		if f.Trailing && len(ends) == width+1 && strings.Trim(text[ends[width-1]+1:last], " ") == "" {
@@ -69,7 +69,7 @@ func (l *Layout) checkTypes(f *file, text string, start int, ends []uint32) erro
 	for i, end := range ends {
 		if c := &f.Columns[i]; c.needsCheck() {
 			v, present := l.cell(f, text, start, int(end))
-			if _, ok := l.parser.Value(cell.Column{Type: c.Given}, v); present && !ok {
+			if present && !l.parser.Takes(c.Given, v) {
 				return blocks.Flawed(start, "has %s in column %q, which is %s", cell.Excerpt(v), c.Name, cell.Mismatch(c.Given))
 			}
 		}

@@ -55,6 +55,9 @@ type portableTable struct {
 func (t portableTable) Origin() catalog.Origin { return t.origin }
 
 func (op *Opener) textTable(t *table, given []string, format reading.Format, layout blocks.Layout) (catalog.Source, error) {
+	if o, _ := reading.Split(t.list); o.Hive != nil && !*o.Hive {
+		given = make([]string, len(given))
+	}
 	source, err := op.store.NewSource(t.files, given, layout)
 	if err != nil {
 		return nil, err

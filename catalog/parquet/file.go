@@ -29,6 +29,7 @@ type file struct {
 	info    fs.FileInfo     // of a local file
 	remote  *objects.Object // of any other
 	dataEnd int64           // where the footer starts
+	ticks   map[string]int32
 	columns []column
 	groups  []group
 }
@@ -49,9 +50,9 @@ type chunk struct {
 	indexes     indexes
 }
 
-func openFile(ctx context.Context, path string) (*file, error) {
+func openFile(ctx context.Context, path string, ticks map[string]int32) (*file, error) {
 	if objects.IsURL(path) {
-		return openRemote(ctx, path)
+		return openRemote(ctx, path, ticks)
 	}
 	// Opening a pipe would wait for a writer, and its footer could not be read first anyway.
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
@@ -62,7 +63,7 @@ func openFile(ctx context.Context, path string) (*file, error) {
 		return nil, listing.CannotRead(path, err)
 	}
 	defer closeInput(in)
-	f := &file{path: path}
+	f := &file{path: path, ticks: ticks}
 	if f.info, err = in.Stat(); err != nil {
 		return nil, listing.CannotRead(path, err)
 	}
@@ -142,6 +143,7 @@ func (f *file) parseFooter(footer []byte) (err error) {
 	if f.columns, leaves, err = columnsOf(meta.Schema); err != nil {
 		return err
 	}
+	f.countTicks(meta.Schema)
 	var rows int64
 	for i, g := range meta.RowGroups {
 		if len(g.Columns) != leaves || g.NumRows < 0 || g.NumRows > maxGroupRows {

@@ -24,7 +24,7 @@ func openers(names []string) int {
 	return runtime.GOMAXPROCS(0)
 }
 
-func openRemote(ctx context.Context, url string) (*file, error) {
+func openRemote(ctx context.Context, url string, ticks map[string]int32) (*file, error) {
 	o, err := objects.Stat(ctx, url)
 	if err == nil {
 		err = o.CheckRanges()
@@ -37,7 +37,7 @@ func openRemote(ctx context.Context, url string) (*file, error) {
 	if err := o.Fetch(ctx, tail.bytes, tail.start); err != nil {
 		return nil, err
 	}
-	f := &file{path: objects.Shown(url), remote: &o}
+	f := &file{path: objects.Shown(url), remote: &o, ticks: ticks}
 	return f, f.load(tail, o.Size)
 }
 

@@ -66,7 +66,7 @@ func open(ctx context.Context, list []string, partRows int64) (catalog.Source, e
 func openFiles(ctx context.Context, o formats.Options, paths, names, given []string, partRows int64) (*source, error) {
 	s := &source{paths: slices.Clone(paths), options: o, files: make([]*file, len(names))}
 	err := parallel.For(ctx, openers(names), len(names), func(_, i int) (err error) {
-		s.files[i], err = openFile(ctx, names[i])
+		s.files[i], err = openFile(ctx, names[i], o.Ticks)
 		return err
 	})
 	if err != nil {
@@ -76,6 +76,9 @@ func openFiles(ctx context.Context, o formats.Options, paths, names, given []str
 		return nil, err
 	}
 	for k, f := range s.files {
+		if err := s.checkAlike(f); err != nil {
+			return nil, err
+		}
 		columns, err := s.match(f)
 		if err != nil {
 			return nil, err

@@ -29,12 +29,16 @@ type Options struct {
 	OnlyTyped                   bool    // Types lists all the columns
 	DateFormat, TimestampFormat string
 	IgnoreErrors                bool
+	// Strict guesses nothing and converts nothing: files that differ, and text that readers are known to differ on, are errors.
+	Strict bool
 
 	// For Parquet.
 
 	Union, Hive *bool  // whether later files may add or lack columns, and folders' names are columns
 	Filename    string // of a column that has each row's file
 	RowNumber   bool   // add the column file_row_number
+	// Ticks names columns of times or timestamps to read as BIGINTs, each with the digits of a second that it must be stored with.
+	Ticks map[string]int32
 
 	// For CSV.
 
@@ -42,6 +46,7 @@ type Options struct {
 	Header, UnitsRow, Footer *bool
 	Skip                     *int64
 	Names, Nulls             []string
+	Width                    int // if above zero, the number of columns that a strict file must have
 	DecimalMark              byte
 	PercentAsFraction        *bool
 	AllText, PadRows         bool

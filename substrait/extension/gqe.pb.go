@@ -23,6 +23,55 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type Files_Format int32
+
+const (
+	Files_PARQUET    Files_Format = 0
+	Files_CSV        Files_Format = 1
+	Files_JSON_LINES Files_Format = 2
+)
+
+// Enum value maps for Files_Format.
+var (
+	Files_Format_name = map[int32]string{
+		0: "PARQUET",
+		1: "CSV",
+		2: "JSON_LINES",
+	}
+	Files_Format_value = map[string]int32{
+		"PARQUET":    0,
+		"CSV":        1,
+		"JSON_LINES": 2,
+	}
+)
+
+func (x Files_Format) Enum() *Files_Format {
+	p := new(Files_Format)
+	*p = x
+	return p
+}
+
+func (x Files_Format) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Files_Format) Descriptor() protoreflect.EnumDescriptor {
+	return file_gqe_proto_enumTypes[0].Descriptor()
+}
+
+func (Files_Format) Type() protoreflect.EnumType {
+	return &file_gqe_proto_enumTypes[0]
+}
+
+func (x Files_Format) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Files_Format.Descriptor instead.
+func (Files_Format) EnumDescriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{5, 0}
+}
+
 type Frames_Exclude int32
 
 const (
@@ -59,11 +108,11 @@ func (x Frames_Exclude) String() string {
 }
 
 func (Frames_Exclude) Descriptor() protoreflect.EnumDescriptor {
-	return file_gqe_proto_enumTypes[0].Descriptor()
+	return file_gqe_proto_enumTypes[1].Descriptor()
 }
 
 func (Frames_Exclude) Type() protoreflect.EnumType {
-	return &file_gqe_proto_enumTypes[0]
+	return &file_gqe_proto_enumTypes[1]
 }
 
 func (x Frames_Exclude) Number() protoreflect.EnumNumber {
@@ -72,7 +121,7 @@ func (x Frames_Exclude) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Frames_Exclude.Descriptor instead.
 func (Frames_Exclude) EnumDescriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{5, 0}
+	return file_gqe_proto_rawDescGZIP(), []int{6, 0}
 }
 
 // The detail of an extension table: one i64 column that holds start, start + step and so on.
@@ -318,6 +367,139 @@ func (*Lateral) Descriptor() ([]byte, []int) {
 	return file_gqe_proto_rawDescGZIP(), []int{4}
 }
 
+// The enhancement of local files, whose items then have no format of their own. It reads them strictly: columns are found by their
+// exact names, folders give none, and it is an error if files differ or a value is not spelled as programs write it.
+type Files struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Format Files_Format           `protobuf:"varint,1,opt,name=format,proto3,enum=gqe.Files_Format" json:"format,omitempty"`
+	// Later files may lack columns of the first, which are NULL there.
+	MissingColumns bool `protobuf:"varint,2,opt,name=missing_columns,json=missingColumns,proto3" json:"missing_columns,omitempty"`
+	// The name of a further column, which has each row's path.
+	PathColumn string `protobuf:"bytes,3,opt,name=path_column,json=pathColumn,proto3" json:"path_column,omitempty"`
+	// These columns of times or timestamps are read as the i64 that is stored, which must have so many digits of a second.
+	Ticks map[string]int32 `protobuf:"bytes,4,rep,name=ticks,proto3" json:"ticks,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	// One ASCII character each. The quote may be empty.
+	Delimiter string `protobuf:"bytes,5,opt,name=delimiter,proto3" json:"delimiter,omitempty"`
+	Quote     string `protobuf:"bytes,6,opt,name=quote,proto3" json:"quote,omitempty"`
+	Header    bool   `protobuf:"varint,7,opt,name=header,proto3" json:"header,omitempty"`
+	SkipLines int64  `protobuf:"varint,8,opt,name=skip_lines,json=skipLines,proto3" json:"skip_lines,omitempty"`
+	// Names for the first columns. One with no name is "column" and its place, from 0.
+	Names []string `protobuf:"bytes,9,rep,name=names,proto3" json:"names,omitempty"`
+	// If above zero, the number of columns.
+	Width int32 `protobuf:"varint,10,opt,name=width,proto3" json:"width,omitempty"`
+	// Spellings of NULL, besides an empty value with no quotes.
+	Nulls         []string `protobuf:"bytes,11,rep,name=nulls,proto3" json:"nulls,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Files) Reset() {
+	*x = Files{}
+	mi := &file_gqe_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Files) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Files) ProtoMessage() {}
+
+func (x *Files) ProtoReflect() protoreflect.Message {
+	mi := &file_gqe_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Files.ProtoReflect.Descriptor instead.
+func (*Files) Descriptor() ([]byte, []int) {
+	return file_gqe_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Files) GetFormat() Files_Format {
+	if x != nil {
+		return x.Format
+	}
+	return Files_PARQUET
+}
+
+func (x *Files) GetMissingColumns() bool {
+	if x != nil {
+		return x.MissingColumns
+	}
+	return false
+}
+
+func (x *Files) GetPathColumn() string {
+	if x != nil {
+		return x.PathColumn
+	}
+	return ""
+}
+
+func (x *Files) GetTicks() map[string]int32 {
+	if x != nil {
+		return x.Ticks
+	}
+	return nil
+}
+
+func (x *Files) GetDelimiter() string {
+	if x != nil {
+		return x.Delimiter
+	}
+	return ""
+}
+
+func (x *Files) GetQuote() string {
+	if x != nil {
+		return x.Quote
+	}
+	return ""
+}
+
+func (x *Files) GetHeader() bool {
+	if x != nil {
+		return x.Header
+	}
+	return false
+}
+
+func (x *Files) GetSkipLines() int64 {
+	if x != nil {
+		return x.SkipLines
+	}
+	return 0
+}
+
+func (x *Files) GetNames() []string {
+	if x != nil {
+		return x.Names
+	}
+	return nil
+}
+
+func (x *Files) GetWidth() int32 {
+	if x != nil {
+		return x.Width
+	}
+	return 0
+}
+
+func (x *Files) GetNulls() []string {
+	if x != nil {
+		return x.Nulls
+	}
+	return nil
+}
+
 // The enhancement of a window relation. Fields are those of its input.
 type Frames struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -331,7 +513,7 @@ type Frames struct {
 
 func (x *Frames) Reset() {
 	*x = Frames{}
-	mi := &file_gqe_proto_msgTypes[5]
+	mi := &file_gqe_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -343,7 +525,7 @@ func (x *Frames) String() string {
 func (*Frames) ProtoMessage() {}
 
 func (x *Frames) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[5]
+	mi := &file_gqe_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -356,7 +538,7 @@ func (x *Frames) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Frames.ProtoReflect.Descriptor instead.
 func (*Frames) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{5}
+	return file_gqe_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Frames) GetTies() []*Frames_Key {
@@ -399,7 +581,7 @@ type Node struct {
 
 func (x *Node) Reset() {
 	*x = Node{}
-	mi := &file_gqe_proto_msgTypes[6]
+	mi := &file_gqe_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -411,7 +593,7 @@ func (x *Node) String() string {
 func (*Node) ProtoMessage() {}
 
 func (x *Node) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[6]
+	mi := &file_gqe_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -424,7 +606,7 @@ func (x *Node) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Node.ProtoReflect.Descriptor instead.
 func (*Node) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{6}
+	return file_gqe_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Node) GetColumnIds() []int32 {
@@ -589,7 +771,7 @@ type Scan struct {
 
 func (x *Scan) Reset() {
 	*x = Scan{}
-	mi := &file_gqe_proto_msgTypes[7]
+	mi := &file_gqe_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -601,7 +783,7 @@ func (x *Scan) String() string {
 func (*Scan) ProtoMessage() {}
 
 func (x *Scan) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[7]
+	mi := &file_gqe_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -614,7 +796,7 @@ func (x *Scan) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scan.ProtoReflect.Descriptor instead.
 func (*Scan) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{7}
+	return file_gqe_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Scan) GetFields() []int32 {
@@ -673,7 +855,7 @@ type KeyFilter struct {
 
 func (x *KeyFilter) Reset() {
 	*x = KeyFilter{}
-	mi := &file_gqe_proto_msgTypes[8]
+	mi := &file_gqe_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -685,7 +867,7 @@ func (x *KeyFilter) String() string {
 func (*KeyFilter) ProtoMessage() {}
 
 func (x *KeyFilter) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[8]
+	mi := &file_gqe_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -698,7 +880,7 @@ func (x *KeyFilter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KeyFilter.ProtoReflect.Descriptor instead.
 func (*KeyFilter) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{8}
+	return file_gqe_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *KeyFilter) GetJoin() int32 {
@@ -746,7 +928,7 @@ type Join struct {
 
 func (x *Join) Reset() {
 	*x = Join{}
-	mi := &file_gqe_proto_msgTypes[9]
+	mi := &file_gqe_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -758,7 +940,7 @@ func (x *Join) String() string {
 func (*Join) ProtoMessage() {}
 
 func (x *Join) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[9]
+	mi := &file_gqe_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -771,7 +953,7 @@ func (x *Join) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Join.ProtoReflect.Descriptor instead.
 func (*Join) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{9}
+	return file_gqe_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Join) GetKeys() int32 {
@@ -817,7 +999,7 @@ type Aggregate struct {
 
 func (x *Aggregate) Reset() {
 	*x = Aggregate{}
-	mi := &file_gqe_proto_msgTypes[10]
+	mi := &file_gqe_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -829,7 +1011,7 @@ func (x *Aggregate) String() string {
 func (*Aggregate) ProtoMessage() {}
 
 func (x *Aggregate) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[10]
+	mi := &file_gqe_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -842,7 +1024,7 @@ func (x *Aggregate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Aggregate.ProtoReflect.Descriptor instead.
 func (*Aggregate) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{10}
+	return file_gqe_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Aggregate) GetPhase() uint32 {
@@ -877,7 +1059,7 @@ type Sort struct {
 
 func (x *Sort) Reset() {
 	*x = Sort{}
-	mi := &file_gqe_proto_msgTypes[11]
+	mi := &file_gqe_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -889,7 +1071,7 @@ func (x *Sort) String() string {
 func (*Sort) ProtoMessage() {}
 
 func (x *Sort) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[11]
+	mi := &file_gqe_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -902,7 +1084,7 @@ func (x *Sort) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Sort.ProtoReflect.Descriptor instead.
 func (*Sort) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{11}
+	return file_gqe_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Sort) GetTop() int64 {
@@ -930,7 +1112,7 @@ type Stage struct {
 
 func (x *Stage) Reset() {
 	*x = Stage{}
-	mi := &file_gqe_proto_msgTypes[12]
+	mi := &file_gqe_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -942,7 +1124,7 @@ func (x *Stage) String() string {
 func (*Stage) ProtoMessage() {}
 
 func (x *Stage) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[12]
+	mi := &file_gqe_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -955,7 +1137,7 @@ func (x *Stage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Stage.ProtoReflect.Descriptor instead.
 func (*Stage) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{12}
+	return file_gqe_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Stage) GetExchange() uint32 {
@@ -1006,7 +1188,7 @@ type Loop struct {
 
 func (x *Loop) Reset() {
 	*x = Loop{}
-	mi := &file_gqe_proto_msgTypes[13]
+	mi := &file_gqe_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1018,7 +1200,7 @@ func (x *Loop) String() string {
 func (*Loop) ProtoMessage() {}
 
 func (x *Loop) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[13]
+	mi := &file_gqe_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1031,7 +1213,7 @@ func (x *Loop) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Loop.ProtoReflect.Descriptor instead.
 func (*Loop) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{13}
+	return file_gqe_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Loop) GetAll() int32 {
@@ -1070,7 +1252,7 @@ type Window struct {
 
 func (x *Window) Reset() {
 	*x = Window{}
-	mi := &file_gqe_proto_msgTypes[14]
+	mi := &file_gqe_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1082,7 +1264,7 @@ func (x *Window) String() string {
 func (*Window) ProtoMessage() {}
 
 func (x *Window) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[14]
+	mi := &file_gqe_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1095,7 +1277,7 @@ func (x *Window) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Window.ProtoReflect.Descriptor instead.
 func (*Window) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{14}
+	return file_gqe_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Window) GetPartition() int32 {
@@ -1135,7 +1317,7 @@ type Repeat struct {
 
 func (x *Repeat) Reset() {
 	*x = Repeat{}
-	mi := &file_gqe_proto_msgTypes[15]
+	mi := &file_gqe_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1147,7 +1329,7 @@ func (x *Repeat) String() string {
 func (*Repeat) ProtoMessage() {}
 
 func (x *Repeat) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[15]
+	mi := &file_gqe_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1160,7 +1342,7 @@ func (x *Repeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Repeat.ProtoReflect.Descriptor instead.
 func (*Repeat) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{15}
+	return file_gqe_proto_rawDescGZIP(), []int{16}
 }
 
 type Frames_Key struct {
@@ -1174,7 +1356,7 @@ type Frames_Key struct {
 
 func (x *Frames_Key) Reset() {
 	*x = Frames_Key{}
-	mi := &file_gqe_proto_msgTypes[16]
+	mi := &file_gqe_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1186,7 +1368,7 @@ func (x *Frames_Key) String() string {
 func (*Frames_Key) ProtoMessage() {}
 
 func (x *Frames_Key) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[16]
+	mi := &file_gqe_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1199,7 +1381,7 @@ func (x *Frames_Key) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Frames_Key.ProtoReflect.Descriptor instead.
 func (*Frames_Key) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{5, 0}
+	return file_gqe_proto_rawDescGZIP(), []int{6, 0}
 }
 
 func (x *Frames_Key) GetField() int32 {
@@ -1242,7 +1424,7 @@ type Frames_Call struct {
 
 func (x *Frames_Call) Reset() {
 	*x = Frames_Call{}
-	mi := &file_gqe_proto_msgTypes[17]
+	mi := &file_gqe_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1254,7 +1436,7 @@ func (x *Frames_Call) String() string {
 func (*Frames_Call) ProtoMessage() {}
 
 func (x *Frames_Call) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[17]
+	mi := &file_gqe_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1267,7 +1449,7 @@ func (x *Frames_Call) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Frames_Call.ProtoReflect.Descriptor instead.
 func (*Frames_Call) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{5, 1}
+	return file_gqe_proto_rawDescGZIP(), []int{6, 1}
 }
 
 func (x *Frames_Call) GetFilter() int32 {
@@ -1329,7 +1511,7 @@ type Window_Direction struct {
 
 func (x *Window_Direction) Reset() {
 	*x = Window_Direction{}
-	mi := &file_gqe_proto_msgTypes[18]
+	mi := &file_gqe_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1341,7 +1523,7 @@ func (x *Window_Direction) String() string {
 func (*Window_Direction) ProtoMessage() {}
 
 func (x *Window_Direction) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[18]
+	mi := &file_gqe_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1354,7 +1536,7 @@ func (x *Window_Direction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Window_Direction.ProtoReflect.Descriptor instead.
 func (*Window_Direction) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{14, 0}
+	return file_gqe_proto_rawDescGZIP(), []int{15, 0}
 }
 
 func (x *Window_Direction) GetDescending() bool {
@@ -1389,7 +1571,7 @@ type Window_Call struct {
 
 func (x *Window_Call) Reset() {
 	*x = Window_Call{}
-	mi := &file_gqe_proto_msgTypes[19]
+	mi := &file_gqe_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1401,7 +1583,7 @@ func (x *Window_Call) String() string {
 func (*Window_Call) ProtoMessage() {}
 
 func (x *Window_Call) ProtoReflect() protoreflect.Message {
-	mi := &file_gqe_proto_msgTypes[19]
+	mi := &file_gqe_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1414,7 +1596,7 @@ func (x *Window_Call) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Window_Call.ProtoReflect.Descriptor instead.
 func (*Window_Call) Descriptor() ([]byte, []int) {
-	return file_gqe_proto_rawDescGZIP(), []int{14, 1}
+	return file_gqe_proto_rawDescGZIP(), []int{15, 1}
 }
 
 func (x *Window_Call) GetFunction() string {
@@ -1489,7 +1671,31 @@ const file_gqe_proto_rawDesc = "" +
 	"\x05Round\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x10\n" +
 	"\x03all\x18\x02 \x01(\bR\x03all\"\t\n" +
-	"\aLateral\"\xff\x03\n" +
+	"\aLateral\"\xc0\x03\n" +
+	"\x05Files\x12)\n" +
+	"\x06format\x18\x01 \x01(\x0e2\x11.gqe.Files.FormatR\x06format\x12'\n" +
+	"\x0fmissing_columns\x18\x02 \x01(\bR\x0emissingColumns\x12\x1f\n" +
+	"\vpath_column\x18\x03 \x01(\tR\n" +
+	"pathColumn\x12+\n" +
+	"\x05ticks\x18\x04 \x03(\v2\x15.gqe.Files.TicksEntryR\x05ticks\x12\x1c\n" +
+	"\tdelimiter\x18\x05 \x01(\tR\tdelimiter\x12\x14\n" +
+	"\x05quote\x18\x06 \x01(\tR\x05quote\x12\x16\n" +
+	"\x06header\x18\a \x01(\bR\x06header\x12\x1d\n" +
+	"\n" +
+	"skip_lines\x18\b \x01(\x03R\tskipLines\x12\x14\n" +
+	"\x05names\x18\t \x03(\tR\x05names\x12\x14\n" +
+	"\x05width\x18\n" +
+	" \x01(\x05R\x05width\x12\x14\n" +
+	"\x05nulls\x18\v \x03(\tR\x05nulls\x1a8\n" +
+	"\n" +
+	"TicksEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\".\n" +
+	"\x06Format\x12\v\n" +
+	"\aPARQUET\x10\x00\x12\a\n" +
+	"\x03CSV\x10\x01\x12\x0e\n" +
+	"\n" +
+	"JSON_LINES\x10\x02\"\xff\x03\n" +
 	"\x06Frames\x12#\n" +
 	"\x04ties\x18\x01 \x03(\v2\x0f.gqe.Frames.KeyR\x04ties\x12&\n" +
 	"\x05calls\x18\x02 \x03(\v2\x10.gqe.Frames.CallR\x05calls\x1a\\\n" +
@@ -1601,52 +1807,57 @@ func file_gqe_proto_rawDescGZIP() []byte {
 	return file_gqe_proto_rawDescData
 }
 
-var file_gqe_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_gqe_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_gqe_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_gqe_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_gqe_proto_goTypes = []any{
-	(Frames_Exclude)(0),      // 0: gqe.Frames.Exclude
-	(*Series)(nil),           // 1: gqe.Series
-	(*Copies)(nil),           // 2: gqe.Copies
-	(*Recursion)(nil),        // 3: gqe.Recursion
-	(*Round)(nil),            // 4: gqe.Round
-	(*Lateral)(nil),          // 5: gqe.Lateral
-	(*Frames)(nil),           // 6: gqe.Frames
-	(*Node)(nil),             // 7: gqe.Node
-	(*Scan)(nil),             // 8: gqe.Scan
-	(*KeyFilter)(nil),        // 9: gqe.KeyFilter
-	(*Join)(nil),             // 10: gqe.Join
-	(*Aggregate)(nil),        // 11: gqe.Aggregate
-	(*Sort)(nil),             // 12: gqe.Sort
-	(*Stage)(nil),            // 13: gqe.Stage
-	(*Loop)(nil),             // 14: gqe.Loop
-	(*Window)(nil),           // 15: gqe.Window
-	(*Repeat)(nil),           // 16: gqe.Repeat
-	(*Frames_Key)(nil),       // 17: gqe.Frames.Key
-	(*Frames_Call)(nil),      // 18: gqe.Frames.Call
-	(*Window_Direction)(nil), // 19: gqe.Window.Direction
-	(*Window_Call)(nil),      // 20: gqe.Window.Call
+	(Files_Format)(0),        // 0: gqe.Files.Format
+	(Frames_Exclude)(0),      // 1: gqe.Frames.Exclude
+	(*Series)(nil),           // 2: gqe.Series
+	(*Copies)(nil),           // 3: gqe.Copies
+	(*Recursion)(nil),        // 4: gqe.Recursion
+	(*Round)(nil),            // 5: gqe.Round
+	(*Lateral)(nil),          // 6: gqe.Lateral
+	(*Files)(nil),            // 7: gqe.Files
+	(*Frames)(nil),           // 8: gqe.Frames
+	(*Node)(nil),             // 9: gqe.Node
+	(*Scan)(nil),             // 10: gqe.Scan
+	(*KeyFilter)(nil),        // 11: gqe.KeyFilter
+	(*Join)(nil),             // 12: gqe.Join
+	(*Aggregate)(nil),        // 13: gqe.Aggregate
+	(*Sort)(nil),             // 14: gqe.Sort
+	(*Stage)(nil),            // 15: gqe.Stage
+	(*Loop)(nil),             // 16: gqe.Loop
+	(*Window)(nil),           // 17: gqe.Window
+	(*Repeat)(nil),           // 18: gqe.Repeat
+	nil,                      // 19: gqe.Files.TicksEntry
+	(*Frames_Key)(nil),       // 20: gqe.Frames.Key
+	(*Frames_Call)(nil),      // 21: gqe.Frames.Call
+	(*Window_Direction)(nil), // 22: gqe.Window.Direction
+	(*Window_Call)(nil),      // 23: gqe.Window.Call
 }
 var file_gqe_proto_depIdxs = []int32{
-	17, // 0: gqe.Frames.ties:type_name -> gqe.Frames.Key
-	18, // 1: gqe.Frames.calls:type_name -> gqe.Frames.Call
-	8,  // 2: gqe.Node.scan:type_name -> gqe.Scan
-	10, // 3: gqe.Node.join:type_name -> gqe.Join
-	11, // 4: gqe.Node.aggregate:type_name -> gqe.Aggregate
-	12, // 5: gqe.Node.sort:type_name -> gqe.Sort
-	13, // 6: gqe.Node.stage:type_name -> gqe.Stage
-	15, // 7: gqe.Node.window:type_name -> gqe.Window
-	16, // 8: gqe.Node.repeat:type_name -> gqe.Repeat
-	9,  // 9: gqe.Scan.key_filters:type_name -> gqe.KeyFilter
-	14, // 10: gqe.Stage.loop:type_name -> gqe.Loop
-	19, // 11: gqe.Window.order:type_name -> gqe.Window.Direction
-	20, // 12: gqe.Window.calls:type_name -> gqe.Window.Call
-	17, // 13: gqe.Frames.Call.order:type_name -> gqe.Frames.Key
-	0,  // 14: gqe.Frames.Call.exclude:type_name -> gqe.Frames.Exclude
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	0,  // 0: gqe.Files.format:type_name -> gqe.Files.Format
+	19, // 1: gqe.Files.ticks:type_name -> gqe.Files.TicksEntry
+	20, // 2: gqe.Frames.ties:type_name -> gqe.Frames.Key
+	21, // 3: gqe.Frames.calls:type_name -> gqe.Frames.Call
+	10, // 4: gqe.Node.scan:type_name -> gqe.Scan
+	12, // 5: gqe.Node.join:type_name -> gqe.Join
+	13, // 6: gqe.Node.aggregate:type_name -> gqe.Aggregate
+	14, // 7: gqe.Node.sort:type_name -> gqe.Sort
+	15, // 8: gqe.Node.stage:type_name -> gqe.Stage
+	17, // 9: gqe.Node.window:type_name -> gqe.Window
+	18, // 10: gqe.Node.repeat:type_name -> gqe.Repeat
+	11, // 11: gqe.Scan.key_filters:type_name -> gqe.KeyFilter
+	16, // 12: gqe.Stage.loop:type_name -> gqe.Loop
+	22, // 13: gqe.Window.order:type_name -> gqe.Window.Direction
+	23, // 14: gqe.Window.calls:type_name -> gqe.Window.Call
+	20, // 15: gqe.Frames.Call.order:type_name -> gqe.Frames.Key
+	1,  // 16: gqe.Frames.Call.exclude:type_name -> gqe.Frames.Exclude
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_gqe_proto_init() }
@@ -1654,7 +1865,7 @@ func file_gqe_proto_init() {
 	if File_gqe_proto != nil {
 		return
 	}
-	file_gqe_proto_msgTypes[6].OneofWrappers = []any{
+	file_gqe_proto_msgTypes[7].OneofWrappers = []any{
 		(*Node_Scan)(nil),
 		(*Node_Join)(nil),
 		(*Node_Aggregate)(nil),
@@ -1663,14 +1874,14 @@ func file_gqe_proto_init() {
 		(*Node_Window)(nil),
 		(*Node_Repeat)(nil),
 	}
-	file_gqe_proto_msgTypes[17].OneofWrappers = []any{}
+	file_gqe_proto_msgTypes[19].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gqe_proto_rawDesc), len(file_gqe_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   20,
+			NumEnums:      2,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -61,11 +61,15 @@ type Parser struct {
 	dates, timestamps spell.Pattern
 	allowed           Readings
 	fractions         *bool // whether 25% is 0.25
+	strict            bool
 }
 
 // NewParser fails if a format is not valid.
 func NewParser(o reading.Options) (p *Parser, err error) {
-	p = &Parser{allowed: all &^ (formattedDate | formattedTimestamp), fractions: o.PercentAsFraction}
+	p = &Parser{allowed: all &^ (formattedDate | formattedTimestamp), fractions: o.PercentAsFraction, strict: o.Strict}
+	if o.Strict && o.Format == reading.JSON {
+		p.allowed &^= Temporal
+	}
 	if p.dates, err = p.compile(o.DateFormat, formattedDate); err != nil {
 		return nil, err
 	}

@@ -84,10 +84,13 @@ class Relation:
 
 @dataclass(eq=False)
 class Read(Relation):
-    """`source` is the part of Substrait's ReadRel that names a table. `columns` has each one's name there, and its type."""
+    """`source` is the part of Substrait's ReadRel that names a table. `columns` has each one's names there, and its type.
+
+    The names are its own, and then those of the members of its structs, depth first.
+    """
 
     source: Mapping[str, Any]
-    columns: Mapping[Column, tuple[str, Type]]
+    columns: Mapping[Column, tuple[Sequence[str], Type]]
 
 
 @dataclass(eq=False)

@@ -59,7 +59,6 @@ def _emit(places: Sequence[int]) -> Message:
 
 
 def _inner_names(t: Type) -> list[str]:
-    """A schema also names the members of its structs, depth first."""
     return [name for part in t.parts for name in ([""] if t.name == "struct" else []) + _inner_names(part)]
 
 
@@ -134,10 +133,10 @@ class _Writer(Messages):
         if isinstance(r, rel.Read):
             columns, source = {column: part for column, part in r.columns.items() if column in wanted}, r.source
         else:
-            columns = {column: (f"c{i}", t) for i, (column, t) in enumerate(r.columns.items())}
+            columns = {column: ((f"c{i}", *_inner_names(t)), t) for i, (column, t) in enumerate(r.columns.items())}
             source = {"virtualTable": {"expressions": [{"fields": [self.expr(e, {}) for e in row]} for row in r.rows]}}
         schema = {
-            "names": [name for outer, t in columns.values() for name in (outer, *_inner_names(t))],
+            "names": [name for names, _ in columns.values() for name in names],
             "struct": {"types": [self.type(t) for _, t in columns.values()], "nullability": "NULLABILITY_REQUIRED"},
         }
         return _Written({"read": {"baseSchema": schema, **source}}, list(columns))

@@ -15,8 +15,9 @@ from typing import Any
 import polars as pl
 
 from .. import _plan as p
+from .._plan.relations import Union
 from . import border, errors, functions, nodes
-from .dtypes import DType
+from .dtypes import DType, physical
 from .errors import Unsupported
 from .hidden import Hidden
 from .query import Query
@@ -69,12 +70,12 @@ def translate(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> Translati
     """Raises Unsupported, or the error that Polars finds in the query as it plans it."""
     optimizations = flags(optimizations)
     traverser = query._ldf.with_optimizations(optimizations._pyoptflags).visit()
-    return _translate(traverser, traverser.get_node(), Hidden(query, optimizations))
+    return _translate(traverser, traverser.get_node(), Hidden(query, optimizations, traverser))
 
 
 def split(traverser: Any, query: pl.LazyFrame) -> list[tuple[int, Translation]]:  # noqa: ANN401
     """The largest parts of a plan that gqe can run, by their nodes. Those that only pass on data in memory are left out."""
-    root, hidden = traverser.get_node(), Hidden(query, flags(pl.QueryOptFlags()))
+    root, hidden = traverser.get_node(), Hidden(query, flags(pl.QueryOptFlags()), traverser)
     parts, seen, stack = [], set(), [root]
     while stack:
         if (node := stack.pop()) in seen or not _does_work(traverser, node):
@@ -112,8 +113,12 @@ def _translate(traverser: Any, node: int, hidden: Hidden) -> Translation:  # noq
     try:
         frame = query.frame(node)
         schema = {name: value.dtype for name, value in frame.columns.items()}
-        exprs = [border.leaving(value.expr, value.dtype) for value in frame.columns.values()] or [p.TRUE]
+        relation, exprs = frame.in_order(), frame.exprs or [p.TRUE]
+        if query.checks:
+            blanks = [p.null(physical(dtype)) for dtype in schema.values()] or [p.TRUE]
+            relation = Union([p.Column() for _ in exprs], [*((check, blanks) for check in query.checks), (relation, exprs)])
+            exprs = list(relation.columns)
         names = list(schema) if _is_plain(schema) else [f"c{i}" for i in range(len(exprs))]
-        return Translation(p.write(frame.in_order(), exprs, names), query.tables, schema)
+        return Translation(p.write(relation, exprs, names), query.tables, schema)
     except (RecursionError, p.TooLarge):
         raise Unsupported("a plan this large") from None

@@ -1,6 +1,6 @@
 """Converts Polars' columns to and from the forms that cross to gqe as Arrow data.
 
-They are those of dtypes.py, except that an Int128 crosses as text, since Arrow has no such type.
+They are those of dtypes.py. Arrow has no Int128, which comes back as a decimal whose digits may be too many.
 """
 
 from __future__ import annotations
@@ -9,12 +9,10 @@ from collections.abc import Callable, Mapping
 
 import polars as pl
 
-from .. import _plan as p
-from .dtypes import DType, holds, parts, physical
+from .dtypes import DType, holds
 
 _CROSS_AS: dict[type, DType] = {
     pl.Null: pl.Boolean(),
-    pl.Int128: pl.String(),
     pl.Float16: pl.Float32(),
     pl.Categorical: pl.String(),
     pl.Enum: pl.UInt32(),
@@ -26,26 +24,12 @@ _CROSS_AS: dict[type, DType] = {
 
 def is_plain(dtype: DType) -> bool:
     """Whether gqe's form of the dtype is Polars' own."""
-    return not holds(dtype, *_CROSS_AS, pl.Array, pl.Struct)
-
-
-def crossing(dtype: DType) -> p.Type:
-    """The type that a column has as it enters or leaves gqe."""
-    held = physical(dtype)
-    return p.VARCHAR if held == p.HUGEINT else held._replace(parts=tuple(map(crossing, parts(dtype))))
-
-
-def entered(expr: p.Expr, dtype: DType) -> p.Expr:
-    return p.cast(expr, physical(dtype)) if holds(dtype, pl.Int128) else expr
-
-
-def leaving(expr: p.Expr, dtype: DType) -> p.Expr:
-    return p.cast(expr, crossing(dtype)) if holds(dtype, pl.Int128) else expr
+    return not holds(dtype, *_CROSS_AS, pl.Int128, pl.Array, pl.Struct)
 
 
 def export(column: pl.Series) -> pl.Series:
     dtype = column.dtype
-    if is_plain(dtype):
+    if is_plain(dtype) or dtype == pl.Int128:
         return column
     if isinstance(dtype, pl.Struct):
         return _struct(column, {f"f{i}": export(field) for i, field in enumerate(column.struct.unnest())})
@@ -63,6 +47,8 @@ def restore(column: pl.Series, dtype: DType) -> pl.Series:
     if isinstance(dtype, pl.List | pl.Array):
         lists = _elements(column, lambda elements: restore(elements, dtype.inner))
         return lists.list.to_array(dtype.size) if isinstance(dtype, pl.Array) else lists
+    if isinstance(dtype, pl.Int128):
+        return column.to_physical()
     if isinstance(dtype, pl.Null):
         return pl.Series(dtype=pl.Null).clear(len(column))
     if isinstance(dtype, pl.Enum):
@@ -71,22 +57,11 @@ def restore(column: pl.Series, dtype: DType) -> pl.Series:
 
 
 def _struct(original: pl.Series, fields: Mapping[str, pl.Series]) -> pl.Series:
-    return _with_nulls_of(original, pl.DataFrame(fields).to_struct())
-
-
-def _with_nulls_of(original: pl.Series, column: pl.Series) -> pl.Series:
+    column = pl.DataFrame(fields).to_struct()
     return column.zip_with(original.is_not_null(), column.clear(1)) if original.has_nulls() else column
 
 
 def _elements(lists: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
     """Converts the elements of all the lists at once."""
-    elements = lists.explode(empty_as_null=False, keep_nulls=False)
-    converted = convert(elements)
-    if converted.dtype == elements.dtype:
-        return lists
-    if lists.is_empty():
-        return pl.Series(dtype=pl.List(converted.dtype))
-    lengths = lists.list.len().fill_null(0).cast(pl.Int64)
-    stretches = pl.DataFrame({"start": lengths.cum_sum() - lengths, "length": lengths})
-    rebuilt = stretches.select(pl.lit(converted.implode()).first().list.slice("start", "length")).to_series()
-    return _with_nulls_of(lists, rebuilt)
+    dtype = convert(pl.Series(dtype=lists.dtype.inner)).dtype  # type: ignore[attr-defined]
+    return lists.list.eval(pl.element().map_batches(convert, dtype, is_elementwise=True))

@@ -12,7 +12,7 @@ from .. import _plan as p
 from .._plan import relations
 from .dtypes import DType, holds, physical
 from .errors import Unsupported, fail
-from .registry import HANDLERS, Call
+from .registry import HANDLERS, SHORTCUTS, Call
 from .rows import Rows
 from .value import Value
 
@@ -62,6 +62,8 @@ class Context:
 
     def _call(self, call: Call, node: int, inputs: Sequence[int]) -> Value:
         kind, handler = HANDLERS[call.name]
+        if call.name in SHORTCUTS and (quicker := SHORTCUTS[call.name](call)) is not None:
+            return quicker
         if kind != "unevaluated":
             call.args = [self.evaluate(i) for i in inputs]
         call.dtype = self.query.dtype(node, self.source)
@@ -78,6 +80,13 @@ class Context:
             typed = result if isinstance(call.dtype, pl.Boolean) else p.cast(result, call.type)
             result = Value(typed, call.dtype, None if kind == "aggregate" else rows)
         return result if result.rows is None or not result.expr.measured else self.broadcast(result, result.rows)
+
+    def cast(self, value: Value, dtype: DType) -> Value:
+        """Polars' cast to a dtype that holds the value."""
+        if value.dtype == dtype:
+            return value
+        result = HANDLERS["Cast"][1](Call("Cast", [value], (1,), dtype, self, None))
+        return result if isinstance(result, Value) else Value(p.cast(result, physical(dtype)), dtype, value.rows)
 
     def over(self, rows: Rows) -> Context:
         """The same columns, over other rows of the same relation."""
@@ -131,28 +140,32 @@ class Context:
         distinct = list(dict.fromkeys(rows for rows in (onto, *(value.rows for value in values)) if rows is not None))
         if len(distinct) <= 1:
             return next(iter(distinct), None), list(values)
-        target = distinct[0]
-        if onto is None and any(rows.groups != target.groups or rows.mask != target.mask for rows in distinct):
-            counts = [rows.count() for rows in distinct]
-            length = p.coalesce(*(p.call("nullif", count, p.integer(1)) for count in counts), p.integer(1))
-            target, place, _ = self.generate(_checked(length, counts))
-            return target, [_moved(value, target, place) for value in values]
-        return target, [_moved(value, target, target.position(), check=True) for value in values]
+        target, one = distinct[0], p.integer(1)
+        if all(_as_many(rows, target) for rows in distinct):
+            return target, [_moved(value, target, target.position()) for value in values]
+        counts = [rows.count() for rows in distinct]
+        length = counts[0] if onto else p.coalesce(*(p.call("nullif", count, one) for count in counts), one)
+        uneven = p.or_(*(p.and_(p.call("<>", count, length), p.call("<>", count, one)) for count in counts))
+        self.forbid(uneven, pl.exceptions.ShapeError, "the lengths of the columns differ")
+        target, place = (onto, onto.position()) if onto else self.generate(length)[:2]
+        return target, [_moved(value, target, place) for value in values]
+
+    def forbid(self, condition: p.Expr, error: type[Exception], message: str) -> None:
+        """Makes the query raise the error if a scalar is true for any group, whether or not the result has rows of that group."""
+        relation, _, (condition,) = p.summarize(self.rows.groups, [condition])
+        self.query.forbid(relation, condition, error, message)
 
 
-def _checked(length: p.Expr, counts: Sequence[p.Expr], result: p.Expr | None = None) -> p.Expr:
-    fits = p.and_(*(p.or_(p.eq(count, length), p.eq(count, p.integer(1))) for count in counts))
-    return p.when(fits, result or length, fail(pl.exceptions.ShapeError, "the lengths of the columns differ", p.BIGINT))
+def _as_many(a: Rows, b: Rows) -> bool:
+    return a.groups == b.groups and a.mask == b.mask
 
 
-def _moved(value: Value, target: Rows, place: p.Expr, check: bool = False) -> Value:
+def _moved(value: Value, target: Rows, place: p.Expr) -> Value:
     rows = value.rows
     if rows is None or rows == target:
         return value
-    if rows.groups != target.groups or rows.mask != target.mask:
+    if not _as_many(rows, target):
         place = p.when(p.eq(rows.count(), p.integer(1)), p.integer(0), place)
-        if check:
-            place = _checked(target.count(), [rows.count()], place)
     return Value(rows.at(place, target, value.expr), value.dtype, target)
 
 

@@ -78,6 +78,13 @@ def parts(dtype: DType) -> Sequence[DType]:
     return [field.dtype for field in dtype.fields] if isinstance(dtype, pl.Struct) else []
 
 
+def member_names(dtype: DType) -> list[str]:
+    """The names of the fields of all the structs in a dtype, depth first."""
+    if isinstance(dtype, pl.Struct):
+        return [name for field in dtype.fields for name in (field.name, *member_names(field.dtype))]
+    return [name for part in parts(dtype) for name in member_names(part)]
+
+
 def holds(dtype: DType, *kinds: type) -> bool:
     """Whether the dtype, or any part of it, is of one of these classes."""
     return isinstance(dtype, kinds) or any(holds(part, *kinds) for part in parts(dtype))

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from functools import cached_property
+from typing import Any
 
 import polars as pl
 
 from .dtypes import DType, parts
 from .errors import Unsupported
 
+# Serialising a query copies the frames in it. Above this many bytes of them, it is done only if nothing else will tell.
+_CHEAP_BYTES = 1 << 20
+_VALIDATIONS = {b"ManyToMany": "m:m", b"ManyToOne": "m:1", b"OneToMany": "1:m", b"OneToOne": "1:1"}
 _NANOSECONDS = re.compile(r"\d\d:\d\d:\d\d\.\d{9}|\dns\b")
 
 
@@ -20,13 +25,61 @@ def _in_nanoseconds(dtype: DType) -> bool:
 class Hidden:
     """Finds it in other forms of the query, each of which is made only if it is needed."""
 
-    def __init__(self, query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> None:
+    def __init__(self, query: pl.LazyFrame, optimizations: pl.QueryOptFlags, traverser: Any) -> None:  # noqa: ANN401
         self._query = query
         self._optimizations = optimizations
+        self._traverser = traverser
+        self._root = traverser.get_node()
 
     @cached_property
     def _text(self) -> str:
         return self._query._ldf.with_optimizations(self._optimizations._pyoptflags).describe_optimized_plan()
+
+    @cached_property
+    def _is_small(self) -> bool:
+        size, seen, stack = 0, set(), [self._root]
+        while stack and size <= _CHEAP_BYTES:
+            if (node := stack.pop()) in seen:
+                continue
+            seen.add(node)
+            self._traverser.set_node(node)
+            stack.extend(inputs := self._traverser.get_inputs())
+            with contextlib.suppress(NotImplementedError, AttributeError):  # it is no frame in memory
+                size += 0 if inputs else self._traverser.view_current_node().df.estimated_size()
+        return size <= _CHEAP_BYTES
+
+    @cached_property
+    def _serialised(self) -> bytes:
+        try:
+            return self._query.serialize()
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as cause:
+            raise Unsupported(f"a query whose options cannot be read ({cause})") from None
+
+    def _values(self, field: bytes, pattern: bytes) -> set[bytes]:
+        """What a field is anywhere in the serialised query, which is MessagePack."""
+        return set(re.findall(field + pattern, self._serialised, re.DOTALL))
+
+    @cached_property
+    def validation(self) -> str:
+        """The `validate` of the query's joins, which must all have the same."""
+        # The streaming engine hands a join that it must validate to the other engine.
+        if not self._is_small and "in-memory-join" not in self._query._ldf.to_dot_streaming_phys(True):
+            return "m:m"
+        found = self._values(b"validation", b".(%s)" % b"|".join(_VALIDATIONS))
+        if len(found) > 1:
+            raise Unsupported("joins that differ in `validate`")
+        return _VALIDATIONS[found.pop()] if found else "m:m"
+
+    @cached_property
+    def out_of_bounds(self) -> type[Exception] | None:
+        """The error for an index that `get` or `gather` does not find, unless it gives null."""
+        found = self._values(b"null_on_oob", b"([\xc2\xc3])") if self._is_small else set()
+        return pl.exceptions.OutOfBoundsError if found == {b"\xc2"} else None if found == {b"\xc3"} else Unsupported
+
+    @cached_property
+    def inserts_columns(self) -> bool:
+        """Whether every scan has `missing_columns="insert"`."""
+        return self._is_small and self._values(b"missing_columns_policy", b".(Insert|Raise)") == {b"Insert"}
 
     def check_literal(self, dtype: DType) -> None:
         """A literal comes as a Python object, which has no nanoseconds. Only a Duration's ticks are given as they are."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import polars as pl
@@ -12,8 +12,8 @@ from .. import _plan as p
 from .._plan import relations
 from . import border
 from .context import Context
-from .dtypes import DType, physical
-from .errors import Unsupported
+from .dtypes import DType, member_names, physical
+from .errors import Unsupported, fail
 from .frame import Frame
 from .hidden import Hidden
 from .rows import Rows
@@ -62,6 +62,7 @@ class Query:
         self._open: list[int] = []
         self.hidden = hidden
         self.tables: dict[str, pl.DataFrame] = {}
+        self.checks: list[p.Relation] = []  # each gives no rows, or fails
         self.caches: dict[int, Frame] = {}
 
     @property
@@ -141,13 +142,18 @@ class Query:
 
     def table(self, data: pl.DataFrame) -> Frame:
         """Data in memory. Its columns are numbered, since gqe's names ignore case."""
-        name = f"polars_frame_{next(_table_numbers)}"
-        columns = data.get_columns()
-        schema: Mapping[str, DType] = {column.name: column.dtype for column in columns}
-        fields = {p.Column(): (f"c{i}", border.crossing(dtype)) for i, dtype in enumerate(schema.values())}
-        exported = [border.export(column).alias(f"c{i}") for i, column in enumerate(columns)]
-        self.tables[name] = pl.DataFrame(exported or [pl.Series("c0", dtype=pl.Boolean).clear(data.height)])
-        values = {
-            name: Value(border.entered(field, dtype), dtype) for field, (name, dtype) in zip(fields, schema.items(), strict=True)
-        }
-        return Frame.of(relations.Read({"namedTable": {"names": [name]}}, fields), values, ordered=True)
+        table = f"polars_frame_{next(_table_numbers)}"
+        exported, fields, values = [], {}, {}
+        for i, series in enumerate(data.get_columns()):
+            column, dtype = p.Column(), series.dtype
+            values[series.name] = Value(column, dtype)
+            held = physical(dtype)
+            exported.append(border.export(series).alias(f"c{i}"))
+            fields[column] = ((f"c{i}", *member_names(exported[i].dtype)), held)
+        self.tables[table] = pl.DataFrame(exported or [pl.Series("c0", dtype=pl.Boolean).clear(data.height)])
+        return Frame.of(relations.Read({"namedTable": {"names": [table]}}, fields), values, ordered=True)
+
+    def forbid(self, relation: p.Relation, condition: p.Expr, error: type[Exception], message: str) -> None:
+        """Makes the query raise the error if any row meets the condition, whether or not the result needs that row."""
+        relation, (condition,) = p.resolve(relation, [condition])
+        self.checks.append(relations.Filter(relation, p.when(condition, fail(error, message, p.BOOLEAN), p.FALSE)))

@@ -71,6 +71,8 @@ Handler = Callable[[Call], p.Expr | Value]
 _H = TypeVar("_H", bound=Handler)
 
 HANDLERS: dict[str, tuple[Kind, Handler]] = {}
+# Each sees a call before its arguments are evaluated, and gives a Value if it knows a quicker way than the handler's.
+SHORTCUTS: dict[str, Callable[[Call], Value | None]] = {}
 
 
 def _register(kind: Kind, names: tuple[str, ...]) -> Callable[[_H], _H]:

@@ -84,6 +84,11 @@ class Rows:
         """Each row's place in its group, as a BIGINT from 0."""
         return p.call("-", self.window("row_number"), p.integer(1))
 
+    def place(self) -> p.Expr:
+        """A BIGINT that rises with the order in each group. It may have gaps, and so may cost less than `position`."""
+        (key, *others) = self.order
+        return self.position() if others or key.descending else key.expr
+
     def keep(self, condition: p.Expr) -> Rows:
         """The rows for which the condition is true. Expressions over these rows hold for those too."""
         passes = p.coalesce(self.spread(condition), p.FALSE)

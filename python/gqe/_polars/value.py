@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import decimal
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -55,6 +56,12 @@ class Value:
             inner = (key for field in fields for key in field.sort_keys(descending, descending))
             return [p.SortKey(p.is_null(self.expr), not nulls_last), *inner]
         return [p.SortKey(_nulls_lowest(self.expr, self.dtype), descending, not nulls_last)]
+
+
+def sort_keys(values: Sequence[Value], descending: Sequence[bool], nulls_last: Sequence[bool]) -> list[p.SortKey]:
+    """The keys of several values, without those of scalars. Either list of flags may have one entry for them all."""
+    flagged = ((value, descending[i % len(descending)], nulls_last[i % len(nulls_last)]) for i, value in enumerate(values))
+    return [key for value, down, last in flagged if value.rows is not None for key in value.sort_keys(down, last)]
 
 
 def _nulls_lowest(expr: p.Expr, dtype: DType) -> p.Expr:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ... import _plan as p
-from ..nodes.grouping import imploded, place
+from ..nodes.grouping import imploded
 from ..registry import Call, unaligned, unevaluated
 from ..rows import Rows
 from ..value import Value
@@ -32,7 +32,7 @@ def _over(call: Call) -> Value:
 
 def _group_after_group(value: Value, grouped: Rows, outer: Rows) -> Value:
     assert value.rows is not None
-    first = value.rows.spread(grouped.agg("min", place(outer)))
+    first = value.rows.spread(grouped.agg("min", outer.place()))
     rows = replace(value.rows, keys=value.rows.keys[: len(outer.keys)])
     return Value(value.expr, value.dtype, rows.reorder([p.SortKey(first)]))
 

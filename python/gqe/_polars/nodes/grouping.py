@@ -29,19 +29,13 @@ def grouped(context: Context, keys: Mapping[str, Value], aggs: Sequence[Node], *
     inner = context.over(replace(whole, keys=tuple(whole.spread(key.expr) for key in keys.values())))
     values = {e.output_name: inner.evaluate(e.node) for e in aggs}
     values = {name: value if value.rows is None else imploded(value) for name, value in values.items()}
-    first = [inner.rows.agg("min", place(whole))] if maintain_order else []
+    first = [inner.rows.agg("min", whole.place())] if maintain_order else []
     relation, key_columns, exprs = p.summarize(inner.rows.groups, [*(value.expr for value in values.values()), *first])
     named = zip([*keys.items(), *values.items()], [*key_columns, *exprs], strict=False)
     columns = {name: Value(expr, value.dtype) for (name, value), expr in named}
     if maintain_order:
         return Frame.over(Rows(relation, (), (p.SortKey(exprs[-1]),)), columns, ordered=True)
     return Frame.of(relation, columns, ordered=False)
-
-
-def place(rows: Rows) -> p.Expr:
-    """A BIGINT that rises with the rows' order."""
-    (key, *others) = rows.order
-    return rows.position() if others or key.descending else key.expr
 
 
 @plan_node("GroupBy")
@@ -62,7 +56,7 @@ def _unique(query: Query, node: Node) -> Frame:
     if keep == "none":
         out = frame.keep(p.eq(rows.spread(rows.count()), p.integer(1)))
     elif keys and set(keys) == set(frame.exprs):
-        first = [rows.agg("max" if keep == "last" else "min", place(frame.rows))] if maintain_order else []
+        first = [rows.agg("max" if keep == "last" else "min", frame.rows.place())] if maintain_order else []
         relation, columns, order = p.summarize(p.Groups(frame.relation, tuple(frame.exprs)), first)
         out = Frame.of(relation.sorted(tuple(map(p.SortKey, order))), frame.holding(columns), ordered=maintain_order)
     else:

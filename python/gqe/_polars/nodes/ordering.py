@@ -2,21 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import polars as pl
 
 from ... import _plan as p
 from ..dtypes import physical
 from ..frame import Frame
 from ..query import Node, Query, plan_node
-from ..value import Value
-
-
-def sort_keys(values: Sequence[Value], descending: Sequence[bool], nulls_last: Sequence[bool]) -> list[p.SortKey]:
-    """Either list of flags may have one entry for all the values."""
-    flagged = ((value, descending[i % len(descending)], nulls_last[i % len(nulls_last)]) for i, value in enumerate(values))
-    return [key for value, down, last in flagged if value.rows is not None for key in value.sort_keys(down, last)]
+from ..value import Value, sort_keys
 
 
 @plan_node("Sort")
