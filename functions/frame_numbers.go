@@ -26,7 +26,31 @@ var (
 	}).between(0, 128)
 )
 
+// roundSignificant scales by twos and fives apart, since a power of ten could overflow where the result does not.
+var roundSignificant = map2("round_significant", "significant.cuh", func(x float64, digits int64) float64 {
+	if x == 0 || math.IsInf(x, 0) || math.IsNaN(x) {
+		return x
+	}
+	places := min(max(digits, 1), 1000) - 1 - int64(math.Floor(decimalLog(math.Abs(x))))
+	fives := 1.0
+	for left, square := max(places, -places), 5.0; left != 0; left, square = left>>1, square*square {
+		if left&1 != 0 {
+			fives *= square
+		}
+	}
+	if places < 0 {
+		fives = 1 / fives
+	}
+	result := math.Ldexp(math.Round(math.Ldexp(x, int(places))*fives)/fives, -int(places))
+	if math.IsInf(result, 0) || math.IsNaN(result) {
+		return x
+	}
+	return result
+})
+
 func init() {
+	numbers.declare("round_significant", ownDoc("Rounds half away from zero to so many digits, and at least one."),
+		takes(plan.Float64, plan.Int32).gives(plan.Float64).runs(roundSignificant))
 	real1 := takes(plan.Float64).gives(plan.Float64)
 	numbers.declare("log1p", ownDoc("The natural logarithm of one more, without rounding the sum."), real1.runs(mathKernel("log1p", math.Log1p)))
 	numbers.declare("erf", ownDoc("The error function."), real1.runs(mathKernel("erf", math.Erf)))

@@ -14,15 +14,17 @@ func mathKernel(cuda string, f func(float64) float64) *Kernel { return map1(cuda
 
 var (
 	floatAbs  = mathKernel("fabs", math.Abs)
-	commonLog = mathKernel("log10", func(x float64) float64 {
-		// Go's is a little off at powers of ten, where people count digits with it.
-		log := naturalLog(x) * (1 / math.Ln10)
-		if n := math.Round(log); math.Abs(n) < 308 && math.Pow10(int(n)) == x {
-			return n
-		}
-		return log
-	})
+	commonLog = mathKernel("log10", decimalLog)
 )
+
+// decimalLog is exact at powers of ten, where Go's is a little off and people count digits with it.
+func decimalLog(x float64) float64 {
+	log := naturalLog(x) * (1 / math.Ln10)
+	if n := math.Round(log); math.Abs(n) < 308 && math.Pow10(int(n)) == x {
+		return n
+	}
+	return log
+}
 
 func init() {
 	real1, real2 := takes(plan.Float64).gives(plan.Float64), takes(plan.Float64, plan.Float64).gives(plan.Float64)

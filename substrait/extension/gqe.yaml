@@ -1550,6 +1550,10 @@ scalar_functions:
       - {args: [{value: "fp32"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "fp32?"}
       - {args: [{value: "fp64"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
       - {args: [{value: "decimal<P1,S1>"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "decimal?<P,S>"}
+  - name: "round_significant"
+    description: "Rounds half away from zero to so many digits, and at least one. DuckDB has no such function."
+    impls:
+      - {args: [{value: "fp64"}, {value: "i32"}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "rounded_product"
     description: "Product, rounded half to even at a constant scale. DuckDB has no such function."
     impls:
