@@ -1,6 +1,6 @@
 // Command libgqe is the engine as a C library, which the Python package loads. gqe.h is its interface. Build it with
 //
-//	go build -buildmode=c-shared -o libgqe.so ./cmd/libgqe
+//	cmd/libgqe/build.sh FOLDER
 //
 // Without cgo it is an empty program. It is one of the engine's insides: the interface changes with the Python package.
 //

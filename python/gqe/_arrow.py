@@ -43,6 +43,9 @@ class Table:
     def to_polars(self) -> pl.DataFrame:
         return pl.DataFrame(self)
 
+    def __repr__(self) -> str:
+        return repr(self.to_polars())
+
 
 def _read(streams: Iterable[tuple[str | None, Any]]) -> Table:
     loaded = _library.library()

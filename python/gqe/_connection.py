@@ -12,25 +12,22 @@ from gqe import _errors, _library
 from gqe._arrow import Table, table_of
 
 _SQL, _SUBSTRAIT = 0, 1
-_ALL = 2**63 - 1
 
 
 class Query:
     """A running query. It waits while its rows are not fetched. `stats` is None until they all have been."""
 
-    def __init__(self, handle: _library.Handle, connection: Connection) -> None:
-        self._handle, self._connection = handle, connection  # which closes when nothing refers to it
+    def __init__(self, handle: _library.Handle, engine: _library.Handle) -> None:
+        self._handle, self._engine = handle, engine  # which closes when nothing refers to it
         self.stats: dict[str, Any] | None = None
-        self.fetched = 0
 
-    def fetch(self, rows: int = _ALL) -> Table:
+    def fetch(self, rows: int = _library.ALL_ROWS) -> Table:
         """At least so many rows, or all that are left."""
         try:
             table, said = _library.run("fetch", self._handle, rows)
         except BaseException:
             self.close()
             raise
-        self.fetched += said["rows"]
         if "stats" in said:
             self.stats = said["stats"]
             self.close()
@@ -43,11 +40,20 @@ class Query:
 
 
 class Connection:
-    """Takes the options of engineOptions in cmd/libgqe, with budgets as text."""
+    """Takes the options of engineOptions in cmd/libgqe."""
 
     def __init__(self, **options: object) -> None:
-        given = {name: value for name, value in options.items() if value is not None}
-        self._handle, _ = _library.run("open", json.dumps(given).encode())
+        self._handle, _ = _library.run("open", _library.as_json(**options))
+
+    def check(self) -> None:
+        """Raises if the engine is closed, or is a parent process's."""
+        _library.library()
+        if not self._handle.free.alive:
+            raise _errors.QueryError("the engine is closed")
+
+    def become(self, other: Connection) -> None:
+        """Sends what follows to another engine."""
+        self._handle = other._handle
 
     def register(self, name: str, data: object) -> None:
         table = table_of(data)
@@ -83,12 +89,8 @@ class Connection:
 
     def _start(self, language: int, text: bytes, arguments: Table | None) -> Query:
         handle, _ = _library.run("query", self._handle, language, text, len(text), arguments._handle if arguments else 0)
-        return Query(handle, self)
+        return Query(handle, self._handle)
 
     def close(self) -> None:
         """Stops the running queries and frees everything. Closing twice is harmless."""
-        if self._handle.free.alive:
-            try:
-                _library.run("close", self._handle)
-            finally:
-                self._handle.free()
+        self._handle.close()

@@ -2,51 +2,275 @@
 
 from __future__ import annotations
 
-import warnings
-from typing import Any
+import contextlib
+import copy
+import functools
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
 
 import polars as pl
-from polars.lazyframe.query_result import SingleNodeQueryResult
+from polars.lazyframe.query_result import QueryResult, SingleNodeQueryResult
 
-from gqe import _errors
+from gqe import _background, _errors, _fallback, _library, _polars, _sql, _streaming
+from gqe._arrow import Table
 from gqe._connection import Connection
+from gqe._run import BATCH_ROWS, Run, Stats, translating
+
+Device = Literal["auto", "gpu", "cpu"]
+Size = int | str
+Path = str | os.PathLike[str]
+
+_T = TypeVar("_T")
+_POLARS = pl.StreamingEngine()
+
+
+@dataclass
+class _Last:
+    stats: Stats | None = None
+
+    def ran(self, stats: Stats) -> None:
+        self.stats = {**stats, "native": True}
 
 
 class Engine(pl.Engine):
-    def __init__(self, *, raise_on_fail: bool = False, **options: Any) -> None:
+    """Runs LazyFrames and SQL on gqe: `lazy_frame.collect(engine=gqe.Engine())`.
+
+    The options are the command line's. A budget is bytes, or text such as "8GiB". What gqe cannot run goes to Polars with a
+    FallbackWarning, or with `raise_on_fail` raises UnsupportedError. With `connect`, the server's operator sets the resources.
+
+    Threads may share an engine. Its tables, budgets and caches last until it is closed or nothing refers to it.
+    """
+
+    def __init__(
+        self,
+        *,
+        device: Device | None = None,
+        gpu_memory: Size | None = None,
+        host_memory: Size | None = None,
+        spill_limit: Size | None = None,
+        spill_dir: Path | None = None,
+        threads: int | None = None,
+        cache: bool | None = None,
+        max_queries: int | None = None,
+        ranks: int | None = None,
+        connect: str | None = None,
+        token: str | None = None,
+        user: str | None = None,
+        password: str | None = None,
+        tls_ca: Path | None = None,
+        raise_on_fail: bool = False,
+    ) -> None:
+        options: dict[str, object] = dict(device=device, threads=threads, cache=cache, max_queries=max_queries, ranks=ranks)
+        options.update(gpu_memory=gpu_memory, host_memory=host_memory, spill_limit=spill_limit, spill_dir=spill_dir)
+        if connect is None:
+            if token or user or password or tls_ca:
+                raise _errors.QueryError("token, user, password and tls_ca are for a server; give its address in connect")
+            options["rank_program"] = _library.command()
+        elif given := [name for name, value in options.items() if value is not None]:
+            raise _errors.QueryError(f"{given[0]} cannot go with connect, since the server's operator sets it")
+        elif not connect:
+            raise _errors.QueryError("connect is empty; give HOST:PORT")
+        else:
+            if token is None and password is None:
+                token, password = os.environ.get("GQE_TOKEN"), os.environ.get("GQE_PASSWORD")
+            options.update(connect=connect, token=token, user=user, password=password, tls_ca=tls_ca)
         self.raise_on_fail = raise_on_fail
-        self.last_stats: dict[str, Any] | None = None
+        self._last = _Last()
         self._connection = Connection(**options)
 
     @property
     def name(self) -> str:
         return "gqe"
 
-    def collect(self, lf: pl.LazyFrame, *, optimizations: pl.QueryOptFlags, **_: Any) -> Any:
-        from gqe._polars import Unsupported, translate
+    @property
+    def plan_engine(self) -> str:
+        return "in-memory"
 
-        try:
-            translation = translate(lf, optimizations)
-            try:
-                with self._connection.holding(translation.tables):
-                    query = self._connection.substrait(translation.plan)
-                    rows = query.fetch()
-            except (_errors.QueryError, _errors.UnsupportedError, _errors.CorruptError) as error:
-                raise translation.exception(error.message) from error
-        except Unsupported as why:
-            if self.raise_on_fail:
-                raise _errors.UnsupportedError(str(why)) from why
-            warnings.warn(f"Polars runs this query, since gqe cannot: {why}", stacklevel=2)
-            self.last_stats = {"native": False}
-            return lf.collect(engine="streaming", optimizations=optimizations)
-        result = translation.restore(rows.to_polars())
-        if list(result.schema.items()) != list(translation.schema.items()):
-            raise _errors.InternalError(f"the result has the schema {result.schema}, not {translation.schema}")
-        self.last_stats = {**(query.stats or {}), "native": True}
-        return result
-
-    def execute(self, lf: pl.LazyFrame, *, optimizations: pl.QueryOptFlags) -> Any:
-        return SingleNodeQueryResult(self.collect(lf, optimizations=optimizations))
+    @property
+    def last_stats(self) -> Stats | None:
+        """What the last query to end did: the fields of `--stats`, and "native", which is False if Polars ran it."""
+        return self._last.stats
 
     def close(self) -> None:
+        """Stops the running queries, and frees the engine's memory, GPU and ranks. Frames that it returned stay valid."""
         self._connection.close()
+
+    def __enter__(self: _T) -> _T:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __deepcopy__(self, _: object) -> Engine:
+        return self  # Polars copies its configuration, which may name an engine
+
+    def register(self, name: str, data: object) -> None:
+        """Makes a table for `sql`, in place of any of that name.
+
+        `data` is whatever `gqe.sql` takes, whose buffers must not change, or one or more files, globs and folders.
+        """
+        paths = [data] if isinstance(data, str | os.PathLike) else data
+        if isinstance(paths, Sequence) and all(isinstance(path, str | os.PathLike) for path in paths):
+            self._connection.register_files(name, [os.fspath(path) for path in paths])
+        else:
+            self._connection.register(name, data)
+
+    def unregister(self, name: str) -> None:
+        """Drops a table, if there is one."""
+        self._connection.drop(name)
+
+    def sql(self, query: str, parameters: _sql.Parameters | None = None) -> _sql.Result:
+        """Runs one statement. A list gives the values of `?` or `$1`, and a dict those of `$name`."""
+        values = _sql.arguments(parameters)
+        return self._result(lambda: _sql.Result(self._connection.sql(query, values)))
+
+    def substrait(self, plan: bytes | str | Mapping[str, Any]) -> _sql.Result:
+        """Runs a Substrait plan, binary or JSON."""
+        return self._result(lambda: _sql.Result(self._connection.substrait(plan)))
+
+    def sql_batches(self, query: str, parameters: _sql.Parameters | None = None) -> Iterator[Table]:
+        """`sql` for a result that need not fit in memory. The query waits while its batches are not taken."""
+        values = _sql.arguments(parameters)
+        with contextlib.closing(self._attempt(lambda: self._connection.sql(query, values))) as started:
+            while started.stats is None:
+                yield started.fetch(BATCH_ROWS)
+            self._last.ran(started.stats)
+
+    def _result(self, work: Callable[[], _sql.Result]) -> _sql.Result:
+        result = self._attempt(work)
+        self._last.ran(result.stats)
+        return result
+
+    def _attempt(self, work: Callable[[], _T]) -> _T:
+        """Runs work that has given its caller nothing if it fails, so that a subclass may try again."""
+        self._connection.check()
+        return work()
+
+    def _strict(self, *, raise_on_fail: bool) -> Engine:
+        """The same engine, with another `raise_on_fail`."""
+        twin = copy.copy(self)
+        twin.raise_on_fail = raise_on_fail
+        return twin
+
+    def _translate(self, query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> _polars.Translation:
+        self._connection.check()
+        with translating(query, optimizations):
+            return _polars.translate(query, optimizations)
+
+    def _start(self, translation: _polars.Translation, rows: int, ended: Callable[[Stats], None] | None = None) -> Run:
+        return self._attempt(lambda: Run(self._connection, translation, rows, ended or self._last.ran))
+
+    def _give_up(self, why: _polars.Unsupported, who: str = "Polars runs this query") -> None:
+        if self.raise_on_fail:
+            raise _errors.UnsupportedError(f"gqe cannot run {why}") from why
+        self._warn(f"{who}, since gqe cannot run {why}")
+
+    def _warn(self, message: str) -> None:
+        _fallback.warn(message)
+
+    def collect(
+        self, lf: pl.LazyFrame, *, optimizations: pl.QueryOptFlags, background: bool = False, **options: Any
+    ) -> Any:
+        if optimizations._pyoptflags.eager or options.get("post_opt_callback"):  # a DataFrame's method, or another engine
+            return pl.InMemoryEngine().collect(lf, optimizations=optimizations, background=background, **options)
+        if background:
+            return _background.Background(lambda: self.collect(lf, optimizations=optimizations))
+        started = time.perf_counter()
+        try:
+            return self._collect(lf, optimizations)
+        except _polars.Unsupported as unsupported:
+            why = unsupported
+        parts: list[Stats] = []
+        frame = None
+        if not self.raise_on_fail and _fallback.has_parts(lf, optimizations):
+            self._give_up(why, "Polars runs this query from its Python function on")
+            with contextlib.suppress(_polars.Unsupported):
+                frame = _fallback.around_parts(lf, optimizations, lambda t: next(self._start(t, _library.ALL_ROWS, parts.append)))
+        else:
+            self._give_up(why)
+        if frame is None:
+            frame = _POLARS.collect(lf, optimizations=optimizations)
+        self._last.stats = _fallback.stats(str(why), time.perf_counter() - started, frame.height, parts)
+        return frame
+
+    def _collect(self, query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> pl.DataFrame:
+        translation = self._translate(query, optimizations)
+        if translation.sink is None:
+            return next(self._start(translation, _library.ALL_ROWS))
+        with _streaming.source(self._start(translation, BATCH_ROWS)) as rows:
+            return _POLARS.collect(_streaming.with_sink(rows, translation.sink), optimizations=pl.QueryOptFlags())
+
+    def execute(self, lf: pl.LazyFrame, *, optimizations: pl.QueryOptFlags, **_: Any) -> QueryResult:
+        return SingleNodeQueryResult(self.collect(lf, optimizations=optimizations))
+
+    def collect_all(self, lfs: Iterable[pl.LazyFrame], *, optimizations: pl.QueryOptFlags, **_: Any) -> list[pl.DataFrame]:
+        frames, fallbacks = [], None
+        for query in lfs:
+            frames.append(self.collect(query, optimizations=optimizations))
+            if self.last_stats and not self.last_stats["native"]:
+                fallbacks = self.last_stats
+        self._last.stats = fallbacks or self.last_stats
+        return frames
+
+    def collect_async(self, lf: pl.LazyFrame, *, optimizations: pl.QueryOptFlags, gevent: bool = False, **_: Any) -> Any:
+        return _background.awaitable(lambda: self.collect(lf, optimizations=optimizations), gevent=gevent)
+
+    def collect_all_async(
+        self, lfs: Iterable[pl.LazyFrame], *, optimizations: pl.QueryOptFlags, gevent: bool = False, **_: Any
+    ) -> Any:
+        return _background.awaitable(functools.partial(self.collect_all, list(lfs), optimizations=optimizations), gevent=gevent)
+
+    def collect_batches(
+        self, lf: pl.LazyFrame, *, optimizations: pl.QueryOptFlags, chunk_size: int | None = None, lazy: bool = False, **more: Any
+    ) -> Any:
+        if chunk_size is not None and chunk_size < 1:
+            raise ValueError("chunk_size must be above zero")
+
+        def start() -> Iterator[pl.DataFrame]:
+            try:
+                return self._start(self._translate(lf, optimizations), chunk_size or BATCH_ROWS)
+            except _polars.Unsupported as why:
+                self._give_up(why)
+                self._last.stats = _fallback.stats(str(why), 0, 0, [])
+            return _POLARS.collect_batches(lf, optimizations=optimizations, chunk_size=chunk_size, **more)
+
+        def later() -> Iterator[pl.DataFrame]:
+            yield from start()
+
+        return _streaming.Batches(lf, later() if lazy else start(), chunk_size)
+
+    def _sink(self, name: str, query: pl.LazyFrame, target: object, options: dict[str, Any]) -> Any:
+        write = getattr(_POLARS, name)
+        if options.get("lazy"):  # which only adds to the plan
+            return write(query, target, **options)
+        started, writing = time.perf_counter(), False
+        try:
+            with _streaming.source(self._start(self._translate(query, options["optimizations"]), BATCH_ROWS)) as rows:
+                writing = True
+                return write(rows, target, **options)
+        except _polars.Unsupported as unsupported:
+            why = unsupported
+        if writing and not isinstance(target, str | os.PathLike):  # only a file can be written again
+            raise _streaming.too_late(why) from why
+        self._give_up(why)
+        write(query, target, **options)
+        self._last.stats = _fallback.stats(str(why), time.perf_counter() - started, 0, [])
+        return None
+
+    def sink_parquet(self, lf: pl.LazyFrame, path: object, **options: Any) -> Any:
+        return self._sink("sink_parquet", lf, path, options)
+
+    def sink_ipc(self, lf: pl.LazyFrame, path: object, **options: Any) -> Any:
+        return self._sink("sink_ipc", lf, path, options)
+
+    def sink_csv(self, lf: pl.LazyFrame, path: object, **options: Any) -> Any:
+        return self._sink("sink_csv", lf, path, options)
+
+    def sink_ndjson(self, lf: pl.LazyFrame, path: object, **options: Any) -> Any:
+        return self._sink("sink_ndjson", lf, path, options)
+
+    def sink_batches(self, lf: pl.LazyFrame, function: object, **options: Any) -> Any:
+        return self._sink("sink_batches", lf, function, options)

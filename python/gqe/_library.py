@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import contextvars
 import ctypes
 import functools
 import json
 import os
+import threading
 import weakref
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from ctypes import c_char_p, c_int, c_int64, c_uint64, c_void_p
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from gqe import _errors
 
 # Python sees Ctrl-C only between calls, so none waits longer than this.
 SLICE_MS = 50
+ALL_ROWS = 2**63 - 1
 
 _PENDING, _FAILED = 1, 2
+_AS_TEXT = ("gpu_memory", "host_memory", "spill_limit", "spill_dir", "tls_ca", "rank_program")
 
 
 class _Outcome(ctypes.Structure):
@@ -38,11 +43,24 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "register_files": (c_uint64, c_uint64, c_char_p, c_char_p),
     "query": (c_uint64, c_uint64, c_int, c_char_p, c_int64, c_uint64),
     "fetch": (c_uint64, c_uint64, c_int64),
+    "rank": (c_uint64, c_char_p),
+    "join": (c_uint64, c_uint64, c_char_p),
+    "shuffle": (c_uint64, c_uint64, c_char_p, c_uint64),
+    "insert": (c_uint64, c_uint64, c_uint64),
+    "extract": (c_uint64, c_uint64, c_int64),
 }
+
+# What stands for Ctrl-C on a thread of gqe's own.
+stop: contextvars.ContextVar[threading.Event | None] = contextvars.ContextVar("stop", default=None)
 
 
 def path() -> Path:
     return Path(os.environ.get("GQE_LIBRARY") or Path(__file__).with_name("libgqe.so")).absolute()
+
+
+def command() -> Path:
+    """The gqe command, which runs the same library."""
+    return path().with_name("gqe")
 
 
 def _open(file: Path) -> ctypes.CDLL:
@@ -88,12 +106,24 @@ class Handle:
         self._as_parameter_ = number
         self.free = weakref.finalize(self, _free, number)
 
+    def close(self) -> None:
+        """Frees an engine or a rank, and raises if it leaked memory."""
+        if self.free.alive:
+            try:
+                run("close", self)
+            finally:
+                self.free()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("gqe's engines and tables belong to one process; make them where they are used")
+
 
 def finish(step: Callable[..., int], *arguments: object) -> tuple[Handle, Any]:
     """Repeats a call until it is no longer pending, and gives what it made and what it said."""
     outcome = _Outcome()
     while (status := step(*arguments, outcome)) == _PENDING:
-        pass
+        if (stopped := stop.get()) and stopped.is_set():
+            raise CancelledError
     made, said = Handle(outcome.made) if outcome.made else _NOTHING, None
     if outcome.text:
         said = json.loads(ctypes.string_at(outcome.text))
@@ -112,6 +142,12 @@ def run(name: str, *arguments: object) -> tuple[Handle, Any]:
     except BaseException:
         loaded.gqe_free(job)
         raise
+
+
+def as_json(**options: object) -> bytes:
+    """Options for the library, which takes budgets as text."""
+    given = {name: str(value) if name in _AS_TEXT else value for name, value in options.items() if value is not None}
+    return json.dumps(given).encode()
 
 
 def c_text(text: str) -> bytes:

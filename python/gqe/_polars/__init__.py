@@ -7,9 +7,10 @@
 from __future__ import annotations
 
 import importlib
+import json
 import pkgutil
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
@@ -39,6 +40,7 @@ class Translation:
     plan: bytes
     tables: Mapping[str, pl.DataFrame]
     schema: Mapping[str, DType]
+    sink: Mapping[str, Any] | None = None  # where the rows go, as Polars describes a sink that was made with lazy=True
 
     @property
     def plain(self) -> bool:
