@@ -14,12 +14,17 @@ KUBE_VALIDATE_VERSION := 1.37.0
 ISTHMUS_VERSION       := 0.89.1
 FLIGHT_JDBC_VERSION   := 18.3.0
 SEAWEEDFS_VERSION     := 4.18
+POLARS_VERSION        := 2.1.0
+OLDER_POLARS_VERSION  := 1.44.2
+PYTEST_VERSION        := 9.2.0
+PANDAS_VERSION        := 3.1.2
+RAY_VERSION           := 2.61.0
 
 PYTHON ?= python3
 
 # Each name holds its versions, so that changing one installs afresh.
 CUDA_STAMP    := .tools/cuda/nvrtc-$(NVRTC_VERSION)-headers-$(CUDA_HEADERS_VERSION)
-PYTHON_STAMP  := .tools/python/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)-duckdb-$(DUCKDB_VERSION)-pyarrow-$(PYARROW_VERSION)
+PYTHON_STAMP  := .tools/python/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)-duckdb-$(DUCKDB_VERSION)-pyarrow-$(PYARROW_VERSION)-polars-$(POLARS_VERSION)
 ADBC_STAMP    := .tools/adbc/adbc-$(ADBC_VERSION)-pyarrow-$(PYARROW_VERSION)
 FUSION_STAMP  := .tools/substrait/datafusion-$(DATAFUSION_VERSION)-validator-$(VALIDATOR_VERSION)
 KUBE_STAMP    := .tools/kubernetes/validate-$(KUBE_VALIDATE_VERSION)
@@ -27,18 +32,45 @@ FLIGHT_JDBC   := .tools/jdbc/flight-sql-jdbc-driver-$(FLIGHT_JDBC_VERSION).jar
 ISTHMUS       := .tools/isthmus/isthmus-$(ISTHMUS_VERSION).jar
 SEAWEEDFS     := .tools/seaweedfs-$(SEAWEEDFS_VERSION)/bin/weed
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
+POLARS_TOOLS  := pytest-$(PYTEST_VERSION)-pandas-$(PANDAS_VERSION)-pyarrow-$(PYARROW_VERSION)
+POLARS_STAMP  := .tools/polars-$(POLARS_VERSION)/$(POLARS_TOOLS)
+RAY_STAMP     := .tools/polars-$(POLARS_VERSION)/ray-$(RAY_VERSION)
 
-.PHONY: build test test-full test-tools tpch-plans lint lint-go lint-python portable clean
+# libgqe needs position-independent code. The tests and the linter ask for the same, so that each package is compiled once.
+PIE := $(if $(filter linux/1,$(shell go env GOOS)/$(shell go env CGO_ENABLED)),-buildmode=pie)
+
+.PHONY: build wheel test test-go test-python test-library test-full test-tools tpch-plans lint lint-go lint-python portable clean
 
 # gRPC's unused tracing page links templates, which stop the linker from dropping any method: about 6 MB.
 build:
 	go build -tags grpcnotrace -o bin/gqe ./cmd/gqe
 
-test: test-tools
-	go test -timeout 30m ./...
+wheel:
+	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir dist .
 
-test-full: test-tools $(PYTHON_STAMP) $(FUSION_STAMP) $(FLIGHT_JDBC) $(ISTHMUS)
-	GQE_FULL=1 go test -timeout 3h ./...
+# Tools are fetched while the library compiles, and then the two suites run side by side.
+test:
+	@$(MAKE) --no-print-directory --jobs 2 test-tools test-library
+	@$(MAKE) --no-print-directory --jobs 2 --keep-going --assume-old test-tools --assume-old test-library test-go test-python
+
+test-go: test-tools
+	go test $(PIE) -timeout 30m ./...
+
+# The tag adds the GPU emulator, and probes for panics and leaks.
+test-library:
+	$(if $(PIE),cmd/libgqe/build.sh bin/test -tags emulator)
+
+test-python: test-library
+	@if test -n "$(PIE)" && $(MAKE) --no-print-directory --silent $(POLARS_STAMP); then \
+		log=$$($(dir $(POLARS_STAMP))bin/python -m pytest --quiet 2>&1); status=$$?; echo "$$log"; exit $$status; \
+	else \
+		echo "SKIPPING the Python package: it needs Linux, a C compiler, and $(PYTHON) with pip and venv"; test -z "$$CI"; \
+	fi
+
+test-full: test-tools test-library $(PYTHON_STAMP) $(FUSION_STAMP) $(FLIGHT_JDBC) $(ISTHMUS) $(RAY_STAMP)
+	GQE_FULL=1 go test $(PIE) -timeout 3h ./...
+	GQE_FULL=1 $(MAKE) --no-print-directory test-python
+	GQE_FULL=1 $(MAKE) --no-print-directory test-python POLARS_VERSION=$(OLDER_POLARS_VERSION)
 	cd bench && GQE_FULL=1 go test -timeout 1h ./...
 	.tools/python/bin/python testdata/answer.py --check testdata/sql/*.test
 
@@ -64,7 +96,7 @@ lint: lint-go lint-python
 
 # golangci-lint includes go vet and gofmt.
 lint-go: $(GOLANGCI_LINT)
-	$(GOLANGCI_LINT) run ./...
+	GOFLAGS="$$(go env GOFLAGS) $(PIE)" $(GOLANGCI_LINT) run --build-tags emulator ./...
 	cd bench && ../$(GOLANGCI_LINT) run ./...
 
 lint-python: $(PYTHON_STAMP)
@@ -75,12 +107,12 @@ lint-python: $(PYTHON_STAMP)
 # gqe must build with nothing but Go, and in silence with a C compiler: go-nvml from v0.13 prints pages of warnings.
 portable:
 	go mod download
-	@echo "go build -o /dev/null ./cmd/gqe"; log=$$(go build -o /dev/null ./cmd/gqe 2>&1) && test -z "$$log" || { echo "$$log"; exit 1; }
-	CGO_ENABLED=0 go build -o /dev/null ./cmd/gqe
+	@echo "go build -o /dev/null ./cmd/gqe"; log=$$(go build $(PIE) -o /dev/null ./cmd/gqe 2>&1) && test -z "$$log" || { echo "$$log"; exit 1; }
+	CGO_ENABLED=0 go build -o /dev/null ./cmd/...
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/gqe
 
 clean:
-	rm -rf bin .tools
+	rm -rf bin dist .tools
 
 $(CUDA_STAMP):
 	@echo "Fetching NVRTC $(NVRTC_VERSION) into .tools/cuda"
@@ -92,7 +124,18 @@ $(CUDA_STAMP):
 $(PYTHON_STAMP):
 	$(PYTHON) -m venv --clear .tools/python
 	.tools/python/bin/pip install --quiet --disable-pip-version-check \
-		ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION) duckdb==$(DUCKDB_VERSION) pyarrow==$(PYARROW_VERSION)
+		ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION) duckdb==$(DUCKDB_VERSION) pyarrow==$(PYARROW_VERSION) \
+		polars==$(POLARS_VERSION) pytest==$(PYTEST_VERSION)
+	touch $@
+
+$(POLARS_STAMP):
+	$(PYTHON) -m venv --clear --without-pip $(@D)
+	PIP_ROOT_USER_ACTION=ignore $(PYTHON) -m pip --python $(@D)/bin/python install --quiet --disable-pip-version-check --no-compile \
+		--only-binary :all: polars==$(POLARS_VERSION) pytest==$(PYTEST_VERSION) pandas==$(PANDAS_VERSION) pyarrow==$(PYARROW_VERSION)
+	touch $@
+
+$(RAY_STAMP): $(POLARS_STAMP)
+	PIP_ROOT_USER_ACTION=ignore $(PYTHON) -m pip --python $(@D)/bin/python install --quiet --disable-pip-version-check ray==$(RAY_VERSION)
 	touch $@
 
 $(KUBE_STAMP):

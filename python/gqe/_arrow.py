@@ -19,11 +19,8 @@ class _Stream(ctypes.Structure):
     _fields_ = (("calls", c_void_p * 3), ("release", ctypes.CFUNCTYPE(None, c_void_p)), ("private", c_void_p))
 
 
-def _python(name: str, result: Any, *arguments: Any) -> Any:
-    return ctypes.PYFUNCTYPE(result, *arguments)((name, ctypes.pythonapi))  # a copy, since others set the types of the shared one
-
-
-_pointer = _python("PyCapsule_GetPointer", c_void_p, py_object, c_char_p)
+# A copy, since others set the types of the shared one.
+_pointer = ctypes.PYFUNCTYPE(c_void_p, py_object, c_char_p)(("PyCapsule_GetPointer", ctypes.pythonapi))
 
 
 class Table:

@@ -44,11 +44,14 @@ class Connection:
 
     def __init__(self, **options: object) -> None:
         self._handle, _ = _library.run("open", _library.as_json(**options))
+        self._closed = False
+        if options.get("connect"):  # so that a wrong address or secret is not taken for a query that gqe cannot run
+            self.sql("select 1").fetch()
 
     def check(self) -> None:
         """Raises if the engine is closed, or is a parent process's."""
         _library.library()
-        if not self._handle.free.alive:
+        if self._closed:
             raise _errors.QueryError("the engine is closed")
 
     def become(self, other: Connection) -> None:
@@ -93,4 +96,5 @@ class Connection:
 
     def close(self) -> None:
         """Stops the running queries and frees everything. Closing twice is harmless."""
+        self._closed = True
         self._handle.close()

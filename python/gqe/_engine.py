@@ -165,15 +165,13 @@ class Engine(pl.Engine):
 
     def _give_up(self, why: _polars.Unsupported, who: str = "Polars runs this query") -> None:
         if self.raise_on_fail:
-            raise _errors.UnsupportedError(f"gqe cannot run {why}") from why
-        self._warn(f"{who}, since gqe cannot run {why}")
+            raise _errors.UnsupportedError(f"gqe cannot run this query: {why}") from why
+        self._warn(f"{who}, since gqe cannot: {why}")
 
     def _warn(self, message: str) -> None:
         _fallback.warn(message)
 
-    def collect(
-        self, lf: pl.LazyFrame, *, optimizations: pl.QueryOptFlags, background: bool = False, **options: Any
-    ) -> Any:
+    def collect(self, lf: pl.LazyFrame, *, optimizations: pl.QueryOptFlags, background: bool = False, **options: Any) -> Any:
         if optimizations._pyoptflags.eager or options.get("post_opt_callback"):  # a DataFrame's method, or another engine
             return pl.InMemoryEngine().collect(lf, optimizations=optimizations, background=background, **options)
         if background:

@@ -64,7 +64,7 @@ def command() -> Path:
 
 
 def _open(file: Path) -> ctypes.CDLL:
-    """ctypes binds every symbol at once, but those of NVML exist only where there is a driver, and only once gqe has loaded it."""
+    """ctypes binds every symbol at once, but NVML's exist only where there is a driver, and once gqe has loaded it."""
     system = ctypes.CDLL(None)
     system.dlopen.restype, system.dlerror.restype = c_void_p, c_char_p
     if not (handle := system.dlopen(os.fsencode(file), os.RTLD_LAZY)):

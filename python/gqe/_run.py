@@ -35,7 +35,9 @@ class Run:
     The first is fetched at once, so that most failures come while Polars can still take over. Any thread may close it.
     """
 
-    def __init__(self, connection: Connection, translation: _polars.Translation, rows: int, ended: Callable[[Stats], None]):
+    def __init__(
+        self, connection: Connection, translation: _polars.Translation, rows: int, ended: Callable[[Stats], None]
+    ) -> None:
         self.schema = translation.schema
         self.failure: BaseException | None = None
         self._connection, self._translation, self._rows, self._ended = connection, translation, rows, ended

@@ -29,8 +29,8 @@ class Result(Table):
 def _column(value: object) -> pl.Series:
     """A value has the type that the same digits would have in SQL."""
     if type(value) is int:
-        fits = [dtype for bits, dtype in ((31, pl.Int32), (63, pl.Int64), (127, pl.Int128)) if -(2**bits) <= value < 2**bits]
-        return pl.Series([value], dtype=fits[0]) if fits else pl.Series([float(value)])
+        fits = [dtype for bits, dtype in ((31, pl.Int32), (63, pl.Int64)) if -(2**bits) <= value < 2**bits]
+        return pl.Series([value], dtype=fits[0]) if fits else _column(Decimal(value))
     if isinstance(value, Decimal):
         _, digits, exponent = value.as_tuple()
         if not isinstance(exponent, int):

@@ -56,7 +56,7 @@ def with_sink(rows: pl.LazyFrame, sink: Mapping[str, Any]) -> pl.LazyFrame:
 
 
 def too_late(why: _polars.Unsupported) -> _errors.UnsupportedError:
-    return _errors.UnsupportedError(f"gqe cannot run {why}, and rows have already left; use Polars' own engine for this query")
+    return _errors.UnsupportedError(f"gqe cannot finish this query, and rows have already left: {why}; use Polars' own engine")
 
 
 class Batches:

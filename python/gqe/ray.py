@@ -1,7 +1,7 @@
 """A cluster of gqe's ranks as Ray actors, one for each GPU. Ray places them, and replaces any that is lost.
 
-    with gqe.ray.Engine() as engine:
-        frame = lazy_frame.collect(engine=engine)
+with gqe.ray.Engine() as engine:
+    frame = lazy_frame.collect(engine=engine)
 """
 
 from __future__ import annotations
@@ -194,7 +194,6 @@ class Engine(gqe.Engine):
         answered, _ = ray.wait([rank.describe.remote() for rank in self._ranks], timeout=self._timeout)
         for answer in answered:
             connection = Connection(connect=self._scheme + ray.get(answer)["address"], **self._client)
-            connection.sql("select 1").fetch()
             for name, table in list(self._tables.items()):
                 connection.register(name, table)
             self._connection.become(connection)

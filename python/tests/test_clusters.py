@@ -12,10 +12,10 @@ from pathlib import Path
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from programs import totals
 
 import gqe
 from gqe import _library
+from programs import totals
 
 
 def test_ranks() -> None:
@@ -43,7 +43,7 @@ def test_a_server(server: str, tmp_path: Path) -> None:
         engine.register("t", {"k": [1, 7]})
         assert engine.sql("select k from t where k = ?", [7]).to_polars().item() == 7
     with pytest.raises(gqe.Error, match="token"):
-        totals().collect(engine=gqe.Engine(connect=server, token="wrong"))
+        gqe.Engine(connect=server, token="wrong")
 
 
 def rows(rank: int, count: int = 5000) -> pl.DataFrame:
@@ -85,7 +85,7 @@ def test_a_shuffle_misused() -> None:
         rank.join(["127.0.0.1:1"])
     with pytest.raises(gqe.QueryError, match='no column "z"'):
         rank.by_hash(rows(0), "z", partitions=2)
-    with pytest.raises(gqe.Error, match="partitions"):
+    with pytest.raises(gqe.Error, match="one partition"):
         rank.by_hash(rows(0), "key", partitions=0)
     shuffle = rank.by_hash(rows(0), "key", partitions=2)
     with pytest.raises(gqe.QueryError, match="3 columns"):

@@ -10,10 +10,10 @@ from typing import Any
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from programs import totals
 
 import gqe
 from gqe import _polars
+from programs import totals
 
 STATS = {"seconds", "rows", "device", "fallbacks", "ranks", "stages", "retries", "shuffled_bytes", "peak_bytes", "spilled_bytes"}
 

@@ -15,10 +15,10 @@ from pathlib import Path
 import polars as pl
 import pyarrow as pa
 import pytest
-from programs import ENDLESS_SQL, endless, eventually, python, totals
 
 import gqe
 from gqe import _library
+from programs import ENDLESS_SQL, endless, eventually, python, totals
 
 pytestmark = pytest.mark.gqe_unchecked
 

@@ -81,7 +81,7 @@ def test_buffers_are_shared_and_chunks_kept() -> None:
         (True, "BOOLEAN"),
         (7, "INTEGER"),
         (2**40, "BIGINT"),
-        (2**100, "HUGEINT"),
+        (2**100, "DECIMAL(31,0)"),
         (0.5, "DOUBLE"),
         (Decimal("-0.050"), "DECIMAL(3,3)"),
         ("it's", "VARCHAR"),

@@ -72,7 +72,19 @@ def translate(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> Translati
     """Raises Unsupported, or the error that Polars finds in the query as it plans it."""
     optimizations = flags(optimizations)
     traverser = query._ldf.with_optimizations(optimizations._pyoptflags).visit()
-    return _translate(traverser, traverser.get_node(), Hidden(query, optimizations, traverser))
+    hidden, sink = Hidden(query, optimizations, traverser), _file_sink(traverser)
+    return replace(_translate(traverser, traverser.get_inputs()[0] if sink else traverser.get_node(), hidden), sink=sink)
+
+
+def _file_sink(traverser: Any) -> Mapping[str, Any] | None:  # noqa: ANN401
+    try:
+        root = traverser.view_current_node()
+    except NotImplementedError:
+        return None
+    except ValueError as cause:
+        raise Unsupported(f"a step that Polars cannot describe ({cause})") from None
+    sink = json.loads(root.payload) if type(root).__name__ == "Sink" else {}
+    return sink if "File" in sink else None
 
 
 def split(traverser: Any, query: pl.LazyFrame) -> list[tuple[int, Translation]]:  # noqa: ANN401

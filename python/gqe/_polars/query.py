@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
+import uuid
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -26,7 +26,6 @@ _H = TypeVar("_H", bound=NodeHandler)
 
 _NODES: dict[str, NodeHandler] = {}
 _VERSION = (int(pl.__version__.split(".")[0]), int(pl.__version__.split(".")[1]))
-_table_numbers = itertools.count(1)
 
 
 def plan_node(*names: str) -> Callable[[_H], _H]:
@@ -142,7 +141,7 @@ class Query:
 
     def table(self, data: pl.DataFrame) -> Frame:
         """Data in memory. Its columns are numbered, since gqe's names ignore case."""
-        table = f"polars_frame_{next(_table_numbers)}"
+        table = f"polars_frame_{uuid.uuid4().hex}"  # a server has other clients
         exported, fields, values = [], {}, {}
         for i, series in enumerate(data.get_columns()):
             column, dtype = p.Column(), series.dtype

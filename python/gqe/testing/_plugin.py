@@ -23,7 +23,9 @@ _VERDICTS = ("native", "fallen back", "wrong")
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("gqe")
-    group.addoption("--gqe", action="append", default=[], metavar="NAME=VALUE", help="an option of gqe.Engine, such as device=gpu")
+    group.addoption(
+        "--gqe", action="append", default=[], metavar="NAME=VALUE", help="an option of gqe.Engine, such as device=gpu"
+    )
     group.addoption("--gqe-report", metavar="FILE", help="write the counts, the reasons and the wrong queries as JSON")
 
 
