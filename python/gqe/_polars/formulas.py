@@ -10,10 +10,6 @@ ZERO = p.integer(0)
 ONE = p.integer(1)
 
 
-def real(value: float) -> p.Expr:
-    return p.literal(float(value), p.DOUBLE)
-
-
 def plus(a: p.Expr, b: p.Expr) -> p.Expr:
     return a if b == ZERO else p.call("+", a, b)
 

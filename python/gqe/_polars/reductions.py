@@ -8,14 +8,16 @@ import sys
 import polars as pl
 
 from .. import _plan as p
-from .dtypes import DType, physical
+from .dtypes import DType
 from .errors import Unsupported
 from .rows import Rows
 from .sliding import Sliding
-from .formulas import ONE, ZERO, above, minus, plus, ratio, real, times
+from .formulas import ONE, ZERO, above, minus, plus, ratio, times
+from .functions.casts import wrap
+from .operands import double
 from .value import Value
 
-NAN = real(math.nan)
+NAN = double(math.nan)
 DAY_MICROSECONDS = 86_400 * 10**6
 
 
@@ -24,7 +26,7 @@ def require(dtype: DType, allowed: bool) -> None:
         raise Unsupported(f"an argument of {dtype}")
 
 
-def is_number(dtype: DType) -> bool:
+def is_plain_number(dtype: DType) -> bool:
     """Whether it is an integer, a float or a Boolean, which counts as 0 or 1."""
     return bool(dtype.is_integer() or dtype.is_float() or dtype == pl.Boolean)
 
@@ -38,34 +40,29 @@ def ticks(value: Value) -> p.Expr:
 
 def as_double(value: Value, *, temporal: bool = False) -> p.Expr:
     dtype = value.dtype
-    require(dtype, is_number(dtype) or dtype.is_decimal() or (temporal and dtype.is_temporal()))
+    require(dtype, is_plain_number(dtype) or dtype.is_decimal() or (temporal and dtype.is_temporal()))
     return p.cast(ticks(value), p.DOUBLE)
 
 
 def from_double(result: p.Expr, dtype: DType) -> p.Expr:
     """A mean or quantile of `as_double`, in the unit of Polars' result."""
     if dtype == pl.Date:
-        result = times(result, real(DAY_MICROSECONDS))
+        result = times(result, double(DAY_MICROSECONDS))
     return p.call("trunc", result) if dtype.is_temporal() else result
-
-
-def wrapped(whole: p.Expr, dtype: DType) -> p.Expr:
-    """The low bits of an integer."""
-    return p.call("wrapping_cast", whole, p.literal(0, physical(dtype)))
 
 
 def total(rows: Rows, value: Value, dtype: DType) -> p.Expr:
     """The sum as a `dtype`, or NULL if there are no values."""
-    require(value.dtype, is_number(value.dtype) or isinstance(value.dtype, pl.Decimal | pl.Duration))
+    require(value.dtype, is_plain_number(value.dtype) or isinstance(value.dtype, pl.Decimal | pl.Duration))
     found = rows.agg("sum", value.expr)
-    return found if dtype.is_float() or dtype.is_decimal() else wrapped(found, dtype)
+    return found if dtype.is_float() or dtype.is_decimal() else wrap(found, dtype)
 
 
 def product(rows: Rows, value: Value, dtype: DType) -> p.Expr:
-    require(value.dtype, is_number(value.dtype) and value.dtype != pl.Int128)
+    require(value.dtype, is_plain_number(value.dtype) and value.dtype != pl.Int128)
     if dtype.is_float():
         return rows.agg("direct_product", as_double(value))
-    return wrapped(rows.agg("direct_product", wrapped(ticks(value), pl.Int64)), dtype)
+    return wrap(rows.agg("direct_product", wrap(ticks(value), pl.Int64())), dtype)
 
 
 def mean(rows: Rows, value: Value) -> p.Expr:
@@ -86,7 +83,7 @@ def sampled(rows: Rows, name: str, args: list[p.Expr], ddof: int) -> p.Expr:
     if ddof in (0, 1):
         return rows.agg(f"{name}_{'samp' if ddof else 'pop'}", *args)
     count = p.cast(rows.agg("regr_count", args[0], args[-1]), p.DOUBLE)
-    return p.when(above(count, real(ddof)), ratio(times(rows.agg(f"{name}_pop", *args), count), minus(count, real(ddof))))
+    return p.when(above(count, double(ddof)), ratio(times(rows.agg(f"{name}_pop", *args), count), minus(count, double(ddof))))
 
 
 def _standardized(rows: Rows, x: p.Expr, power: int) -> tuple[p.Expr, p.Expr]:
@@ -101,32 +98,32 @@ def _standardized(rows: Rows, x: p.Expr, power: int) -> tuple[p.Expr, p.Expr]:
             return ratio(p.call("list_sum", rows.each(x, p.DOUBLE, lambda value, _: term(value))), count)
         return rows.agg("avg", term(x))
 
-    noise = times(real(sys.float_info.epsilon), centre)
+    noise = times(double(sys.float_info.epsilon), centre)
     flat = p.or_(p.eq(rows.agg("min", x), rows.agg("max", x)), p.call("<=", moment(2), times(noise, noise)))
-    return count, p.when(flat, NAN, ratio(moment(power), p.call("pow", moment(2), real(power / 2))))
+    return count, p.when(flat, NAN, ratio(moment(power), p.call("pow", moment(2), double(power / 2))))
 
 
 def skew(rows: Rows, value: Value, bias: bool) -> p.Expr:
     n, biased = _standardized(rows, as_double(value), 3)
     if bias:
         return biased
-    return p.when(above(n, real(2)), times(ratio(p.call("sqrt", times(n, minus(n, real(1)))), minus(n, real(2))), biased))
+    return p.when(above(n, double(2)), times(ratio(p.call("sqrt", times(n, minus(n, double(1)))), minus(n, double(2))), biased))
 
 
 def kurtosis(rows: Rows, value: Value, fisher: bool, bias: bool) -> p.Expr:
     n, biased = _standardized(rows, as_double(value), 4)
-    excess = minus(biased, real(3))
+    excess = minus(biased, double(3))
     if not bias:
-        scale = ratio(minus(n, real(1)), times(minus(n, real(2)), minus(n, real(3))))
-        excess = p.when(above(n, real(3)), times(scale, plus(times(plus(n, real(1)), excess), real(6))))
-    return excess if fisher else plus(excess, real(3))
+        scale = ratio(minus(n, double(1)), times(minus(n, double(2)), minus(n, double(3))))
+        excess = p.when(above(n, double(3)), times(scale, plus(times(plus(n, double(1)), excess), double(6))))
+    return excess if fisher else plus(excess, double(3))
 
 
 def quantile(rows: Rows, x: p.Expr, fraction: p.Expr, method: str) -> p.Expr:
     """Of DOUBLEs, among which NaN is the greatest."""
     sliding = isinstance(rows, Sliding)
     count = p.cast(rows.agg("count", x) if sliding else rows.window("count", x, in_order=False), p.DOUBLE)
-    along = times(minus(count, real(1)), fraction)
+    along = times(minus(count, double(1)), fraction)
 
     def at(place: p.Expr) -> p.Expr:
         number = plus(p.call("greatest", p.cast(place, p.BIGINT), ZERO), ONE)
@@ -142,8 +139,8 @@ def quantile(rows: Rows, x: p.Expr, fraction: p.Expr, method: str) -> p.Expr:
         "lower": low,
         "higher": high,
         "nearest": at(p.call("round", along)),
-        "equiprobable": at(minus(p.call("ceil", times(count, fraction)), real(1))),
-        "midpoint": p.when(level, low, ratio(plus(low, high), real(2))),
+        "equiprobable": at(minus(p.call("ceil", times(count, fraction)), double(1))),
+        "midpoint": p.when(level, low, ratio(plus(low, high), double(2))),
         "linear": p.when(level, low, plus(times(minus(along, floor), minus(high, low)), low)),
     }[method]
     return found if sliding else rows.agg("min", found)
@@ -157,7 +154,7 @@ def rank(rows: Rows, value: Value, method: str, descending: bool = False) -> p.E
     ranks = {
         "min": first,
         "max": last,
-        "average": ratio(p.cast(plus(first, last), p.DOUBLE), real(2)),
+        "average": ratio(p.cast(plus(first, last), p.DOUBLE), double(2)),
         "dense": rows.window("dense_rank", order_by=keys, in_order=False),
         "ordinal": rows.window("row_number", order_by=keys),
     }

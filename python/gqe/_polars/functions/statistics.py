@@ -9,7 +9,8 @@ import polars as pl
 from ... import _plan as p
 from .. import reductions
 from ..errors import Unsupported, fail
-from ..formulas import ZERO, above, at_least, ratio, real, times
+from ..formulas import ZERO, at_least, ratio, times
+from ..operands import double
 from ..reductions import NAN, as_double, from_double, require
 from ..registry import Call, aggregate, unaligned
 from ..value import Value
@@ -36,7 +37,7 @@ def _median(call: Call) -> p.Expr:
     (value,) = call.args
     if isinstance(call.dtype, pl.Null):
         return p.null(call.type)
-    return from_double(reductions.quantile(call.rows, as_double(value, temporal=True), real(0.5), "linear"), value.dtype)
+    return from_double(reductions.quantile(call.rows, as_double(value, temporal=True), double(0.5), "linear"), value.dtype)
 
 
 @unaligned("quantile")
@@ -47,7 +48,7 @@ def _quantile(call: Call) -> Value:
     require(value.dtype, value.dtype != pl.Boolean)
 
     def at(share: p.Expr) -> p.Expr:
-        fits = p.and_(at_least(share, real(0)), at_least(real(1), share))
+        fits = p.and_(at_least(share, double(0)), at_least(double(1), share))
         share = p.when(fits, share, fail(Unsupported, "a quantile that is not from 0 to 1", p.DOUBLE))
         return from_double(reductions.quantile(rows, x, share, *call.options), value.dtype)
 
@@ -55,7 +56,7 @@ def _quantile(call: Call) -> Value:
         return Value(p.cast(at(as_double(fraction)), call.type), call.dtype)
     if rows.keys or not fraction.literal or None in fraction.literal or not isinstance(call.dtype, pl.List):
         raise Unsupported("a list of quantiles that is empty, has a null or is taken in groups")
-    return Value(p.cast(p.make_list(*(at(real(share)) for share in fraction.literal)), call.type), call.dtype)
+    return Value(p.cast(p.make_list(*(at(double(share)) for share in fraction.literal)), call.type), call.dtype)
 
 
 @aggregate("corr")
@@ -68,9 +69,9 @@ def _correlation(call: Call) -> p.Expr:
     if method == "covariance":
         return reductions.sampled(call.rows, "covar", pair, *options)
     if method == "pearson":
-        return p.coalesce(call.rows.agg("corr", *pair), NAN)
+        return call.rows.agg("corr", *pair)
     ranks = [reductions.rank(call.rows, Value(p.when(both, arg.expr), arg.dtype), "average") for arg in call.args]
-    found = p.when(above(call.rows.count(), ZERO), p.coalesce(call.rows.agg("corr", *ranks), NAN))
+    found = p.coalesce(call.rows.agg("corr", *ranks), NAN)
     (propagate_nans,) = options
     return p.when(call.rows.agg("bool_or", p.or_(*(p.call("isnan", x) for x in pair))), NAN, found) if propagate_nans else found
 
@@ -82,6 +83,6 @@ def _entropy(call: Call) -> p.Expr:
         raise Unsupported(f"the base {base}")
     x = as_double(call.args[0])
     share = ratio(x, call.rows.agg("sum", x)) if normalize else x
-    term = p.when(p.call("<=", share, real(0)), NAN, times(share, p.call("ln", share)))
-    found = ratio(call.rows.agg("sum", term), real(-math.log(base)))
-    return p.when(p.eq(call.rows.agg("count", x), ZERO), NAN if normalize else real(0), found)
+    term = p.when(p.call("<=", share, double(0)), NAN, times(share, p.call("ln", share)))
+    found = ratio(call.rows.agg("sum", term), double(-math.log(base)))
+    return p.when(p.eq(call.rows.agg("count", x), ZERO), NAN if normalize else double(0), found)
