@@ -13,6 +13,7 @@ import (
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/parquet"
 	"github.com/gqe/gqe/catalog/tpch"
+	"github.com/gqe/gqe/internal/bench/workload"
 	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/memory"
 )
@@ -77,19 +78,41 @@ func newGenTPCHCommand() *cobra.Command {
 	addGeneratorFlags(cmd, &f.tables)
 	flags := cmd.Flags()
 	flags.StringVar(&f.out, "out", "", "write into `DIR`, which is made if it is missing")
-	flags.Var(choiceFlag(&f.format, "parquet", "tbl"), "format", "file format; tbl is dbgen's text")
+	flags.Var(choiceFlag(&f.format, "parquet", "tbl", "sql"), "format", "file format; tbl is dbgen's text, and sql writes the 22 queries instead")
 	flags.Var(choiceFlag(&f.compression, "snappy", "zstd"), "compression", "of Parquet files")
 	flags.Var(countFlag(&f.tables.Threads, 1, 4096), "threads", "CPU threads (default one for each core)")
 	flags.Var(sizeFlag(&f.hostMemory), "host-memory", "host memory budget, such as 512MiB (default 4/5 of all)")
 	return cmd
 }
 
+// writeQueries writes q01.sql to q22.sql, with the validation parameters.
+func (f *genFlags) writeQueries(cmd *cobra.Command) error {
+	queries, err := workload.TPCH(f.tables.Scale, 0)
+	if err != nil {
+		return err
+	}
+	for _, q := range queries {
+		file, err := openDestination(cmd, objects.Join(f.out, q.Name+".sql"))
+		if err != nil {
+			return err
+		}
+		defer file.discard()
+		if _, err := fmt.Fprintln(file, q.SQL); err != nil {
+			return err
+		}
+		if err := file.commit(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (f *genFlags) run(cmd *cobra.Command) (err error) {
 	if f.out == "" {
 		return usageErrorf("say where to write the tables with --out DIR")
 	}
-	if f.format == "tbl" && cmd.Flags().Changed("compression") {
-		return usageErrorf("--compression is for Parquet; tbl files are plain text")
+	if f.format != "parquet" && cmd.Flags().Changed("compression") {
+		return usageErrorf("--compression is for Parquet; %s files are plain text", f.format)
 	}
 	if err := tpch.CheckScale(f.tables.Scale, f.tables.Scramble); err != nil {
 		return usageError{err}
@@ -100,6 +123,9 @@ func (f *genFlags) run(cmd *cobra.Command) (err error) {
 		}
 	} else if err := os.MkdirAll(f.out, 0o777); err != nil {
 		return fmt.Errorf("cannot make the folder for --out: %w", err)
+	}
+	if f.format == "sql" {
+		return f.writeQueries(cmd)
 	}
 	p := newProgress(cmd.ErrOrStderr())
 	defer p.stop()

@@ -31,6 +31,14 @@ func TestGenWritesDbgensText(t *testing.T) {
 	}
 }
 
+func TestGenWritesTheQueries(t *testing.T) {
+	queries := t.TempDir()
+	expectExit(t, exitDone, "", "gen", "tpch", "--sf", "10", "--format", "sql", "--out", queries)
+	if text, err := os.ReadFile(filepath.Join(queries, "q11.sql")); err != nil || !strings.Contains(string(text), "* 0.00001") {
+		t.Errorf("q11.sql is %q (%v)", text, err)
+	}
+}
+
 func TestGenThatFailsKeepsTheOldTables(t *testing.T) {
 	dir := t.TempDir()
 	old := filepath.Join(dir, "region.parquet")

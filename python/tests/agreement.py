@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+from typing import Literal
 
 import polars as pl
 import pytest
@@ -18,13 +19,13 @@ def engine() -> gqe.Engine:
     return gqe.Engine(device=os.environ.get("GQE_TEST_DEVICE", "cpu"), raise_on_fail=True)
 
 
-def agrees(query: pl.LazyFrame, *, ordered: bool = True, exact: bool = False) -> None:
+def agrees(query: pl.LazyFrame, *, ordered: bool = True, exact: bool = False, oracle: Literal["streaming", "in-memory"] = "streaming") -> None:
     """The query runs natively, and gives Polars' frame or raises the class of error that Polars does.
 
-    Unless `exact`, floats may differ in their last digits.
+    Unless `exact`, floats may differ in their last digits. The other `oracle` is for where Polars' engines differ.
     """
     try:
-        expected = query.collect(engine="streaming")
+        expected = query.collect(engine=oracle)
     except pl.exceptions.PolarsError as error:
         with pytest.raises(type(error)):
             query.collect(engine=engine())

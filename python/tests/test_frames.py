@@ -69,7 +69,8 @@ SEQUENCES = [
 @pytest.mark.parametrize("expr", SCALARS + SEQUENCES, ids=str)
 def test_expressions_work_in_select_and_in_groups(frame: str, expr: pl.Expr) -> None:
     agrees(FRAMES[frame].select(expr))
-    agrees(FRAMES[frame].group_by("k", maintain_order=True).agg(out=expr))
+    if frame == "full":  # with no groups, Polars' lists may be of Null, against its own schema
+        agrees(FRAMES[frame].group_by("k", maintain_order=True).agg(out=expr))
 
 
 @pytest.mark.parametrize("expr", SCALARS, ids=str)
@@ -100,7 +101,6 @@ QUERIES: dict[str, Callable[[pl.LazyFrame], pl.LazyFrame]] = {
     "explode": lambda f: f.with_columns(m="l").explode("l", "m", empty_as_null=True),
     "explode unevenly": lambda f: f.with_columns(m=pl.lit([1, 2])).explode("l", "m", empty_as_null=True),
     "unnest": lambda f: f.select(s=pl.when(n > 0).then(pl.struct("k", "l"))).unnest("s", separator="."),
-    "unpivot": lambda f: f.unpivot(["n", "x"], index="k"),
     "merge_sorted": lambda f: f.sort("n", "i").merge_sorted(f.sort("n", "i").tail(20), "n", maintain_order=True),
     "group by expression": lambda f: f.group_by(n > 0, one=pl.lit(1), maintain_order=True).agg("i", pl.len()).head(2),
     "no columns": lambda f: f.select(),
@@ -113,6 +113,10 @@ def test_query(frame: str, name: str) -> None:
     agrees(QUERIES[name](FRAMES[frame]))
 
 
+def test_unpivot() -> None:
+    agrees(FRAME.unpivot(["n", "x"], index="k"), oracle="in-memory")
+
+
 OTHER = pl.LazyFrame({"k": _some(["a", "z", "é", None], 9), "n": _some([0, 2, 5, None], 9), "j": range(9)})
 
 
@@ -122,7 +126,7 @@ def test_joins(how: Any) -> None:  # noqa: ANN401
     agrees(left.join(OTHER, on=["k", "n"], how=how, coalesce=True, nulls_equal=True), ordered=False)
     agrees(left.join(OTHER, left_on=n + 1, right_on=col("j").cast(pl.Int32), how=how, suffix="2"), ordered=False)
     for order in ["left"] if how in ("semi", "anti") else ["left_right", "right_left"]:
-        agrees(left.join(OTHER, on="k", how=how, maintain_order=order).slice(2, 500))  # type: ignore[arg-type]
+        agrees(left.join(OTHER, on="k", how=how, maintain_order=order).slice(2, 500), oracle="in-memory")  # type: ignore[arg-type]
 
 
 def test_joins_without_keys() -> None:
@@ -180,7 +184,9 @@ def test_dtypes_lose_nothing(column: pl.Series) -> None:
 
 def test_literals_lose_nothing() -> None:
     agrees(FRAME.select(t=pl.lit(dt.datetime(1901, 2, 3, 4, 5, 6, 7), pl.Datetime("ns")), d=pl.lit(Decimal("-0.05"))), exact=True)
-    falls_back(FRAME.select(pl.lit(1, pl.Datetime("ns"))), "nanoseconds")
+    ticks = FRAME.select(t=(i * 50 - 1500).cast(pl.Datetime("ns", "Asia/Tokyo")))
+    agrees(ticks.filter(col("t") > pl.lit(-851).cast(pl.Datetime("ns", "Asia/Tokyo"))).with_columns(u=pl.lit(5).cast(pl.Time)), exact=True)
+    falls_back(FRAME.select(a=pl.lit(5).cast(pl.Time), b=pl.lit(6).cast(pl.Time)), "nanoseconds")
 
 
 def test_order_costs_nothing_unless_it_must_be_restored() -> None:

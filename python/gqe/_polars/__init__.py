@@ -71,6 +71,16 @@ def flags(optimizations: pl.QueryOptFlags) -> pl.QueryOptFlags:
 def translate(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> Translation:
     """Raises Unsupported, or the error that Polars finds in the query as it plans it."""
     optimizations = flags(optimizations)
+    try:
+        return _translate_whole(query, optimizations)
+    except Unsupported as why:
+        # Simplifying turns the first or last of a sort by several keys into a function that Polars does not show.
+        if "row_encode" not in str(why) or not optimizations.simplify_expression:
+            raise
+    return _translate_whole(query, optimizations.update(simplify_expression=False))
+
+
+def _translate_whole(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> Translation:
     traverser = query._ldf.with_optimizations(optimizations._pyoptflags).visit()
     hidden, sink = Hidden(query, optimizations, traverser), _file_sink(traverser)
     return replace(_translate(traverser, traverser.get_inputs()[0] if sink else traverser.get_node(), hidden), sink=sink)

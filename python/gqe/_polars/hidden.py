@@ -14,12 +14,19 @@ from .errors import Unsupported
 
 # Serialising a query copies the frames in it. Above this many bytes of them, it is done only if nothing else will tell.
 _CHEAP_BYTES = 1 << 20
+_SHOWN_ELEMENTS = 3
 _VALIDATIONS = {b"ManyToMany": "m:m", b"ManyToOne": "m:1", b"OneToMany": "1:m", b"OneToOne": "1:1"}
 _NANOSECONDS = re.compile(r"\d\d:\d\d:\d\d\.\d{9}|\dns\b")
 
 
 def _in_nanoseconds(dtype: DType) -> bool:
     return dtype == pl.Time or getattr(dtype, "time_unit", None) == "ns" or any(map(_in_nanoseconds, parts(dtype)))
+
+
+def _is_shown_whole(value: object) -> bool:
+    if isinstance(value, dict):
+        return all(map(_is_shown_whole, value.values()))
+    return not isinstance(value, list) or len(value) <= _SHOWN_ELEMENTS and all(map(_is_shown_whole, value))
 
 
 class Hidden:
@@ -81,7 +88,17 @@ class Hidden:
         """Whether every scan has `missing_columns="insert"`."""
         return self._is_small and self._values(b"missing_columns_policy", b".(Insert|Raise)") == {b"Insert"}
 
-    def check_literal(self, dtype: DType) -> None:
-        """A literal comes as a Python object, which has no nanoseconds. Only a Duration's ticks are given as they are."""
-        if not isinstance(dtype, pl.Duration) and _in_nanoseconds(dtype) and _NANOSECONDS.search(self._text):
-            raise Unsupported("a literal with nanoseconds")
+    def nanoseconds(self, value: Any, dtype: DType) -> int:  # noqa: ANN401
+        """What a literal has beyond the microseconds of the Python object that stands for it. The plan's text has them."""
+        if value is None or isinstance(dtype, pl.Duration) or not _in_nanoseconds(dtype):
+            return 0
+        if dtype.is_nested():
+            if _NANOSECONDS.search(self._text) or not _is_shown_whole(value):
+                raise Unsupported("a nested literal that may have nanoseconds")
+            return 0
+        seconds = value.replace(microsecond=0, tzinfo=None).isoformat().replace("T", " ")
+        fractions = (digits.ljust(9, "0") for digits in re.findall(seconds + r"(?:\.(\d+))?", self._text))
+        found = {int(digits[6:]) for digits in fractions if int(digits[:6]) == value.microsecond}
+        if len(found) != 1 and _NANOSECONDS.search(self._text):
+            raise Unsupported("literals that differ only in their nanoseconds")
+        return max(found, default=0)

@@ -17,7 +17,7 @@ from .errors import Unsupported, fail
 from .frame import Frame
 from .hidden import Hidden
 from .rows import Rows
-from .value import Value, constant
+from .value import Value, constant, held
 
 # One of Polars' plan nodes. Their classes are private, and differ between versions.
 Node = Any
@@ -126,7 +126,8 @@ class Query:
             low, high = e.value
             rows, place, _ = context.generate(p.integer(high - low))
             return Value(p.cast(p.call("+", place, p.integer(low)), physical(e.dtype)), e.dtype, rows)
-        self.hidden.check_literal(e.dtype)
+        if nanoseconds := self.hidden.nanoseconds(e.value, e.dtype):
+            return Value(p.integer(held(e.value, e.dtype) + nanoseconds), e.dtype)
         return constant(e.value, e.dtype)
 
     def series(self, series: pl.Series, context: Context) -> Value:
@@ -146,9 +147,8 @@ class Query:
         for i, series in enumerate(data.get_columns()):
             column, dtype = p.Column(), series.dtype
             values[series.name] = Value(column, dtype)
-            held = physical(dtype)
             exported.append(border.export(series).alias(f"c{i}"))
-            fields[column] = ((f"c{i}", *member_names(exported[i].dtype)), held)
+            fields[column] = ((f"c{i}", *member_names(exported[i].dtype)), physical(dtype))
         self.tables[table] = pl.DataFrame(exported or [pl.Series("c0", dtype=pl.Boolean).clear(data.height)])
         return Frame.of(relations.Read({"namedTable": {"names": [table]}}, fields), values, ordered=True)
 

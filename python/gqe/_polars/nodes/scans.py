@@ -124,7 +124,7 @@ def _place(path: str, cloud_options: Sequence[str]) -> str:
     if any(mark in path for mark in "*?["):
         raise Unsupported(f"the path {path}, which gqe would take for a pattern")
     if "://" not in path:
-        return os.path.join(os.getcwd(), path)
+        return os.path.realpath(path) if ".." in path else os.path.abspath(path)
     given = [json.loads(text) or {} for text in cloud_options]
     if not path.startswith(("s3://", "http://", "https://")) or any(o.get("config") or o.get("credential_provider") for o in given):
         raise Unsupported("a scan of a URL that is not S3 or HTTP, or that has storage options or a credential provider")
