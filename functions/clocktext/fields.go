@@ -29,7 +29,7 @@ type fields struct {
 func (f *fields) has(letter byte) bool  { return f.given>>slotOf[letter]&1 != 0 }
 func (f *fields) get(letter byte) int64 { return f.values[slotOf[letter]] }
 
-// set is false for a time's field that is out of range, and for a field that was given another value before.
+// set is false for a field that is out of range, or that was given another value before.
 func (f *fields) set(letter byte, v int64) bool {
 	switch letter {
 	case 'H', 'k':
@@ -42,8 +42,16 @@ func (f *fields) set(letter byte, v int64) bool {
 		return v <= 60 && f.store('S', v)
 	case 'w':
 		return v < 7 && f.store('u', (v+6)%7+1)
-	case 'e':
-		letter = 'd'
+	case 'd', 'e':
+		return v >= 1 && v <= 31 && f.store('d', v)
+	case 'm':
+		return v >= 1 && v <= 12 && f.store('m', v)
+	case 'j':
+		return v >= 1 && v <= 366 && f.store('j', v)
+	case 'u':
+		return v >= 1 && v <= 7 && f.store('u', v)
+	case 'U', 'W', 'V':
+		return (v >= 1 || letter != 'V') && v <= 53 && f.store(letter, v)
 	}
 	return slotOf[letter] >= 0 && f.store(letter, v)
 }

@@ -118,6 +118,9 @@ func (r *reader) directive(d directive) bool {
 			sign = -1
 		}
 		v, count := r.digits(most)
+		if d.letter == 'y' && count == 1 && r.text != "" { // Polars passes over whatever follows a lone digit
+			r.text, count = r.text[1:], most
+		}
 		return count == most && r.set(d.letter, sign*v)
 	}
 	if r.skipSpaces(); d.letter == 's' {

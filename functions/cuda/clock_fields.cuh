@@ -29,7 +29,12 @@ struct Fields {
       case 'M': return v < 60 && store(MINUTE, v);
       case 'S': return v <= 60 && store(SECOND, v);
       case 'w': return v < 7 && store(WEEKDAY, (v + 6) % 7 + 1);
-      case 'e': return store(DAY, v);
+      case 'd': case 'e': return v >= 1 && v <= 31 && store(DAY, v);
+      case 'm': return v >= 1 && v <= 12 && store(MONTH, v);
+      case 'j': return v >= 1 && v <= 366 && store(ORDINAL, v);
+      case 'u': return v >= 1 && v <= 7 && store(WEEKDAY, v);
+      case 'U': case 'W': case 'V':
+        if (v > 53 || (v == 0 && letter == 'V')) return false;
     }
     const i32 slot = place_in(letters(), letter);
     return slot >= 0 && store(slot, v);

@@ -110,6 +110,7 @@ struct Reader : Fields {
       if (d.letter == 's' || sign < 0 || (is_year && take('+'))) most = LONGEST_NUMBER;
     }
     const i64 v = digits(most);
+    if (rigid && d.letter == 'y' && count == 1 && at != end) at++, count++;
     return (rigid ? count == most : count > 0) && set(d.letter, sign * v);
   }
 

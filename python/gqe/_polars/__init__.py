@@ -17,7 +17,7 @@ import polars as pl
 
 from .. import _plan as p
 from .._plan.relations import Union
-from . import border, errors, functions, nodes
+from . import border, errors, functions, nodes, reveal
 from .dtypes import DType, physical
 from .errors import Unsupported
 from .hidden import Hidden
@@ -80,10 +80,20 @@ def translate(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> Translati
     return _translate_whole(query, optimizations.update(simplify_expression=False))
 
 
-def _translate_whole(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> Translation:
+def _translate_whole(query: pl.LazyFrame, optimizations: pl.QueryOptFlags, *, revealed: bool = False) -> Translation:
     traverser = query._ldf.with_optimizations(optimizations._pyoptflags).visit()
     hidden, sink = Hidden(query, optimizations, traverser), _file_sink(traverser)
-    return replace(_translate(traverser, traverser.get_inputs()[0] if sink else traverser.get_node(), hidden), sink=sink)
+    try:
+        return replace(_translate(traverser, traverser.get_inputs()[0] if sink else traverser.get_node(), hidden), sink=sink)
+    except Unsupported as why:
+        if revealed or not reveal.helps(why):
+            raise
+        if not hidden.is_small:
+            raise Unsupported(f"{why}, which gqe can find only in a query over files or small frames") from None
+        try:
+            return _translate_whole(reveal.revealed(query), optimizations, revealed=True)
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, RecursionError):
+            raise why from None
 
 
 def _file_sink(traverser: Any) -> Mapping[str, Any] | None:  # noqa: ANN401

@@ -10,6 +10,7 @@ import polars as pl
 
 from .. import _plan as p
 from .._plan import relations
+from . import reveal
 from .dtypes import DType, holds, physical
 from .errors import Unsupported, fail
 from .registry import HANDLERS, SHORTCUTS, Call
@@ -50,7 +51,7 @@ class Context:
                 return Value(column.expr, column.dtype, self.rows)
             case "Literal":
                 return self.query.literal(e, self)
-        name, inputs, options = _describe(e)
+        name, inputs, options = describe(self.query, e)
         if name not in HANDLERS:
             raise _Named(f"the expression {name}")
         try:
@@ -169,7 +170,7 @@ def _moved(value: Value, target: Rows, place: p.Expr) -> Value:
     return Value(rows.at(place, target, value.expr), value.dtype, target)
 
 
-def _describe(e: Any) -> tuple[str, Sequence[int], tuple[Any, ...]]:  # noqa: ANN401
+def describe(query: Query, e: Any) -> tuple[str, Sequence[int], tuple[Any, ...]]:  # noqa: ANN401
     """A node's name, arguments and options."""
     match name := type(e).__name__:
         case "Function":
@@ -183,7 +184,7 @@ def _describe(e: Any) -> tuple[str, Sequence[int], tuple[Any, ...]]:  # noqa: AN
         case "Cast":
             return name, (e.expr,), (e.options,)
         case "Ternary":
-            return name, (e.predicate, e.truthy, e.falsy), ()
+            return reveal.described(query, e) or (name, (e.predicate, e.truthy, e.falsy), ())
         case "Sort" | "Explode":
             return name, (e.expr,), e.options
         case "SortBy":

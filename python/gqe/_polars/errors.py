@@ -9,6 +9,7 @@ import polars as pl
 from .. import _plan as p
 
 _MARK = re.compile(r"polars\.(\w+): (.*)", re.DOTALL)
+_NO_INSTANT = re.compile(r"a datetime is (non-existent|ambiguous) in its time zone")
 
 
 class Unsupported(Exception):  # noqa: N818
@@ -28,6 +29,6 @@ def exception(message: str) -> Exception:
     """What to raise for an error of gqe's."""
     found = _MARK.search(message)
     if found is None:
-        return Unsupported(message)
+        return pl.exceptions.ComputeError(message) if _NO_INSTANT.search(message) else Unsupported(message)
     kind: type[Exception] = getattr(pl.exceptions, found[1], Unsupported)
     return kind(found[2])

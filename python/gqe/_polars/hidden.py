@@ -43,7 +43,7 @@ class Hidden:
         return self._query._ldf.with_optimizations(self._optimizations._pyoptflags).describe_optimized_plan()
 
     @cached_property
-    def _is_small(self) -> bool:
+    def is_small(self) -> bool:
         size, seen, stack = 0, set(), [self._root]
         while stack and size <= _CHEAP_BYTES:
             if (node := stack.pop()) in seen:
@@ -70,7 +70,7 @@ class Hidden:
     def validation(self) -> str:
         """The `validate` of the query's joins, which must all have the same."""
         # The streaming engine hands a join that it must validate to the other engine.
-        if not self._is_small and "in-memory-join" not in self._query._ldf.to_dot_streaming_phys(True):
+        if not self.is_small and "in-memory-join" not in self._query._ldf.to_dot_streaming_phys(True):
             return "m:m"
         found = self._values(b"validation", b".(%s)" % b"|".join(_VALIDATIONS))
         if len(found) > 1:
@@ -80,13 +80,13 @@ class Hidden:
     @cached_property
     def out_of_bounds(self) -> type[Exception] | None:
         """The error for an index that `get` or `gather` does not find, unless it gives null."""
-        found = self._values(b"null_on_oob", b"([\xc2\xc3])") if self._is_small else set()
+        found = self._values(b"null_on_oob", b"([\xc2\xc3])") if self.is_small else set()
         return pl.exceptions.OutOfBoundsError if found == {b"\xc2"} else None if found == {b"\xc3"} else Unsupported
 
     @cached_property
     def inserts_columns(self) -> bool:
         """Whether every scan has `missing_columns="insert"`."""
-        return self._is_small and self._values(b"missing_columns_policy", b".(Insert|Raise)") == {b"Insert"}
+        return self.is_small and self._values(b"missing_columns_policy", b".(Insert|Raise)") == {b"Insert"}
 
     def nanoseconds(self, value: Any, dtype: DType) -> int:  # noqa: ANN401
         """What a literal has beyond the microseconds of the Python object that stands for it. The plan's text has them."""

@@ -10,7 +10,7 @@ import polars as pl
 
 from .. import _plan as p
 from .._plan import relations
-from . import border
+from . import border, reveal
 from .context import Context
 from .dtypes import DType, member_names, physical
 from .errors import Unsupported, fail
@@ -106,7 +106,7 @@ class Query:
         try:
             return self._traverser.view_expression(node)
         except NotImplementedError as cause:
-            raise Unsupported(f"an expression that Polars does not show to engines ({cause})") from None
+            raise Unsupported(f"{reveal.HIDDEN} ({cause})") from None
         except (ValueError, OverflowError, pl.exceptions.PanicException) as cause:
             raise Unsupported(f"a literal that Python cannot hold ({cause})") from None
 

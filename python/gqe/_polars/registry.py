@@ -9,7 +9,7 @@ A handler is registered under the names that Polars' plan has for its function:
 | Agg                  | "Agg.sum"                                               | (options,)                |
 | Cast                 | "Cast"                                                  | (0 strict, 1 not, 2 wrap) |
 | Ternary, Len         | "Ternary", "Len"                                        |                           |
-| Any other node       | Its class, such as "Rolling"                            | See `context._describe`   |
+| Any other node       | Its class, such as "Rolling"                            | See `context.describe`    |
 
 It takes a `Call`, and gives an expression that is then cast, as in SQL, to the physical form of `call.dtype`; or a Value, which
 is taken as it is. It raises Unsupported, with a few words on why, for whatever it does not know to be exactly Polars' result.

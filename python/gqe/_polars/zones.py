@@ -16,7 +16,7 @@ from .errors import Unsupported
 # No zone's clocks changed before 1840, and none has changed them twice within a step, which is three days.
 _FIRST, _LAST, _END = -4_102_444_800, 4_133_980_800, 4_200_000_000
 _STEP, _PARTS = 8**6, 8
-_SPAN = struct.Struct("<qii8s")
+SPAN = struct.Struct("<qii8s")
 
 
 def _states(seconds: pl.Series, zone: str) -> pl.DataFrame:
@@ -46,4 +46,4 @@ def spans(zone: str | None) -> bytes:
     if starts[-1] > _LAST:
         raise Unsupported(f"the time zone {zone}, whose clocks go on changing after 2100")
     rows = _states(pl.Series(starts), zone).iter_rows()
-    return b"".join(_SPAN.pack(start, offset, saving, name.encode()) for start, offset, saving, name in rows)
+    return b"".join(SPAN.pack(start, offset, saving, name.encode()) for start, offset, saving, name in rows)

@@ -11,6 +11,7 @@ from ..operands import bit_width, double, integer_range, is_number, number, pick
 from ..query import Query
 from ..registry import Call, elementwise
 from ..value import Value, constant
+from . import nested_casts, temporal_casts
 
 _STRICT, _WRAPPING = 0, 2
 _DIGITS_IN_A_DOUBLE = 15
@@ -37,7 +38,9 @@ def _held_as(expr: p.Expr, dtype: DType) -> p.Expr:
     if not holds(dtype, pl.Date, pl.Decimal):
         return expr
     if isinstance(dtype, pl.Struct):
-        return p.when(p.not_null(expr), p.make_struct(*(_held_as(p.member(expr, i), f.dtype) for i, f in enumerate(dtype.fields))))
+        return p.when(
+            p.not_null(expr), p.make_struct(*(_held_as(p.member(expr, i), f.dtype) for i, f in enumerate(dtype.fields)))
+        )
     if isinstance(dtype, pl.List | pl.Array):
         return p.map_elements(expr, physical(dtype.inner), lambda element, _: _held_as(element, dtype.inner))
     return p.retype(expr, p.HUGEINT if dtype.is_decimal() else p.INTEGER)
@@ -51,7 +54,7 @@ def cast(value: Value, to: DType, strict: bool = False) -> Value:
     if isinstance(source, pl.Null):
         return Value(p.null(physical(to)), to, value.rows) if not value.is_literal else constant(None, to)
     if source.is_nested() or to.is_nested() or source.is_temporal() or to.is_temporal():
-        return _of_other_families(value, to, strict)
+        return (nested_casts if source.is_nested() or to.is_nested() else temporal_casts).cast(value, to, strict)
     if value.is_literal and not isinstance(to, pl.Categorical):
         try:
             return constant(pl.Series([value.literal], dtype=source).cast(to, strict=strict).item(), to)
@@ -59,10 +62,6 @@ def cast(value: Value, to: DType, strict: bool = False) -> Value:
             pass  # It is an error only for the rows that reach it.
     message = f"conversion from `{_short_name(source)}` to `{_short_name(to)}` failed" if strict else None
     return Value(p.cast(_converted(value, to, message), physical(to)), to, value.rows)
-
-
-def _of_other_families(value: Value, to: DType, strict: bool) -> Value:
-    raise Unsupported(f"a cast from {value.dtype} to {to}")
 
 
 def _short_name(dtype: DType) -> str:

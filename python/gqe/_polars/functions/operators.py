@@ -9,6 +9,7 @@ from ..dtypes import DType, physical
 from ..operands import wrong_dtype
 from ..registry import Call, elementwise
 from ..value import Value
+from . import nested_operators, temporal_operators
 from .arithmetic import arithmetic
 from .casts import cast
 from .comparisons import SYMBOLS, compare
@@ -29,10 +30,12 @@ def binary(op: str, left: Value, right: Value, dtype: DType, by_scalar: bool = F
     """Applies an operator, such as "Operator.Plus", whose result has the dtype. See `arithmetic` for `by_scalar`."""
     name, dtypes = op.removeprefix("Operator."), (left.dtype, right.dtype)
     if any(d.is_nested() for d in dtypes):
-        raise wrong_dtype(left, right)
-    if any(d.is_temporal() for d in dtypes) and not (name in SYMBOLS and (left.dtype == right.dtype or pl.Null in dtypes)):
-        raise wrong_dtype(left, right)
-    return Value(_on_flat(name, left, right, dtype, by_scalar), dtype, left.rows or right.rows)
+        expr = nested_operators.binary(name, left, right, dtype)
+    elif any(d.is_temporal() for d in dtypes) and not (name in SYMBOLS and (left.dtype == right.dtype or pl.Null in dtypes)):
+        expr = temporal_operators.binary(name, left, right, dtype)
+    else:
+        expr = _on_flat(name, left, right, dtype, by_scalar)
+    return Value(expr, dtype, left.rows or right.rows)
 
 
 def _on_flat(op: str, left: Value, right: Value, dtype: DType, by_scalar: bool) -> p.Expr:

@@ -9,7 +9,7 @@ import polars as pl
 from ... import _plan as p
 from ..dtypes import parts
 from ..errors import Unsupported
-from ..registry import Call, elementwise
+from ..registry import Call, elementwise, unevaluated
 from ..value import Value
 
 
@@ -50,3 +50,13 @@ def _rename(call: Call) -> p.Expr:
 def _drop(call: Call) -> p.Expr:
     fields = fields_of(call.args[0])
     return remade([fields[field.name].expr for field in call.dtype.fields], call.args[0])
+
+
+@unevaluated("StructEval")
+def _with_fields(call: Call) -> Value:
+    context, added = call.context, call.node.evaluation
+    rows, (value, *values) = context.align([context.evaluate(node) for node in (call.node.expr, *(e.node for e in added))])
+    fields = fields_of(value) | {e.output_name: new for e, new in zip(added, values, strict=True)}
+    if any(fields[field.name].dtype != field.dtype for field in call.dtype.fields):
+        raise Unsupported(f"fields that Polars expects to be those of {call.dtype}")
+    return Value(remade([fields[field.name].expr for field in call.dtype.fields], value), call.dtype, rows)

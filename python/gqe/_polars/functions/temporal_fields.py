@@ -7,7 +7,7 @@ from collections.abc import Callable
 import polars as pl
 
 from ... import _plan as p
-from ..errors import Unsupported
+from ..errors import Unsupported, fail
 from ..registry import Call, elementwise
 from ..ticks import FIRST_DAY, LAST_DAY, NANOS_PER_SECOND, Clock, between, floored, integer_of, scaled, truncated, within
 from ..value import Value
@@ -47,11 +47,15 @@ def date_field(value: Value, function: str) -> p.Expr:
     """A field of a Date or Datetime, which is NULL outside Polars' calendar."""
     field = _COMPOSED.get(function) or (lambda date: p.call(_IN_SQL[function], date))
     if value.dtype == pl.Date:
-        return p.when(between(value.expr, FIRST_DAY, LAST_DAY, p.DATE), field(value.expr))
-    if not isinstance(value.dtype, pl.Datetime):
+        result = p.when(between(value.expr, FIRST_DAY, LAST_DAY, p.DATE), field(value.expr))
+    elif isinstance(value.dtype, pl.Datetime):
+        clock = Clock.of(value.dtype)
+        result = field(clock.date(clock.wall(value.expr)))
+    else:
         raise Unsupported(f"an argument of {value.dtype}")
-    clock = Clock.of(value.dtype)
-    return field(clock.date(clock.wall(value.expr)))
+    if function != "WeekDay":  # which some versions find without the calendar
+        return result
+    return p.coalesce(result, p.when(p.not_null(value.expr), fail(Unsupported, "a date out of range", p.BIGINT)))
 
 
 def time_field(value: Value, function: str) -> p.Expr:

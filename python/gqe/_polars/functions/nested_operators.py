@@ -1,0 +1,69 @@
+"""Operators of which either side is a list, an array or a struct."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from ... import _plan as p
+from ..dtypes import DType, physical
+from ..errors import Unsupported, fail
+from ..value import Value
+from . import casts, comparisons, lists, operators, structs
+
+_EQUALITIES = ("Eq", "NotEq", "EqValidity", "NotEqValidity")
+_ARITHMETIC = ("Plus", "Minus", "Multiply", "Divide", "TrueDivide", "FloorDivide", "Modulus")
+
+
+def binary(name: str, left: Value, right: Value, dtype: DType) -> p.Expr:
+    if name in _EQUALITIES and (left.dtype == right.dtype or pl.Null in (left.dtype, right.dtype)):
+        common = right.dtype if left.dtype == pl.Null else left.dtype
+        return p.call(comparisons.SYMBOLS[name], casts.cast(left, common).expr, casts.cast(right, common).expr)
+    if name not in _ARITHMETIC:
+        raise Unsupported(f"operands of {left.dtype} and {right.dtype}")
+    return _arithmetic(name, left, right, dtype)
+
+
+def _arithmetic(name: str, left: Value, right: Value, dtype: DType) -> p.Expr:
+    kinds = [side.dtype.base_type() if side.dtype.is_nested() else None for side in (left, right)]
+    if kinds == [None, None] and all(_is_plain(d) for d in (left.dtype, right.dtype, dtype)) and dtype.is_numeric():
+        return operators.binary(name, casts.cast(left, dtype), casts.cast(right, dtype), dtype).expr
+    if not dtype.is_nested() or not set(kinds) <= {dtype.base_type(), None} or kinds == [None, None]:
+        raise Unsupported(f"operands of {left.dtype} and {right.dtype}")
+    if dtype == pl.Struct:
+        return _of_fields(name, left, right, dtype)
+    if kinds[1] is None:
+        return lists.mapped(left, lambda element: _arithmetic(name, element, right, dtype.inner))
+    if kinds[0] is None:
+        return lists.mapped(right, lambda element: _arithmetic(name, left, element, dtype.inner))
+    if left.dtype.inner.is_nested() != right.dtype.inner.is_nested():
+        raise Unsupported(f"operands of {left.dtype} and {right.dtype}")
+    uneven = fail(pl.exceptions.ShapeError, "list lengths differed", physical(dtype))
+    sizes = lists.length(left), lists.length(right)
+    return p.case([(p.eq(*sizes), pairwise(name, left, right, dtype)), (p.call("<>", *sizes), uneven)])
+
+
+def _is_plain(dtype: DType) -> bool:
+    return bool(dtype.is_integer() or dtype.is_float() or dtype in (pl.Boolean, pl.Null))
+
+
+def pairwise(name: str, left: Value, right: Value, dtype: DType) -> p.Expr:
+    """An operator on the elements of two lists of one length, which are NULL together."""
+    sides = lists.inner(left), lists.inner(right)
+
+    def of_pair(pair: p.Expr, _: p.Expr) -> p.Expr:
+        a, b = (Value(p.member(pair, i), side) for i, side in enumerate(sides))
+        if name == "Minus" and a.dtype == b.dtype and a.dtype.is_temporal():
+            return operators.binary(name, a, b, dtype.inner).expr
+        return _arithmetic(name, a, b, dtype.inner)
+
+    pairs = p.when(p.not_null(left.expr), p.call("list_zip", left.expr, right.expr))
+    return p.map_elements(pairs, p.struct_of(*map(physical, sides)), of_pair)
+
+
+def _of_fields(name: str, left: Value, right: Value, dtype: DType) -> p.Expr:
+    count = len(dtype.fields)
+    sides = [list(structs.fields_of(side).values()) if side.dtype == pl.Struct else [side] * count for side in (left, right)]
+    if any(len(fields) != count for fields in sides):
+        raise Unsupported(f"operands of {left.dtype} and {right.dtype}")
+    members = [_arithmetic(name, a, b, field.dtype) for a, b, field in zip(*sides, dtype.fields, strict=True)]
+    return structs.remade(members, *(side for side in (left, right) if side.dtype == pl.Struct))
