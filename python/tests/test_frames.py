@@ -95,6 +95,7 @@ QUERIES: dict[str, Callable[[pl.LazyFrame], pl.LazyFrame]] = {
     "slices": lambda f: pl.concat([f.slice(*bounds) for bounds in [(3, 4), (-5, 2), (-70, 15), (58, 9), (99, 1), (-2, 9)]]),
     "row index": lambda f: f.filter(n > 0).with_row_index("r", 5).tail(7),
     "unique": lambda f: pl.concat([f.unique(["k", "x"], keep=keep, maintain_order=True) for keep in ("first", "last", "none")]),
+    "unique by all, in another order": lambda f: f.select("n", m=i % 3).unique(["m", "n"], maintain_order=True),
     "unique rows": lambda f: f.select("k", "l").unique(keep="last", maintain_order=True),
     "concat of sorts": lambda f: pl.concat([f.sort("i", descending=True), f.with_columns(n.sum().over("k")), f]),
     "beside": lambda f: pl.concat([f.select("i"), f.select("k").head(9)], how="horizontal_extend"),

@@ -56,8 +56,9 @@ def _unique(query: Query, node: Node) -> Frame:
     if keep == "none":
         out = frame.keep(p.eq(rows.spread(rows.count()), p.integer(1)))
     elif keys and set(keys) == set(frame.exprs):
+        rows = replace(rows, keys=tuple(frame.exprs))
         first = [rows.agg("max" if keep == "last" else "min", frame.rows.place())] if maintain_order else []
-        relation, columns, order = p.summarize(p.Groups(frame.relation, tuple(frame.exprs)), first)
+        relation, columns, order = p.summarize(rows.groups, first)
         out = Frame.of(relation.sorted(tuple(map(p.SortKey, order))), frame.holding(columns), ordered=maintain_order)
     else:
         number = (rows.reverse() if keep == "last" else rows).window("row_number")

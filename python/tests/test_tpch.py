@@ -1,0 +1,41 @@
+"""TPC-H's queries as LazyFrames run natively, and agree with Polars and with gqe's SQL."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from gqe._library import command
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    made = tmp_path_factory.mktemp("tpch")
+    subprocess.run([command(), "gen", "tpch", "--sf", "0.1", "--out", made], check=True, capture_output=True)
+    return made
+
+
+def spilled(folder: Path, *options: object) -> int:
+    arguments = [folder, "--device", "cpu", "--runs", 0, "--polars", "-o", folder / "times.json", *options]
+    subprocess.run([sys.executable, "-m", "bench.frames.engine", *map(str, arguments)], check=True, cwd=Path(__file__).parents[2])
+    queries = json.loads((folder / "times.json").read_text())["queries"]
+    assert len(queries) == 22 and all(query["stats"]["native"] for query in queries)
+    return sum(sum(query["stats"]["spilled_bytes"].values()) for query in queries)
+
+
+def test_decimal_money(folder: Path) -> None:
+    assert spilled(folder) == 0
+
+
+@pytest.mark.full
+def test_float_money_on_two_ranks(folder: Path) -> None:
+    assert spilled(folder, "--floats", folder / "floats", "--ranks", 2) == 0
+
+
+@pytest.mark.full
+def test_a_budget_that_spills(folder: Path) -> None:
+    assert spilled(folder, "--host-memory", "8MiB") > 0
