@@ -62,7 +62,7 @@ test-library:
 
 test-python: test-library
 	@if test -n "$(PIE)" && $(MAKE) --no-print-directory --silent $(POLARS_STAMP); then \
-		log=$$($(dir $(POLARS_STAMP))bin/python -m pytest --quiet 2>&1); status=$$?; echo "$$log"; exit $$status; \
+		log=$$(PYTHONDONTWRITEBYTECODE= $(dir $(POLARS_STAMP))bin/python -m pytest --quiet 2>&1); status=$$?; echo "$$log"; exit $$status; \
 	else \
 		echo "SKIPPING the Python package: it needs Linux, a C compiler, and $(PYTHON) with pip and venv"; test -z "$$CI"; \
 	fi
