@@ -2,6 +2,7 @@ package functions
 
 import (
 	"sync"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -14,9 +15,9 @@ import (
 // This file has the mappings of Unicode in which one character may become several.
 
 var (
-	recased = draft3("recase", "recase.cuh", "", func(w *draft.Writer, s string, first, rest int64) bool {
-		casing.Write(w, s, casing.Case(first), casing.Case(rest))
-		return true
+	recased = draft3("recase", "recase.cuh", "the case of a string depends on a character that is newer than Unicode "+unicode.Version+
+		", or "+tooLong, func(w *draft.Writer, s string, first, rest int64) bool {
+		return casing.Write(w, s, casing.Case(first), casing.Case(rest))
 	})
 	inNormalForm = try2("normalize", "", "", func(c *Call, s string, form int64) (string, error) {
 		if norm.Form(form).IsNormalString(s) {

@@ -18,6 +18,8 @@ const (
 	cased
 	ignorable // a sigma looks past it
 	traitBits = iota
+	// unknown stands for the traits of a character that Unicode has added or changed since Go's tables. No other is only cased.
+	unknown = cased
 )
 
 // newPairs are the capitals and small letters that Unicode 16 and 17 paired, which Go's tables lack. Each row has the first
@@ -53,7 +55,11 @@ func isCased(r rune) bool {
 
 func traitsOf(r rune) (traits int) {
 	const withinWords = "'.:\u00b7\u0387\u055f\u05f4\u2018\u2019\u2024\u2027\ufe13\ufe52\ufe55\uff07\uff0e\uff1a"
-	if _, maps := mappings()[r]; maps || isCased(r) {
+	emoji, changed := r >= 0x1F000 && r <= 0x1FAFF, r == 0x295 || r >= 0x363 && r <= 0x36F || r >= 0x1DD3 && r <= 0x1DE6 || r == 0x1171E
+	if changed || !emoji && unicode.Is(unicode.Cn, r) {
+		return unknown
+	}
+	if isCased(r) {
 		traits = cased | alphabetic
 	} else if unicode.In(r, unicode.L, unicode.Nl, unicode.Other_Alphabetic) {
 		traits = alphabetic
@@ -81,12 +87,13 @@ func Header() string {
 	}
 	text.WriteString("};\nstatic __device__ const i32 CASE_TRAITS[] = {\n")
 	last := -1
-	for _, span := range [][2]rune{{0, 0x40000}, {0xE0000, 0xE1000}} { // the rest is unassigned or private
-		for r := span[0]; r < span[1]; r++ {
-			if traits := traitsOf(r); traits != last {
-				last = traits
-				fmt.Fprintf(&text, "%d,\n", int(r)<<traitBits|traits)
-			}
+	for r := rune(0); r <= unicode.MaxRune; r++ {
+		if traits := traitsOf(r); traits != last {
+			last = traits
+			fmt.Fprintf(&text, "%d,\n", int(r)<<traitBits|traits)
+		}
+		if r == 0x3FFFF {
+			r = 0xDFFFF // the planes between are empty
 		}
 	}
 	return text.String() + "};\n}\n"

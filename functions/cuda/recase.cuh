@@ -4,7 +4,7 @@
 namespace gqe {
 namespace casing {
 
-enum : i32 { LOWER = 0, ALPHABETIC = 1, CASED = 2, IGNORABLE = 4, SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2 };
+enum : i32 { LOWER = 0, ALPHABETIC = 1, CASED = 2, IGNORABLE = 4, UNKNOWN = CASED, SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2 };
 
 // The place of the last among so many entries whose key is at most code, or 0.
 template <class Key>
@@ -21,13 +21,15 @@ GQE_COLD i32 traits_of(i32 code) {
   return CASE_TRAITS[last_up_to(code, sizeof(CASE_TRAITS) / sizeof(i32), [](i32 i) { return CASE_TRAITS[i] >> 3; })] & 7;
 }
 
-GQE_COLD bool ends_word(Str s, i64 at) {
+// The form of the sigma at an offset in lower case, or 0 if that is not known.
+GQE_COLD i32 small_sigma(Str s, i64 at) {
   i32 before = IGNORABLE, after = IGNORABLE;
   for (i64 i = at - 1; i >= 0 && before & IGNORABLE; i--) {
     if (!continues(s.p[i])) before = traits_of(decode(s, i).code);
   }
   for (i64 i = at + 2; i < s.n && after & IGNORABLE; i = next_char(s, i)) after = traits_of(decode(s, i).code);
-  return (before & (CASED | IGNORABLE)) == CASED && (after & (CASED | IGNORABLE)) != CASED;
+  if (before == UNKNOWN || after == UNKNOWN) return 0;
+  return (before & (CASED | IGNORABLE)) == CASED && (after & (CASED | IGNORABLE)) != CASED ? FINAL_SIGMA : FINAL_SIGMA + 1;
 }
 
 GQE_COLD void write_mapped(Writer& w, i32 code, i64 to) {
@@ -46,13 +48,16 @@ GQE_COLD Str recase(const Call& call, Str s, i64 first, i64 rest) {
       const bool letter = (u32)((r.code | 0x20) - 'a') < 26;
       if (r.code < 0x80) {
         w.byte(!letter ? r.code : to == LOWER ? r.code | 0x20 : r.code & ~0x20);
-      } else if (r.code == SIGMA && to == LOWER && ends_word(s, at)) {
-        w.rune(FINAL_SIGMA);
+      } else if (r.code == SIGMA && to == LOWER) {
+        const i32 sigma = small_sigma(s, at);
+        if (!sigma) return false;
+        w.rune(sigma);
       } else {
         write_mapped(w, r.code, to);
       }
-      to = first != rest && (letter || (r.code >= 0x80 && traits_of(r.code) & ALPHABETIC)) ? rest : first;
-      at += r.size;
+      const i32 traits = first != rest && r.code >= 0x80 ? traits_of(r.code) : letter * ALPHABETIC;
+      if (traits == UNKNOWN) return false;
+      at += r.size, to = traits & ALPHABETIC ? rest : first;
     }
     return true;
   });

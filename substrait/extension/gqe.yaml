@@ -285,6 +285,14 @@ scalar_functions:
     impls:
       - {args: [{value: "fp32"}], nullability: DECLARED_OUTPUT, return: "string?"}
       - {args: [{value: "fp64"}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "byte_slice"
+    description: "The bytes from an offset, which counts from 0 or from -1 at the end, up to a length. DuckDB has no such function."
+    impls:
+      - {args: [{value: "binary"}, {value: "i64"}, {value: "i64"}], nullability: DECLARED_OUTPUT, return: "binary?"}
+  - name: "bytes_contain"
+    description: "Whether the second BLOB occurs in the first. DuckDB has no such function."
+    impls:
+      - {args: [{value: "binary"}, {value: "binary"}], nullability: DECLARED_OUTPUT, return: "boolean?"}
   - name: "can_cast_implicitly"
     description: "Whether the first argument's type takes the second's without a cast."
     impls:

@@ -13,7 +13,7 @@ from .types import BIGINT, Type
 Message = dict[str, Any]
 Places = Mapping[Expr, int]
 
-_OWN_TYPES = frozenset(("hugeint", "u8", "u16", "u32", "u64"))
+_OWN_TYPES = frozenset(("json", "hugeint", "u8", "u16", "u32", "u64"))
 _MOST_NODES = 200_000
 _DIRECTIONS = {
     (False, False): "SORT_DIRECTION_ASC_NULLS_LAST",

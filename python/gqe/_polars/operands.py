@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import polars as pl
 
@@ -10,6 +11,8 @@ from .. import _plan as p
 from .dtypes import DType, physical
 from .errors import Unsupported
 from .value import Value, held
+
+_T = TypeVar("_T")
 
 
 def is_number(dtype: DType) -> bool:
@@ -63,3 +66,14 @@ def pick(options: list[Any], type_: p.Type, place: p.Expr) -> p.Expr:
         return p.null(type_)
     table = p.literal(tuple(options), p.list_of(type_))
     return p.call("list_at_offset", table, p.call("list_offsets", table), p.cast(place, p.BIGINT))
+
+
+def in_halves(terms: Sequence[_T], combine: Callable[[_T, _T], _T]) -> _T:
+    """Combines terms in order as a balanced tree, so that many do not make a deep expression."""
+    half = len(terms) // 2
+    return combine(in_halves(terms[:half], combine), in_halves(terms[half:], combine)) if half else terms[0]
+
+
+def constants(column: pl.Series) -> list[p.Expr]:
+    exact = column.to_physical() if column.dtype.is_temporal() else column  # Python has no nanoseconds.
+    return [p.literal(held(element, column.dtype), physical(column.dtype)) for element in exact.to_list()]

@@ -34,6 +34,8 @@ def arithmetic(op: str, left: Value, right: Value, dtype: DType, by_scalar: bool
         raise wrong_dtype(left, right)
     if left.dtype == right.dtype == pl.Boolean and op not in ("Plus", "TrueDivide"):
         raise wrong_dtype(left, right)
+    if op == "FloorDivide" and not (is_number(left.dtype) and is_number(right.dtype)):
+        raise wrong_dtype(left, right)
     if dtype.is_decimal():
         return _on_decimals(op, _as_decimal(left, dtype), _as_decimal(right, dtype), dtype)
     a, b = cast(left, dtype), cast(right, dtype)
@@ -55,7 +57,7 @@ def _on_floats(op: str, left: Value, right: Value, by_scalar: bool) -> p.Expr:
     if op == "TruncModulus":
         return p.call("mod", a, b)
     # Polars multiplies by the reciprocal of a scalar, which shows in the last bit and in whatever is rounded afterwards.
-    inverts = by_scalar and op in ("TrueDivide", "Divide", "Modulus")
+    inverts = by_scalar and (right.is_literal or op not in ("FloorDivide", "TruncDivide"))
     quotient = p.call("*", a, p.call("/", number(1, right.dtype), b)) if inverts else p.call("/", a, b)
     if op == "Modulus":
         return p.call("-", a, p.call("*", b, p.call("floor", quotient)))

@@ -71,9 +71,9 @@ def _short_name(dtype: DType) -> str:
 def _converted(value: Value, to: DType, message: str | None) -> p.Expr:
     x, source = value.expr, value.dtype
     result = None
-    if isinstance(to, pl.Null):
-        return _checked(p.null(p.BOOLEAN), x, to, message)
-    if isinstance(source, pl.Enum) and to.is_integer() and Query.version < (2, 0):
+    if isinstance(to, pl.Null) and not (source.is_decimal() or isinstance(source, pl.Enum | pl.Categorical)):
+        result = _checked(p.null(p.BOOLEAN), x, to, message)
+    elif isinstance(source, pl.Enum) and to.is_integer() and Query.version < (2, 0):
         result = _to_exact(Value(x, pl.UInt32()), to, message)
     elif isinstance(to, pl.Enum):
         result = _to_enum(value, to, message)
@@ -181,10 +181,15 @@ def _to_enum(value: Value, to: pl.Enum, message: str | None) -> p.Expr | None:
         categories = p.literal(tuple(to.categories), p.list_of(p.VARCHAR))
         codes = p.call("-", p.call("list_position", categories, x), p.integer(1))
     elif source.is_integer() and Query.version < (2, 0):
-        codes = p.when(p.and_(p.call(">=", x, p.integer(0)), p.call("<", x, p.integer(len(to.categories)))), x)
+        codes = code_to_enum(x, to)
     else:
         return None
     return _checked(p.cast(codes, p.UINTEGER), x, to, message)
+
+
+def code_to_enum(code: p.Expr, to: pl.Enum) -> p.Expr:
+    """NULL if the Enum has no category at that place."""
+    return p.cast(p.when(p.and_(p.call(">=", code, p.integer(0)), p.call("<", code, p.integer(len(to.categories)))), code), p.UINTEGER)
 
 
 def wrap(integer: p.Expr, to: DType) -> p.Expr:

@@ -51,7 +51,7 @@ def _shared_dtype(one: Value, other: Value, ordering: bool) -> DType | None:
         return one.dtype if ordering or known else other.dtype
     if isinstance(one.dtype, pl.Categorical) and isinstance(other.dtype, pl.String):
         return other.dtype
-    if one.dtype.is_float() and is_number(other.dtype):
+    if one.dtype.is_float() and (is_number(other.dtype) or isinstance(other.dtype, pl.Boolean)):
         return pl.Float64()
     return None
 

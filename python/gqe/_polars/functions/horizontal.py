@@ -2,61 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import polars as pl
 
 from ... import _plan as p
-from ..dtypes import DType, physical
-from ..operands import is_number, number, wrong_dtype
+from ..dtypes import physical
+from ..errors import Unsupported
+from ..operands import in_halves, is_number, wrong_dtype
 from ..registry import Call, elementwise
-from ..value import Value
+from ..value import Value, constant
 from .casts import cast
 from .logic import in_result_dtype
 from .operators import binary
 
 
-def _in_halves(terms: list[p.Expr], combine: Callable[[p.Expr, p.Expr], p.Expr]) -> p.Expr:
-    """A balanced tree, so that many columns do not make a deep expression. Polars' threads pair them in no fixed way."""
-    half = len(terms) // 2
-    return combine(_in_halves(terms[:half], combine), _in_halves(terms[half:], combine)) if half else terms[0]
+def _total(values: list[Value], ignore_nulls: bool) -> Value:
+    """Polars adds columns two at a time, each pair in the dtype that it shares."""
+
+    def add(a: Value, b: Value) -> Value:
+        dtype = (pl.Series(dtype=a.dtype) + pl.Series(dtype=b.dtype)).dtype
+        return binary("Operator.Plus", a, b, dtype)
+
+    terms = [value for value in values if not isinstance(value.dtype, pl.Null)]
+    if not terms:
+        return values[0]
+    total = in_halves([_null_as_zero(term) for term in terms] if ignore_nulls else terms, add)
+    return total if ignore_nulls or len(terms) == len(values) else Value(p.null(physical(total.dtype)), total.dtype)
 
 
-def _total(values: list[Value], dtype: DType, ignore_nulls: bool) -> p.Expr:
-    if isinstance(dtype, pl.Null):
-        return p.null(p.BOOLEAN)
-    if not (is_number(dtype) or isinstance(dtype, pl.String | pl.Duration)):
-        raise wrong_dtype(*values)
-    terms = [cast(value, dtype).expr for value in values]
-    if ignore_nulls:
-        nothing = p.text("") if isinstance(dtype, pl.String) else number(0, dtype)
-        terms = [p.coalesce(term, nothing) for term in terms]
-    return _in_halves(terms, lambda a, b: binary("Operator.Plus", Value(a, dtype), Value(b, dtype), dtype).expr)
+def _null_as_zero(value: Value) -> Value:
+    zero = {pl.String: "", pl.Binary: b"", pl.Boolean: False}.get(type(value.dtype), 0)
+    return Value(p.coalesce(value.expr, constant(zero, value.dtype).expr), value.dtype)
+
+
+def _is_countable(value: Value) -> bool:
+    return is_number(value.dtype) or isinstance(value.dtype, pl.Boolean | pl.Null)
 
 
 @elementwise("sum_horizontal")
 def _sum(call: Call) -> p.Expr:
-    return _total(call.args, call.dtype, *call.options)
+    alike = isinstance(call.dtype, pl.String | pl.Binary | pl.Duration) and all(v.dtype == call.dtype for v in call.args)
+    if not (alike or all(map(_is_countable, call.args))):
+        raise wrong_dtype(*call.args)
+    total = _total(call.args, *call.options)
+    if total.dtype not in (call.dtype, pl.Boolean, pl.Null):
+        raise Unsupported(f"a sum of {total.dtype}, which Polars expects to be {call.dtype}")
+    return cast(total, call.dtype).expr
 
 
 @elementwise("mean_horizontal")
 def _mean(call: Call) -> p.Expr:
-    dtypes = {value.dtype for value in call.args} - {pl.Null()} or {call.dtype}
-    if len(dtypes) > 1 or not call.dtype.is_float():
+    if not all(map(_is_countable, call.args)) or (len(call.args) == 1 and call.args[0].dtype.is_decimal()):
         raise wrong_dtype(*call.args)
-    (summed,) = dtypes
-    if summed.is_decimal() and len(call.args) == 1:
-        raise wrong_dtype(*call.args)
-    if isinstance(summed, pl.Boolean) or summed.is_decimal():
-        summed = pl.Decimal(38, summed.scale) if summed.is_decimal() else pl.UInt32()
-    total = cast(Value(_total(call.args, summed, *call.options), summed), call.dtype)
-    count = _in_halves([p.cast(p.not_null(x), p.INTEGER) for x in call.exprs], lambda a, b: p.call("+", a, b))
-    return p.call("/", total.expr, p.cast(p.call("nullif", count, p.integer(0)), physical(call.dtype)))
+    total = _total(call.args, *call.options)
+    if (total.dtype == pl.Float32) != (call.dtype == pl.Float32):
+        raise Unsupported(f"a mean of {total.dtype}, which Polars expects to be {call.dtype}")
+    count = in_halves([p.cast(p.not_null(x), p.INTEGER) for x in call.exprs], lambda a, b: p.call("+", a, b))
+    return p.call("/", cast(total, call.dtype).expr, p.cast(p.call("nullif", count, p.integer(0)), call.type))
 
 
 @elementwise("min_horizontal", "max_horizontal")
 def _extreme(call: Call) -> p.Expr:
-    if call.dtype.is_nested() or isinstance(call.dtype, pl.Categorical):
+    if call.dtype.is_nested():
         raise wrong_dtype(*call.args)
     values = in_result_dtype(call, call.args)
     if call.name == "min_horizontal":

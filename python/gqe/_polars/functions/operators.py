@@ -23,7 +23,9 @@ _ON_BITS = {"And": "&", "Or": "|", "Xor": "xor"}
 def _operator(call: Call) -> Value:
     left, right = call.args
     many_rows = left.rows is not None or (right.is_literal and bool(call.context.rows.keys))
-    return binary(call.name, left, right, call.dtype, by_scalar=many_rows and right.rows is None)
+    # Polars takes a column of one row for a scalar too, which can be foreseen only where no table has more.
+    heights = [table.height for table in call.context.query.tables.values()]
+    return binary(call.name, left, right, call.dtype, many_rows and right.rows is None and max(heights, default=2) > 1)
 
 
 def binary(op: str, left: Value, right: Value, dtype: DType, by_scalar: bool = False) -> Value:
@@ -43,7 +45,7 @@ def _on_flat(op: str, left: Value, right: Value, dtype: DType, by_scalar: bool) 
         return compare(op, left, right)
     if op in _ON_BOOLEANS:
         return _logical(op, left, right, dtype)
-    if isinstance(dtype, pl.Null):
+    if isinstance(dtype, pl.Null) and "Divide" not in op:
         return p.null(p.BOOLEAN)
     if op == "Plus" and isinstance(dtype, pl.String | pl.Binary) and all(v.dtype in (dtype, pl.Null) for v in (left, right)):
         return p.call("||", cast(left, dtype).expr, cast(right, dtype).expr)

@@ -1,18 +1,15 @@
-"""Replacing values by a table of constants, and cutting numbers into bins."""
+"""Replacing values by a table of constants."""
 
 from __future__ import annotations
-
-import math
-from typing import Any
 
 import polars as pl
 
 from ... import _plan as p
-from ..dtypes import DType, holds, physical
+from ..dtypes import DType, holds
 from ..errors import Unsupported
-from ..operands import double, is_number, listed, pick, wrong_dtype
+from ..operands import constants, listed
 from ..registry import Call, elementwise
-from ..value import Value, held
+from ..value import Value
 from .casts import cast
 
 # A row is compared with so many keys in turn. More are a table to join with.
@@ -48,33 +45,5 @@ def _replace(call: Call) -> p.Expr:
         key, result = (column.expr for column in table.columns.values())
         groups = p.Groups(table.relation, (key,))
         return p.when(p.lookup([value.expr], groups, p.TRUE), p.lookup([value.expr], groups, result), otherwise)
-    pairs = zip(_constants(keys), _constants(results), strict=True)
+    pairs = zip(constants(keys), constants(results), strict=True)
     return p.case(((p.same(value.expr, key), result) for key, result in pairs), otherwise)
-
-
-def _constants(column: pl.Series) -> list[p.Expr]:
-    exact = column.to_physical() if column.dtype.is_temporal() else column  # Python has no nanoseconds.
-    return [p.literal(held(element, column.dtype), physical(column.dtype)) for element in exact.to_list()]
-
-
-def _bin(x: p.Expr, breaks: list[p.Expr], right_closed: bool) -> p.Expr:
-    """How many of the breaks, which ascend, are below x."""
-    within = "<=" if right_closed else "<"
-    branches = ((p.call(within, x, limit), p.integer(place)) for place, limit in enumerate(breaks))
-    return p.case([*branches, (p.not_null(x), p.integer(len(breaks)))])
-
-
-@elementwise("cut")
-def _cut(call: Call) -> p.Expr:
-    (value,), (breaks, labels, left_closed, include_breaks) = call.args, call.options
-    if not (is_number(value.dtype) or isinstance(value.dtype, pl.Boolean)):
-        raise wrong_dtype(value)
-    breaks = sorted(breaks)
-    categories: Any = call.dtype.fields[1].dtype if include_breaks else call.dtype
-    if not all(map(math.isfinite, breaks)) or len(set(breaks)) < len(breaks) or not isinstance(categories, pl.Enum):
-        raise Unsupported("breaks that repeat or are not finite")
-    if len(categories.categories) != len(breaks) + 1 or (labels is None and breaks != list(call.options[0])):
-        raise Unsupported("labels that do not fit the breaks")
-    x = p.call("nullif", cast(value, pl.Float64()).expr, double(math.nan))
-    place = _bin(x, [double(limit) for limit in breaks], not left_closed)
-    return p.make_struct(pick([*breaks, math.inf], p.DOUBLE, place), place) if include_breaks else place

@@ -1,4 +1,4 @@
-"""Functions of strings that search for nothing: lengths, parts, padding, case, encodings and joining."""
+"""Functions of strings that search for nothing: lengths, parts, padding, case, numbers and joining."""
 
 from __future__ import annotations
 
@@ -7,16 +7,17 @@ import polars as pl
 from ... import _plan as p
 from .. import regex
 from ..errors import Unsupported, fail
-from ..operands import text_of, wrong_dtype
+from ..operands import in_halves, text_of, wrong_dtype
 from ..registry import Call, elementwise
-from ..value import Value
-from .casts import cast
+from ..value import Value, constant
+from .casts import cast, wrap
 
 # Unicode's White_Space.
 _SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
-_LONGEST = 2**40  # No string is, and sums of a few such lengths fit a BIGINT.
+LONGEST = 2**40  # No string is, and sums of a few such lengths fit a BIGINT.
 _TRIMS = {"StripChars": "trim", "StripCharsStart": "ltrim", "StripCharsEnd": "rtrim"}
-_BASE64 = r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/][AQgw]==|[A-Za-z0-9+/]{2}[AEIMQUYcgkosw048]=)?"
+# In RE2's syntax: what came after gqe's version of Unicode, but for emoji.
+_UNKNOWN_TO_GQE = r"[^\P{Cn}\x{1f000}-\x{1faff}]"
 
 
 def string_functions(*names: str) -> list[str]:
@@ -27,48 +28,49 @@ def short_name(call: Call) -> str:
     return call.name.removeprefix("StringFunction.")
 
 
-def optional_text(value: Value) -> p.Expr:
-    """An argument that is a String, or of the dtype Null."""
-    return p.null(p.VARCHAR) if isinstance(value.dtype, pl.Null) else text_of(value)
-
-
 @elementwise(*string_functions("LenChars", "LenBytes"))
 def _length(call: Call) -> p.Expr:
-    return p.call("wrapping_cast", p.call("length" if short_name(call) == "LenChars" else "strlen", text_of(*call.args)), p.null(call.type))
+    return wrap(p.call("length" if short_name(call) == "LenChars" else "strlen", text_of(*call.args)), call.dtype)
 
 
-def _count(value: Value, dtype: pl.DataType, strict: bool = True) -> Value:
-    """A number of characters, as a BIGINT."""
+def count_of(value: Value, dtype: pl.DataType, strict: bool = True) -> Value:
+    """A number of characters or bytes, as a BIGINT that is no larger than it need be."""
     value = cast(value, dtype, strict)
     if value.is_literal:
-        limited = None if value.literal is None else max(-_LONGEST, min(value.literal, _LONGEST))
-        return cast(Value(p.literal(limited, p.BIGINT), pl.Int64(), None, limited), pl.Int64())
-    least = p.integer(0 if dtype.is_unsigned_integer() else -_LONGEST)
-    return Value(p.cast(p.call("clamp", value.expr, least, p.integer(_LONGEST)), p.BIGINT), pl.Int64())
+        limited = None if value.literal is None else max(-LONGEST, min(value.literal, LONGEST))
+        return constant(limited, pl.Int64())
+    least = p.integer(0 if dtype.is_unsigned_integer() else -LONGEST)
+    return Value(p.cast(p.call("clamp", value.expr, least, p.integer(LONGEST)), p.BIGINT), pl.Int64())
 
 
 @elementwise("StringFunction.Slice")
 def _slice(call: Call) -> p.Expr:
-    s, offset, length = text_of(call.args[0]), _count(call.args[1], pl.Int64(), strict=False), _count(call.args[2], pl.UInt64())
+    s, offset, length = call.args
+    return sliced(text_of(s), offset, length)
+
+
+def sliced(s: p.Expr, offset: Value, length: Value) -> p.Expr:
+    offset, length = count_of(offset, pl.Int64(), strict=False), count_of(length, pl.UInt64())
     if offset.is_literal and offset.literal is not None:
         start = p.integer(offset.literal + (offset.literal >= 0))
     else:
         start = p.call("+", offset.expr, p.cast(p.call(">=", offset.expr, p.integer(0)), p.BIGINT))
     if length.is_literal and length.literal is not None:
         return p.call("substring", s, start, length.expr)
-    return p.call("substring", s, start, p.coalesce(length.expr, p.integer(2 * _LONGEST)))
+    return p.call("substring", s, start, p.coalesce(length.expr, p.integer(2 * LONGEST)))
 
 
 @elementwise(*string_functions("Head", "Tail"))
 def _end(call: Call) -> p.Expr:
     s, count = call.args
-    return p.call("left" if short_name(call) == "Head" else "right", text_of(s), _count(count, pl.Int64()).expr)
+    return p.call("left" if short_name(call) == "Head" else "right", text_of(s), count_of(count, pl.Int64()).expr)
 
 
 @elementwise(*string_functions(*_TRIMS))
 def _strip(call: Call) -> p.Expr:
     s, characters = call.args
-    return p.call(_TRIMS[short_name(call)], text_of(s), p.coalesce(optional_text(characters), p.text(_SPACES)))
+    given = [] if isinstance(characters.dtype, pl.Null) else [text_of(characters)]
+    return p.call(_TRIMS[short_name(call)], text_of(s), p.coalesce(*given, p.text(_SPACES)))
 
 
 @elementwise(*string_functions("StripPrefix", "StripSuffix"))
@@ -83,7 +85,7 @@ def _strip_affix(call: Call) -> p.Expr:
 
 
 def _filling(s: p.Expr, width: Value, fill: str, measure: str = "length") -> p.Expr:
-    return p.call("repeat", p.text(fill), p.call("-", _count(width, pl.UInt64()).expr, p.call(measure, s)))
+    return p.call("repeat", p.text(fill), p.call("-", count_of(width, pl.UInt64()).expr, p.call(measure, s)))
 
 
 @elementwise(*string_functions("PadStart", "PadEnd"))
@@ -120,7 +122,13 @@ def _title(call: Call) -> p.Expr:
 
 @elementwise("StringFunction.Normalize")
 def _normalize(call: Call) -> p.Expr:
-    return p.call("normal_form", text_of(*call.args), p.text(*call.options))
+    s = text_of(*call.args)
+    return _unless_it_has(s, _UNKNOWN_TO_GQE, p.call("normal_form", s, p.text(*call.options)))
+
+
+def _unless_it_has(s: p.Expr, pattern: str, result: p.Expr) -> p.Expr:
+    differs = fail(Unsupported, "characters whose rules gqe does not know", p.VARCHAR)
+    return p.when(p.call("regexp_matches", s, p.text(pattern)), differs, result)
 
 
 @elementwise("StringFunction.Reverse")
@@ -130,32 +138,12 @@ def _reverse(call: Call) -> p.Expr:
     # Marks of Latin, Greek and Cyrillic follow a letter in both. Joiners, jamo and the marks of other scripts have further rules.
     simple = r"[\p{gcb=Control}\p{gcb=LF}\p{gcb=CR}][\x{300}-\x{36f}]|\r\n"
     hard = r"[\p{gcb=Extend}\p{gcb=SpacingMark}\p{gcb=Prepend}\p{gcb=ZWJ}\p{gcb=L}\p{gcb=V}\p{gcb=T}\p{Mc}\p{Cn}--\x{300}-\x{36f}]"
-    differs = p.call("regexp_matches", s, p.text(regex.translate(f"{simple}|{hard}").text))
-    return p.when(differs, fail(Unsupported, "text whose graphemes gqe does not know", p.VARCHAR), p.call("reverse", s))
+    return _unless_it_has(s, regex.translate(f"{simple}|{hard}").text, p.call("reverse", s))
 
 
 @elementwise("StringFunction.EscapeRegex")
 def _escape_regex(call: Call) -> p.Expr:
     return p.call("regexp_substitute", text_of(*call.args), p.text(r"[\\.+*?()|\[\]{}^$#&~-]"), p.text(r"\$0"), p.integer(-1))
-
-
-@elementwise("StringFunction.HexEncode")
-def _hex(call: Call) -> p.Expr:
-    return p.call("lower", p.call("hex", text_of(*call.args)))
-
-
-@elementwise("StringFunction.Base64Encode")
-def _base64(call: Call) -> p.Expr:
-    return p.call("to_base64", p.call("encode", text_of(*call.args)))
-
-
-@elementwise(*string_functions("HexDecode", "Base64Decode"))
-def _decode(call: Call) -> p.Expr:
-    s, (strict,) = text_of(*call.args), call.options
-    name, form, function = ("hex", "(?:[0-9a-fA-F]{2})*", "unhex") if "Hex" in call.name else ("base64", _BASE64, "from_base64")
-    invalid = call.fail(pl.exceptions.ComputeError, f"invalid `{name}` encoding found; try setting `strict=false` to ignore")
-    decoded = (p.call("regexp_full_match", s, p.text(form)), p.call(function, s))
-    return p.case([decoded, (p.not_null(s), invalid)] if strict else [decoded])
 
 
 @elementwise("StringFunction.ToInteger")
@@ -180,16 +168,11 @@ def _to_decimal(call: Call) -> p.Expr:
     return p.call("plain_cast", text_of(*call.args), p.null(call.type))
 
 
-def _joined(pieces: list[p.Expr]) -> p.Expr:
-    """NULL if any piece is. It is a balanced tree, so that many pieces do not make a deep expression."""
-    half = len(pieces) // 2
-    return p.call("||", _joined(pieces[:half]), _joined(pieces[half:])) if half else pieces[0]
-
-
 def _interleaved(between: list[str], values: list[Value]) -> p.Expr:
     """`between` has the text before each value, and then that after the last."""
     pieces = [piece for before, value in zip(between, values, strict=False) for piece in (p.text(before), cast(value, pl.String()).expr)]
-    return _joined([piece for piece in (*pieces, p.text(between[-1])) if piece != p.text("")] or [p.text("")])
+    needed = [piece for piece in (*pieces, p.text(between[-1])) if piece != p.text("")]
+    return in_halves(needed or [p.text("")], lambda a, b: p.call("||", a, b))
 
 
 @elementwise("StringFunction.ConcatHorizontal")
