@@ -26,7 +26,11 @@ func NewPinnedPool(limit int64, pinner Pinner) *Pool {
 	if limit == 0 {
 		limit = systemMemory() / 5 * 4
 	}
-	return NewPool(Host, limit, hostSlab, &mappings{pinner, map[uintptr]mapping{}})
+	p := NewPool(Host, limit, hostSlab, &mappings{pinner, map[uintptr]mapping{}})
+	if pinner != nil { // pinning takes three times as long as a copy to the device
+		p.hoard = min(limit/8, 4<<30)
+	}
+	return p
 }
 
 // NewHostArena is NewPinnedPool as an arena: all of the limit is mapped, and pinned, at the first need and never again.

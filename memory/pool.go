@@ -52,6 +52,7 @@ type Pool struct {
 	limit    int64
 	slabSize int64
 	arena    bool
+	hoard    int64 // bytes that may always stay idle
 	source   Allocator
 	withheld atomic.Int64 // of limit, by Confine
 	sharers  atomic.Int64
@@ -66,10 +67,14 @@ type Pool struct {
 // NewPool makes a pool that holds at most limit bytes, in slabs of slabSize unless a buffer needs more.
 // With slabSize 0 every buffer is an allocation of its own, freed at once, which lets memory checkers see its bounds.
 func NewPool(tier Tier, limit, slabSize int64, source Allocator) *Pool {
-	return &Pool{
+	p := &Pool{
 		tier: tier, limit: limit, slabSize: roundUp(min(slabSize, limit/16)), source: source,
 		named: map[string]int64{},
 	}
+	if tier == Device { // freeing waits for every kernel
+		p.hoard = limit / 2
+	}
+	return p
 }
 
 // NewArena makes a pool whose one slab is the whole budget. Any freed neighbours can then serve a larger buffer, which

@@ -80,7 +80,7 @@ func (p *Pool) find(size int64) (best *slab, at int) {
 func (p *Pool) grow(need int64) (*slab, error) {
 	size := max(need, p.slabSize)
 	// Idle slabs are kept because fresh memory is slow to map, but not once they outweigh what is in use.
-	if p.charged+size > p.limit || p.charged-p.inUse > max(p.inUse, 8*p.slabSize) {
+	if p.charged+size > p.limit || p.charged-p.inUse > max(p.inUse, 8*p.slabSize, p.hoard) {
 		p.dropIdleSlabs()
 	}
 	if p.charged+size > p.limit {
