@@ -17,6 +17,8 @@ type shelf struct {
 	strained, clearing bool
 	// owed is the bytes that must still leave for the headroom, and wanted the room that Tiers.Expect has asked for.
 	owed, wanted int64
+	// patience is how many evictions must pass before compact is tried again, since it looks at every parcel.
+	patience int
 }
 
 func (s *shelf) Len() int           { return len(s.parcels) }
@@ -69,8 +71,11 @@ func (s *shelf) Reclaim(need int64) (bool, error) {
 	t := s.tiers
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if made, err := s.compact(need); made || err != nil {
-		return made, err
+	if s.patience = min(s.patience-1, len(s.parcels)/128); s.patience <= 0 {
+		if made, err := s.compact(need); made || err != nil {
+			return made, err
+		}
+		s.patience = len(s.parcels) / 128
 	}
 	switch {
 	case s.leaving > 0:
