@@ -40,6 +40,11 @@ func (t *Table) Encoding(field int) Encoding {
 	return e
 }
 
+// Banded reports whether a narrow Bound on a field of integers rules out most parts.
+func (t *Table) Banded(field int) bool {
+	return t.rows > 0 && t.partsAreApart(field, t.known(field).Range)
+}
+
 // partsAreApart reports whether the declared ranges of a field's parts hardly overlap.
 func (t *Table) partsAreApart(field int, all wide.Range) bool {
 	left := 1.5 * float64(all.Size())

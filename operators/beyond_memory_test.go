@@ -105,6 +105,29 @@ func TestStateBeyondMemoryGivesTheSameRows(t *testing.T) {
 	}
 }
 
+func TestTablesInKeyOrderJoinByStretches(t *testing.T) {
+	dir, roomy := t.TempDir(), open(t, engine.Options{Device: engine.CPU})
+	// Equal keys lie in neighbouring row groups on both sides, and some have no match.
+	for name, rows := range map[string]string{"a": "i // 3 * 100 k, i v from range(400000)", "b": "i // 3 * 150 k, i * 999999 u from range(200000)"} {
+		if _, err := bench.Execute(t.Context(), roomy, fmt.Sprintf("copy (select %s t(i)) to '%s/%s.parquet' (row_group_size 4096)", rows, dir, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for query, strategy := range map[string]operators.Strategy{
+		"select count(*), sum(u), sum(v) from %s a join %s b using (k)":                                  operators.ByStretches,
+		"select count(*), sum(u), sum(v) from %s a right join %s b on a.k = b.k and (u + v) %% 5 > 0":    operators.ByStretches,
+		"select count(*), sum(u) from %[2]s b where not exists (from %[1]s a where a.k = b.k and v < u)": operators.ByStretches,
+		"select count(*), sum(u), sum(v) from %s a full join %s b on a.k = b.k":                          operators.Shuffled,
+	} {
+		c := beyond{sql: fmt.Sprintf(query, "'"+dir+"/a.parquet'", "'"+dir+"/b.parquet'"), strategy: strategy}
+		want, err := bench.Execute(t.Context(), roomy, c.sql)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.check(t, engine.Options{Device: engine.CPU, HostMemory: budget, Threads: 2}, want)
+	}
+}
+
 func (c beyond) check(t *testing.T, o engine.Options, want bench.Outcome) {
 	got, err := bench.Execute(t.Context(), open(t, o), c.sql)
 	if err != nil {

@@ -58,7 +58,7 @@ func demandOf(n plan.Node) (*plan.StageInput, demand) {
 	var keys []*plan.Expr
 	switch n := n.(type) {
 	case *plan.Join:
-		input, d = n.Right, demand{name: buildReservation, copies: 1, perRow: buildRowBytes(n)}
+		input, d = n.Right, demand{name: buildReservation, copies: 1, perRow: buildRowBytes(n), join: n}
 		if len(n.Bounds) > 0 {
 			d.copies, d.perRow = 2, d.perRow+40+17*int64(len(n.Bounds))
 		}

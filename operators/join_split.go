@@ -58,6 +58,12 @@ func (r *Runner) splitJoin(b *build, next sink) error {
 			side.bytes = int64(kept * float64(made))
 		}
 	}
+	if key, ok := clusteredProbe(n); ok && len(b.parts.parts) == 1 && r.peers.others == 0 {
+		if stretches := j.stretches(b.parts.all()); stretches != nil {
+			b.parts.all().Release()
+			return j.byStretches(stretches, key, b.parts, side)
+		}
+	}
 	return j.partitions(b.parts, side)
 }
 

@@ -12,14 +12,15 @@ type Strategy uint8
 
 // The strategies, from the cheapest.
 const (
-	Resident  Strategy = iota // the whole build side stayed in memory
-	Revisited                 // the probe side visited each partition of it in turn
-	Shuffled                  // the probe side was divided as the build side was
-	InBlocks                  // some build rows, which no hash divides, met their probe rows block by block
+	Resident    Strategy = iota // the whole build side stayed in memory
+	ByStretches                 // both sides are in key order, and met a stretch at a time
+	Revisited                   // the probe side visited each partition of it in turn
+	Shuffled                    // the probe side was divided as the build side was
+	InBlocks                    // some build rows, which no hash divides, met their probe rows block by block
 )
 
 func (s Strategy) String() string {
-	return [...]string{"resident", "probe side visits each partition", "probe side shuffled", "in blocks"}[s]
+	return [...]string{"resident", "by stretches of keys", "probe side visits each partition", "probe side shuffled", "in blocks"}[s]
 }
 
 // JoinStats is what one join did.

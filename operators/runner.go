@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
@@ -46,6 +47,7 @@ type Runner struct {
 	joins     map[int]*plan.Join   // those that a KeyFilter may name
 	filtered  map[*plan.Join][]int // the keys that KeyFilters name
 	builds    map[*plan.Join]*build
+	bounds    map[*plan.Scan]catalog.Bound // set while a join probes with a stretch of a table
 	stages    []*plan.Stage
 	planned   []exchange           // as they were before any stage ran
 	loops     map[*plan.Loop]*loop // those that have ended a round
@@ -56,7 +58,7 @@ func NewRunner(ctx context.Context, env Env, stages []*plan.Stage) *Runner {
 	r := &Runner{
 		Rank: env.Rank, ctx: ctx, env: env, peers: newPeers(env.Communicator), exchanges: planExchanges(stages),
 		joins: map[int]*plan.Join{}, filtered: map[*plan.Join][]int{}, builds: map[*plan.Join]*build{},
-		stages: stages, loops: map[*plan.Loop]*loop{},
+		stages: stages, loops: map[*plan.Loop]*loop{}, bounds: map[*plan.Scan]catalog.Bound{},
 	}
 	r.planned = slices.Clone(r.exchanges)
 	var filters []plan.KeyFilter

@@ -26,6 +26,9 @@ func (r *Runner) scan(n *plan.Scan, conds []*plan.Expr, next sink) error {
 	for id, values := range wanted.By(conds...) {
 		request.Bounds = append(request.Bounds, catalog.Bound{Field: n.Fields[position(n.Cols, id)], Values: &values})
 	}
+	if bound, ok := r.bounds[n]; ok {
+		request.Bounds = append(request.Bounds, bound)
+	}
 	var filters []scanFilter
 	for _, kf := range n.KeyFilters {
 		keys, empty, err := r.filterOf(kf)

@@ -3,6 +3,7 @@ package operators
 import (
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
+	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/shuffle"
 	"github.com/gqe/gqe/shuffle/table"
 )
@@ -14,6 +15,7 @@ type demand struct {
 	perRow, copies int64
 	// keys are the columns whose hash divides the rows into parts that it can take one at a time, if there are any.
 	keys []int
+	join *plan.Join // whose build side the rows are, if any
 }
 
 func (d demand) of(rows, bytes int64) int64 { return rows*d.perRow + bytes*d.copies }
@@ -64,6 +66,7 @@ type spool struct {
 	shuffle  *table.Shuffle
 
 	batches, rows, bytes int64
+	spread               spread // of the first key
 }
 
 func (r *Runner) newSpool(d demand, turn memory.Turn) (*spool, error) {
@@ -87,10 +90,13 @@ func (s *spool) start(h table.Hashing, router table.Router) (err error) {
 func (s *spool) insert(b *memory.Batch) error {
 	r := s.runner
 	s.batches, s.rows, s.bytes = s.batches+1, s.rows+b.Rows, s.bytes+table.Bytes(b)
+	if s.keys != nil {
+		s.spread.add(b.Columns[s.keys[0]].Range)
+	}
 	// A first batch may be the only one, and then its groups need no merging.
 	if s.hashing.Partitions == 1 && s.keys != nil && s.batches > 1 {
 		bytes := max(s.bytes, s.shuffle.Stats().Inserted)
-		if a := r.grant(s.demand, s.rows, bytes); !a.fits(s.rows, bytes) {
+		if a := r.grant(s.demand, s.rows, bytes); !a.fits(s.rows, bytes) && !s.inStretches() {
 			rows := max(2*s.rows, min(s.expected, 64*s.rows))
 			if err := s.divide(r.fanOut(a, rows, bytes/s.rows*rows)); err != nil {
 				b.Release()
