@@ -27,8 +27,15 @@ type Surveyed interface {
 	Surveyed()
 }
 
-// mostSurveyed bounds the streaming tables that are kept, since each may hold a decompressed copy of its files.
-const mostSurveyed = 8
+// Settled is a Mutable whose opening is worth saving for the next query, even if files stream.
+type Settled interface {
+	Mutable
+	// Settled is false if a file is so fresh that it could change again without Changed noticing.
+	Settled() bool
+}
+
+// Streaming tables are kept for their footers, and a Surveyed one may hold a decompressed copy of its files.
+const mostStreaming, mostSurveyed = 32, 8
 
 // Catalog is tables by name, matched without regard to case, and by path. It is a sql.Resolver.
 type Catalog struct {
@@ -38,13 +45,13 @@ type Catalog struct {
 
 	mu    sync.Mutex
 	named map[string]*Table
-	files map[string]*Table // by their paths, unless files stream and were not Surveyed
-	kept  []string          // the keys of those that stream, the oldest first
+	files map[string]*Table // by their paths
+	kept  map[bool][]string // the keys of those that stream, the oldest first, by whether they are Surveyed
 }
 
 // New makes an empty catalog whose tables load as o says. o.Stream applies to files alone: it is --cache off.
 func New(o Options, open Opener) *Catalog {
-	return &Catalog{options: o, open: open, store: newStore(), named: map[string]*Table{}, files: map[string]*Table{}}
+	return &Catalog{options: o, open: open, store: newStore(), named: map[string]*Table{}, files: map[string]*Table{}, kept: map[bool][]string{}}
 }
 
 // Register makes source a resident table, in place of any of that name.
@@ -140,8 +147,8 @@ func (c *Catalog) TableNames() []string {
 	return names
 }
 
-// File opens files, globs and folders as one table. The list may end with reading.Options. Unless Parquet files stream, the
-// same list gives the same *Table, with the columns that it has loaded, for as long as the files do not change.
+// File opens files, globs and folders as one table. The list may end with reading.Options. Unless fresh or remote
+// Parquet files stream, the same list gives the same *Table, with any columns that it has loaded, while the files do not change.
 func (c *Catalog) File(ctx context.Context, pathOrGlobs ...string) (plan.Table, error) {
 	key := strings.Join(pathOrGlobs, "\x00")
 	c.mu.Lock()
@@ -159,7 +166,7 @@ func (c *Catalog) File(ctx context.Context, pathOrGlobs ...string) (plan.Table, 
 	_, paths := reading.Split(pathOrGlobs)
 	t := newTable(strings.Join(objects.AllShown(paths), ", "), source, c.options, c.store)
 	t.paths = objects.AllShown(pathOrGlobs)
-	if _, surveyed := source.(Surveyed); c.options.Stream && !surveyed {
+	if files, ok := source.(Settled); c.options.Stream && !t.IsSurveyed() && (!ok || !files.Settled()) {
 		return t, nil
 	}
 	c.mu.Lock()
@@ -172,14 +179,24 @@ func (c *Catalog) File(ctx context.Context, pathOrGlobs ...string) (plan.Table, 
 	if c.files[key] = t; old != nil {
 		old.Close()
 	}
-	if c.options.Stream && !slices.Contains(c.kept, key) {
-		if c.kept = append(c.kept, key); len(c.kept) > mostSurveyed {
-			c.files[c.kept[0]].Close()
-			delete(c.files, c.kept[0])
-			c.kept = c.kept[1:]
-		}
+	if c.options.Stream {
+		c.remember(key, t.IsSurveyed())
 	}
 	return t, nil
+}
+
+// remember notes a streaming table, and closes the oldest of its kind if there are too many. It needs the lock.
+func (c *Catalog) remember(key string, surveyed bool) {
+	for kind, keys := range c.kept {
+		c.kept[kind] = slices.DeleteFunc(keys, func(k string) bool { return k == key })
+	}
+	keys := append(c.kept[surveyed], key)
+	if len(keys) > mostStreaming || surveyed && len(keys) > mostSurveyed {
+		c.files[keys[0]].Close()
+		delete(c.files, keys[0])
+		keys = keys[1:]
+	}
+	c.kept[surveyed] = keys
 }
 
 // Close closes and forgets every table.
@@ -192,5 +209,5 @@ func (c *Catalog) Close() {
 		}
 		clear(tables)
 	}
-	c.kept = nil
+	clear(c.kept)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"time"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -26,7 +27,8 @@ const (
 // file is what is kept of one footer.
 type file struct {
 	path    string
-	info    fs.FileInfo     // of a local file
+	info    fs.FileInfo // of a local file
+	opened  time.Time
 	remote  *objects.Object // of any other
 	dataEnd int64           // where the footer starts
 	ticks   map[string]int32
@@ -63,7 +65,7 @@ func openFile(ctx context.Context, path string, ticks map[string]int32) (*file, 
 		return nil, listing.CannotRead(path, err)
 	}
 	defer closeInput(in)
-	f := &file{path: path, ticks: ticks}
+	f := &file{path: path, ticks: ticks, opened: time.Now()}
 	if f.info, err = in.Stat(); err != nil {
 		return nil, listing.CannotRead(path, err)
 	}

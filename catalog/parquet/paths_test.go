@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/sourcetest"
@@ -111,4 +112,29 @@ func TestFolderNamesPruneFiles(t *testing.T) {
 	reads(t, table, 1, where(table, 1, plan.OpEq, str("eu")))
 	reads(t, table, 1, where(table, 1, plan.OpNe, str("eu")))
 	reads(t, table, 1, where(table, 1, plan.OpIsNull))
+}
+
+func TestFootersAreKeptOnlyOfFilesThatHaveSettled(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "t.parquet")
+	write(t, path, sourcetest.New(1, constant("a", 1)), Snappy)
+	tables := catalog.New(catalog.Options{Host: sourcetest.Pool(t, 1<<20), Stream: true}, Open)
+	defer tables.Close()
+	var last plan.Table
+	for i, step := range []struct {
+		age  time.Duration // that the file is given, if any
+		same bool
+	}{{}, {}, {age: time.Hour}, {same: true}, {age: time.Minute}, {same: true}} {
+		if step.age > 0 {
+			if err := os.Chtimes(path, time.Time{}, time.Now().Add(-step.age)); err != nil {
+				t.Fatal(err)
+			}
+		} else if i < 2 {
+			_ = os.Chtimes(path, time.Time{}, time.Now().Add(time.Hour).Truncate(time.Hour).Add(time.Hour)) // still fresh on a slow machine
+		}
+		table, err := tables.File(t.Context(), path)
+		if err != nil || (table == last) != step.same {
+			t.Fatalf("step %d gave the same table: %t, and %v", i, table == last, err)
+		}
+		last = table
+	}
 }

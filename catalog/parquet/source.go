@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/hive"
@@ -120,6 +121,11 @@ func (s *source) Declared(part, field int) catalog.Declared {
 func (s *source) Changed(ctx context.Context) bool {
 	names, err := listing.Files(ctx, formats.Parquet, s.paths)
 	return err != nil || changed(ctx, names, s.files)
+}
+
+// Settled implements catalog.Settled. Some file systems keep times to only two seconds.
+func (s *source) Settled() bool {
+	return !slices.ContainsFunc(s.files, func(f *file) bool { return f.remote != nil || f.opened.Sub(f.info.ModTime()) < 2*time.Second })
 }
 
 func (s *source) Read(ctx context.Context, part, field int, r memory.Reservation) (*memory.Column, error) {
