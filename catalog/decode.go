@@ -65,20 +65,19 @@ func (s *streamer) newDecoder() *decoder {
 	return d
 }
 
-// extents cuts those that are too large for the budget, each into equal shares.
-func (d *decoder) extents(whole []extent) (extents []extent, total int64) {
+// cut divides the extents that are longer than so many rows, each into equal shares.
+func (d *decoder) cut(whole []extent, longest int64) (extents []extent) {
 	_, cuts := d.source.(Cutter)
 	for _, e := range whole {
 		step := e.rows
-		if shares := (e.rows-1)/d.longest + 1; cuts {
+		if shares := (e.rows-1)/longest + 1; cuts {
 			step = (e.rows-1)/shares + 1
 		}
 		for from := int64(0); from < e.rows; from += step {
 			extents = append(extents, extent{e.part, span{e.first + from, min(step, e.rows-from)}})
 		}
-		total += e.rows
 	}
-	return extents, total
+	return extents
 }
 
 // decode reads parts from the source, as batches.
@@ -93,7 +92,10 @@ func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
 			d.columns[k].vocabulary.release()
 		}
 	}()
-	extents, total := d.extents(sifted)
+	var total int64
+	for _, e := range sifted {
+		total += e.rows
+	}
 	d.meter = s.newMeter(s.name, total)
 	defer d.meter.finish()
 	counted := func(rows stretch, columns []*memory.Column) error {
@@ -101,9 +103,9 @@ func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
 		return send(rows, columns)
 	}
 	if d.pages(total) {
-		return d.decodePaged(ctx, extents, counted)
+		return d.decodePaged(ctx, sifted, counted)
 	}
-	return d.decodeOnHost(ctx, extents, firstBatchRows, counted)
+	return d.decodeOnHost(ctx, d.cut(sifted, d.longest), firstBatchRows, counted)
 }
 
 // leading is how many of the extents make the next batch of about so many rows, and its rows.

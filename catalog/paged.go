@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/parallel"
@@ -17,30 +18,33 @@ import (
 
 const (
 	// leastPagedValues is the size of a scan, or of a batch, below which the host is faster: one warp takes a millisecond over a page.
-	leastPagedValues = 1 << 21
+	leastPagedValues = 1 << 19
 	// pagedAhead is how many batches are under way at once, so that reading, copying and decoding overlap.
 	pagedAhead = 4
-	// mostPagedBytes bounds a batch's values as the source has them. It takes thousands of pages to fill a card.
-	mostPagedBytes = 1536 << 20
+	// mostPagedBytes bounds a batch's values as the source has them. A warp takes milliseconds over a page, so only
+	// many thousands at once keep up with PCIe.
+	mostPagedBytes = 3 << 30
 )
 
 // pagedBatch is a batch on its way through the device.
 type pagedBatch struct {
 	extents []extent
 	columns []pagedColumn // those that the device is asked for
-	bytes   int64
+	// segments lie end to end, and have so many bytes.
+	segments []segment
+	bytes    int64
 	// read is closed once it needs the host's cores no more, and done once it needs the device no more.
 	read, done chan struct{}
 	out        []*memory.Column // by position in the scan
+	failure    error
 }
 
 type pagedColumn struct {
 	pipeline.PagedColumn
 	*decoded
-	pages   []*Pages // by extent
-	offsets []int64
-	tables  [][]int32      // by extent, if the column is coded: each word's code
-	dict    *memory.Column // on the host
+	pages  []*Pages       // by extent
+	tables [][]int32      // by extent, if the column is coded: each word's code
+	dict   *memory.Column // on the host
 }
 
 // pages reports whether the scan's device should decode so many rows.
@@ -53,15 +57,21 @@ func (d *decoder) pages(rows int64) bool {
 	return d.options.AlwaysPaged || !d.req.Few && min(rows, d.pagedRows())*int64(len(d.columns)) >= leastPagedValues
 }
 
-// pagedRows is the rows in a batch, whose stored bytes, pages and columns must fit the budgets several times over.
+// pagedRows is the rows in a batch, whose stored bytes, pages and columns must fit the device's budget several times over.
 func (d *decoder) pagedRows() int64 {
 	var rowBytes int64
 	for _, c := range d.columns {
-		if rowBytes += d.rowBytes(c.field); d.fields[c.field].Type.HeldAsBytes() {
-			rowBytes += memory.Refs.Width()
+		switch {
+		case !d.fields[c.field].Type.HeldAsBytes():
+			rowBytes += d.rowBytes(c.field)
+		case d.Encoding(c.field).Worded:
+			rowBytes += memory.I32.Width()
+		default:
+			rowBytes += d.rowBytes(c.field) + memory.Refs.Width()
 		}
 	}
-	return min(d.options.Host.ChunkBytes(), d.req.Space.Pool().ChunkBytes()*3/4, mostPagedBytes) / rowBytes
+	pool := d.req.Space.Pool()
+	return max(min(pool.Limit()/20/pool.Sharers(), mostPagedBytes)/rowBytes, 1)
 }
 
 // decodePaged is decodeOnHost by way of the device.
@@ -76,13 +86,20 @@ func (d *decoder) decodePaged(ctx context.Context, extents []extent, send sender
 	}()
 	most, turn := d.pagedRows(), make(chan struct{})
 	close(turn)
-	for target := most / 4; len(extents)+len(queue) > 0; {
+	extents = d.cut(extents, most+most/2)
+	for target := most / 8; len(extents)+len(queue) > 0; {
 		for ; len(extents) > 0 && len(queue) < pagedAhead; target = min(2*target, most) {
-			n, _ := d.leading(extents, target)
+			n, _ := d.leading(extents, min(target, most))
 			b := d.startPaged(working, extents[:n], turn)
 			queue, extents, turn = append(queue, b), extents[n:], b.read
 		}
 		b := queue[0]
+		if <-b.done; b.failure != nil {
+			return b.failure
+		}
+		if slices.Contains(b.out, nil) {
+			most = min(most, d.longest) // what the host decodes must fit there
+		}
 		if err := d.finishPaged(ctx, b, send); err != nil {
 			return err
 		}
@@ -127,62 +144,52 @@ func (d *decoder) startPaged(ctx context.Context, extents []extent, turn <-chan 
 	}
 	go func() {
 		defer close(b.done)
+		pass := sync.OnceFunc(func() { close(b.read) })
+		err := d.decodePages(ctx, b, turn, pass)
 		<-turn
-		read, err := d.readPages(ctx, b)
-		if close(b.read); err == nil {
-			_ = d.decodePages(ctx, b, read)
+		// The host names any fault of the file's, and needs less room. A fault of the device's must not pass for slowness.
+		if pass(); errors.As(err, new(deviceFault)) && !errors.Is(err, memory.ErrNoRoom) {
+			b.failure = err
 		}
 	}()
 	return b
 }
 
-func (d *decoder) readPages(ctx context.Context, b *pagedBatch) (*memory.Buffer, error) {
-	if len(b.columns) == 0 {
-		return nil, errors.ErrUnsupported
-	}
-	read, err := d.scratch.Alloc(b.bytes)
-	if err != nil {
-		return nil, err
-	}
-	n := len(b.extents)
-	err = parallel.For(ctx, d.options.Threads, len(b.columns)*n, func(_, i int) error {
-		c := &b.columns[i/n]
-		to, pages := read.Bytes()[c.offsets[i%n]:], c.pages[i%n]
-		if c.tables != nil {
-			copy(to[pages.Bytes:], memory.AsBytes(c.tables[i%n]))
-		}
-		return pages.Read(to[:pages.Bytes])
-	})
-	if err != nil {
-		read.Release()
-		return nil, err
-	}
-	return read, nil
-}
+// deviceFault is an error that decoding on the host would hide.
+type deviceFault struct{ error }
 
-// decodePages takes the bytes that were read.
-func (d *decoder) decodePages(ctx context.Context, b *pagedBatch, read *memory.Buffer) (err error) {
+func (f deviceFault) Unwrap() error { return f.error }
+
+func (d *decoder) decodePages(ctx context.Context, b *pagedBatch, turn <-chan struct{}, pass func()) (err error) {
 	defer fault.Recover(&err)
+	if len(b.columns) == 0 {
+		return nil
+	}
 	name := "scan of " + d.name
-	stored, err := d.options.Tiers.Raise(name, []*memory.Buffer{read})
-	if read.Release(); err != nil {
+	stored, err := d.req.Space.Pool().Reserve(name).Alloc(b.bytes)
+	if err != nil {
 		return err
 	}
-	defer memory.ReleaseAll(stored)
+	defer stored.Release()
+	if err := d.feedPages(ctx, b, stored, turn, pass); err != nil {
+		return err
+	}
 	var wanted []pipeline.PagedColumn
 	for _, c := range b.columns {
 		wanted = append(wanted, c.PagedColumn)
 	}
-	columns, err := d.req.Space.(pipeline.PageDecoder).DecodePages(ctx, name, stored[0], wanted)
+	columns, err := d.req.Space.(pipeline.PageDecoder).DecodePages(ctx, name, stored, wanted)
+	if err != nil {
+		return deviceFault{err}
+	}
 	for i, c := range columns {
 		b.out[b.columns[i].position] = c
 	}
-	return err
+	return nil
 }
 
-// finishPaged waits for a batch, has the host decode the columns that it lacks, and sends it.
+// finishPaged has the host decode the columns that a batch lacks, and sends it.
 func (d *decoder) finishPaged(ctx context.Context, b *pagedBatch, send sender) error {
-	<-b.done
 	decoded := 0
 	for _, c := range b.columns {
 		out := b.out[c.position]
@@ -204,7 +211,7 @@ func (d *decoder) finishPaged(ctx context.Context, b *pagedBatch, send sender) e
 	if decoded == 0 || errors.Is(err, memory.ErrNoRoom) { // the host's own batches are smaller
 		memory.ReleaseAll(b.out)
 		b.out = nil
-		return d.decodeOnHost(ctx, b.extents, d.most, send)
+		return d.decodeOnHost(ctx, d.cut(b.extents, d.longest), d.most, send)
 	} else if err != nil {
 		return err
 	}

@@ -37,9 +37,16 @@ func (d *decoder) shape(c *pagedColumn) bool {
 
 // lay gives a column's pages their places among the batch's stored bytes, and the bounds that their parts declare.
 func (d *decoder) lay(b *pagedBatch, c *pagedColumn) {
+	count := 0
+	for _, pages := range c.pages {
+		count += len(pages.List)
+	}
+	c.Pages = make([]pipeline.Page, 0, count)
 	for i, pages := range c.pages {
 		start := b.bytes
-		c.offsets, b.bytes = append(c.offsets, start), start+pages.Bytes
+		if b.segments, b.bytes = append(b.segments, segment{offset: start, pages: pages}), start+pages.Bytes; c.tables != nil {
+			b.segments[len(b.segments)-1].table = c.tables[i]
+		}
 		least, greatest := int64(math.MinInt64), int64(math.MaxInt64)
 		declared := d.declared(b.extents[i].part, c.field)
 		if bounds := c.Stats.Range; d.fields[c.field].Type.HeldAsInteger() {

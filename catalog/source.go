@@ -44,8 +44,8 @@ type Pager interface {
 type Pages struct {
 	List  []pipeline.Page
 	Bytes int64
-	// Read fills so many Bytes, in which the pages' offsets count.
-	Read func([]byte) error
+	// Read gives so many Bytes, in which the pages' offsets count.
+	Read func(Outlet) error
 	// Words is the dictionary, which the caller owns, if it has at most MaxWords strings and every page uses it.
 	Words *memory.Column
 }

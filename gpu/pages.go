@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gqe/gqe/gpu/cuda"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 )
@@ -113,4 +114,19 @@ func (j *job) placePages(pages []page, stored *memory.Buffer, c pipeline.PagedCo
 		pages, nextBody, nextDense, row = append(pages, d), nextBody+uint64(body), nextDense+uint64(dense), row+p.Take
 	}
 	return out, pages
+}
+
+// Intake implements pipeline.PageDecoder.
+func (d *Device) Intake(dst *memory.Buffer, senders int) (pipeline.Intake, error) {
+	in, err := d.driver.Intake(senders)
+	return intake{in, dst}, err
+}
+
+type intake struct {
+	cuda.Intake
+	dst *memory.Buffer
+}
+
+func (in intake) Send(sender int, offset int64, src []byte) error {
+	return in.Intake.Send(sender, cuda.Span{Card: within(in.dst, offset, int64(len(src))), Host: src})
 }

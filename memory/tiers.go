@@ -114,6 +114,11 @@ func (t *Tiers) Raise(name string, buffers []*Buffer) ([]*Buffer, error) {
 	return t.copyTo(t.top.Pool(), name, buffers)
 }
 
+// Raising counts a transfer of so many bytes to the device that the caller makes by other means.
+func (t *Tiers) Raising(bytes int64, transfer func() error) error {
+	return t.timed(&t.traffic.ToDevice, []int64{bytes}, transfer)
+}
+
 // Lower is Raise into the host's memory.
 func (t *Tiers) Lower(name string, buffers []*Buffer) ([]*Buffer, error) {
 	return t.copyTo(t.host.Pool(), name, buffers)

@@ -12,6 +12,16 @@ type PageDecoder interface {
 	// DecodePages gives each column, from pages that lie in stored, which it borrows and whose bytes it does not trust. A column
 	// is nil if anything about its pages is amiss, which the host's reader must then describe. Strings are Refs.
 	DecodePages(ctx context.Context, name string, stored *memory.Buffer, columns []PagedColumn) ([]*memory.Column, error)
+	// Intake prepares to fill a new buffer from the host, beside any kernels that are launched later.
+	Intake(dst *memory.Buffer, senders int) (Intake, error)
+}
+
+// Intake takes a buffer's bytes from numbered senders, which may call at once.
+type Intake interface {
+	// Send starts to copy bytes of the host's pool. The sender may change them once its next Send has returned.
+	Send(sender int, offset int64, src []byte) error
+	// Close waits for all the copies.
+	Close() error
 }
 
 // PagedColumn is a flat column's pages, whose rows lie end to end.

@@ -76,7 +76,7 @@ func BenchmarkPages(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	room, to := sourcetest.Pool(b, 64<<20).Reserve("test"), make([]byte, 64<<20)
+	room, to := sourcetest.Pool(b, 64<<20).Reserve("test"), nowhere(make([]byte, 1<<20))
 	for b.Loop() {
 		for part, rows := range opened.Parts() {
 			for field, f := range opened.Fields() {
@@ -93,4 +93,14 @@ func BenchmarkPages(b *testing.B) {
 			}
 		}
 	}
+}
+
+// nowhere is an Outlet that forgets its bytes.
+type nowhere []byte
+
+func (to nowhere) Take(n int64, fill func([]byte) error) (err error) {
+	for ; n > 0 && err == nil; n -= int64(len(to)) {
+		err = fill(to[:min(n, int64(len(to)))])
+	}
+	return err
 }

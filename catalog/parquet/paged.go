@@ -3,6 +3,7 @@ package parquet
 import (
 	"context"
 	"errors"
+	"hash/crc32"
 	"io"
 
 	"github.com/parquet-go/parquet-go/format"
@@ -69,7 +70,7 @@ func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r
 			return nil, err
 		}
 	}
-	out.Read = func(to []byte) (err error) {
+	out.Read = func(to catalog.Outlet) (err error) {
 		defer recoverDamage(&err)
 		in, err := f.reopen()
 		if err != nil {
@@ -78,8 +79,8 @@ func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r
 		defer closeInput(in)
 		reader := newPageReader(in, r, &g.chunks[k], f.dataEnd, false)
 		defer reader.release()
-		for i, described := range out.List {
-			if err := reader.copyPage(&headers[i], to[described.Offset:][:described.Size]); err != nil {
+		for i := range headers {
+			if err := reader.copyPage(&headers[i], to); err != nil {
 				return err
 			}
 		}
@@ -152,30 +153,31 @@ func (h *page) compressed() bool {
 	return h.Type != format.DataPageV2 || h.V2.V.Compressed.V || !h.V2.V.Compressed.Valid
 }
 
-// copyPage fills to with a page, as devicePage has it.
-func (p *pageReader) copyPage(h *page, to []byte) error {
-	_, asStored := deviceCodecs[p.chunk.codec]
-	var stored []byte
-	var err error
-	if asStored = asStored || !h.compressed(); !asStored {
-		stored, err = p.bytesAt(h.offset, int64(h.CompressedSize))
-	} else if stored = to; int64(len(to)) > p.dataEnd-h.offset {
-		err = io.ErrUnexpectedEOF
-	} else {
-		_, err = p.in.ReadAt(to, h.offset)
+// copyPage gives a page, as devicePage has it.
+func (p *pageReader) copyPage(h *page, to catalog.Outlet) error {
+	if _, asStored := deviceCodecs[p.chunk.codec]; !asStored && h.compressed() {
+		levels, data, err := p.body(h)
+		if err == nil {
+			err = catalog.Write(to, levels)
+		}
+		if err != nil {
+			return err
+		}
+		return catalog.Write(to, data)
 	}
-	if err == nil {
-		err = h.verify(stored)
+	if int64(h.CompressedSize) > p.dataEnd-h.offset {
+		return io.ErrUnexpectedEOF
 	}
-	if err != nil || asStored {
+	offset, sum := h.offset, uint32(0)
+	err := to.Take(int64(h.CompressedSize), func(piece []byte) error {
+		_, err := p.in.ReadAt(piece, offset)
+		if offset += int64(len(piece)); h.Checksum.Valid {
+			sum = crc32.Update(sum, crc32.IEEETable, piece)
+		}
 		return err
+	})
+	if err == nil && h.Checksum.Valid && sum != uint32(h.Checksum.V) {
+		return errHostOnly
 	}
-	var levels int
-	if h.Type == format.DataPageV2 {
-		levels = copy(to, stored[:h.V2.V.DefinitionBytes])
-	}
-	if levels == len(to) {
-		return nil
-	}
-	return decompress(p.chunk.codec, to[levels:len(to):len(to)], stored[levels:])
+	return err
 }

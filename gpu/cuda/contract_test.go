@@ -187,6 +187,30 @@ func TestContractTransfersFollowEarlierWork(t *testing.T) {
 	})
 }
 
+func TestContractAnIntakeFollowsEarlierWork(t *testing.T) {
+	onEachDriver(t, func(t *testing.T, d cuda.Driver) {
+		const senders, turns, size = 3, 5, 70_001
+		want := make([]byte, senders*turns*size)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(want) // it never fails
+		pool, card := memory.NewHostArena(1<<20, d), zeros(t, d, senders*turns*size)
+		stages, err := pool.Reserve("test").Alloc(2 * senders * size)
+		ok(t, err, d.Fill(card, 1, int64(len(want))))
+		intake, err := d.Intake(senders)
+		ok(t, err)
+		for i := range senders * turns {
+			stage := stages.Bytes()[i%(2*senders)*size:][:size]
+			copy(stage, want[i*size:])
+			ok(t, intake.Send(i%senders, cuda.Span{Card: card + uintptr(i*size), Host: stage}))
+		}
+		got := make([]byte, len(want))
+		if ok(t, intake.Close(), d.Read(got, card)); !bytes.Equal(got, want) {
+			t.Error("the bytes came back changed")
+		}
+		stages.Release()
+		ok(t, pool.Close())
+	})
+}
+
 func TestContractAHandleIsOnlyForOtherProcesses(t *testing.T) {
 	onEachDriver(t, func(t *testing.T, d cuda.Driver) {
 		slab := zeros(t, d, 4<<20)

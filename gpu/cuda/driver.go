@@ -23,6 +23,8 @@ type Driver interface {
 	// Transfer copies spans of host memory, which lie outside the Go heap, to or from the card, and waits for them. It comes
 	// after earlier work but on a stream of its own, so later work and transfers the other way overlap with it.
 	Transfer(toCard bool, spans []Span) error
+	// Intake starts copies to the card that come after the work queued so far, and in no order with later work.
+	Intake(senders int) (Intake, error)
 	// Pin and Unpin make a Driver a memory.Pinner. Transfers of pinned memory are several times faster.
 	Pin(addr uintptr, size int64) error
 	Unpin(addr uintptr)
@@ -58,6 +60,14 @@ type Driver interface {
 type Span struct {
 	Card uintptr
 	Host []byte
+}
+
+// Intake is many small copies to the card, from numbered senders that may call at once.
+type Intake interface {
+	// Send starts a copy of some bytes, which lie outside the Go heap, and waits for the sender's copy before this one.
+	Send(sender int, s Span) error
+	// Close waits for all the copies.
+	Close() error
 }
 
 // Info describes a card.

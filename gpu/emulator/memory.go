@@ -165,6 +165,23 @@ func (d *Driver) Transfer(toCard bool, spans []cuda.Span) (err error) {
 	return err
 }
 
+// Intake implements cuda.Driver. Each copy is made as late as it may be, which shows up a sender that reuses its bytes too soon.
+func (d *Driver) Intake(senders int) (cuda.Intake, error) {
+	return &intake{d, make([]cuda.Span, senders)}, nil
+}
+
+type intake struct {
+	driver  *Driver
+	pending []cuda.Span
+}
+
+func (in *intake) Send(sender int, s cuda.Span) error {
+	s, in.pending[sender] = in.pending[sender], s
+	return in.driver.Write(s.Card, s.Host)
+}
+
+func (in *intake) Close() error { return in.driver.Transfer(true, in.pending) }
+
 // Pin has nothing to do, since the emulated card's memory is the host's.
 func (*Driver) Pin(uintptr, int64) error { return nil }
 
