@@ -9,7 +9,6 @@ import (
 	arrowmem "github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/gqe/gqe/internal/fault"
-	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 )
@@ -155,13 +154,9 @@ func exportValues(field arrow.Field, c column, rows int64) ([][]byte, error) {
 	case arrow.FLOAT64:
 		return [][]byte{exportFloats[float64](c, rows)}, nil
 	}
-	out := make([]wide.Int, rows)
-	for i := range rows {
-		if c.IsNull(i) {
-			continue
-		}
-		out[i] = c.Int(i)
-		if field.Type.ID() == arrow.INTERVAL_MONTH_DAY_NANO {
+	out := exportWide(c, rows)
+	if field.Type.ID() == arrow.INTERVAL_MONTH_DAY_NANO {
+		for i := range out {
 			if micros := out[i].Hi; micros > math.MaxInt64/1000 || micros < math.MinInt64/1000 {
 				return nil, fault.New(fault.Query, "an interval in column %q has too many hours for Arrow; use days", field.Name)
 			}
@@ -169,24 +164,6 @@ func exportValues(field arrow.Field, c column, rows int64) ([][]byte, error) {
 		}
 	}
 	return [][]byte{memory.AsBytes(out)}, nil
-}
-
-func exportInts[T uint8 | int16 | int32 | int64](c column, rows int64) []byte {
-	out := make([]T, rows)
-	for i := range rows {
-		out[i] = T(c.Int(i).Lo)
-	}
-	return memory.AsBytes(out)
-}
-
-func exportFloats[T float32 | float64](c column, rows int64) []byte {
-	out := make([]T, rows)
-	for i := range rows {
-		if !c.IsNull(i) {
-			out[i] = T(c.Float(i))
-		}
-	}
-	return memory.AsBytes(out)
 }
 
 func exportText(field arrow.Field, c column, rows int64) ([][]byte, error) {
