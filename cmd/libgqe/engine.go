@@ -155,6 +155,9 @@ func (q *query) fetch(ctx context.Context, rows int64) (outcome, error) {
 			said.Stats = new(q.rows.Stats())
 		}
 	}
+	if err := r.replaceIntervals(); err != nil {
+		return outcome{}, err
+	}
 	said.Notices = q.engine.takeNotices()
 	return outcome{&table{whole: r}, said}, nil
 }

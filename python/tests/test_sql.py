@@ -18,7 +18,7 @@ from polars.testing import assert_frame_equal
 import gqe
 from gqe._arrow import table_of
 
-DATA = {"k": [1, 2, None], "s": ["é", None, "a string too long for its view"]}
+DATA: dict[str, list[object]] = {"k": [1, 2, None], "s": ["é", None, "a string too long for its view"]}
 
 
 @pytest.mark.parametrize(
@@ -90,6 +90,7 @@ def test_buffers_are_shared_and_chunks_kept() -> None:
         (dt.time(1, 2, 3, 4), "TIME"),
         (dt.datetime(2024, 2, 29, 1), "TIMESTAMP"),
         (dt.datetime(2024, 2, 29, 1, tzinfo=dt.timezone.utc), "TIMESTAMP WITH TIME ZONE"),
+        (dt.timedelta(days=-2, microseconds=1), "INTERVAL"),
         ([1, None], "BIGINT[]"),
     ],
 )
@@ -97,10 +98,17 @@ def test_parameters(engine: gqe.Engine, value: object, type_: str) -> None:
     assert engine.sql("select $v as v, typeof($v) as t", {"v": value}).to_polars().row(0) == (value, type_)
 
 
-def test_parameters_of_other_forms(engine: gqe.Engine) -> None:
-    key = uuid.UUID(int=5)
-    found = engine.sql("select ?::uuid as a, ? = interval 90 minute as b", (key, dt.timedelta(hours=1.5)))
-    assert found.to_polars().row(0) == (str(key), True)
+def test_a_uuid_goes_as_text(engine: gqe.Engine) -> None:
+    assert engine.sql("select ?::uuid", (uuid.UUID(int=5),)).to_polars().item() == str(uuid.UUID(int=5))
+
+
+def test_intervals_become_durations(engine: gqe.Engine) -> None:
+    found = engine.sql("select i, [{'x': i}] as j, map{1: i} as k from (values (interval '1 month 1 hour'), (null)) t(i)")
+    span = dt.timedelta(days=30, hours=1)
+    assert found.to_polars().select("i", "j").rows() == [(span, [{"x": span}]), (None, [{"x": None}])]
+    assert pa.table(found)["k"].to_pylist() == [[(1, span)], [(1, None)]]
+    with pytest.raises(gqe.QueryError, match="too long"):
+        engine.sql("select interval 1000000 year")
 
 
 def test_registered_tables(engine: gqe.Engine, tmp_path: Path) -> None:
