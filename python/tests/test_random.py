@@ -1,49 +1,27 @@
-"""Random programs agree with Polars: 60 of them, or 10,000 with GQE_FULL=1."""
+"""Seeded random programs agree with Polars. To see one that fails: `print(fuzz.program(seed))`."""
 
 from __future__ import annotations
 
-import contextlib
-import os
+from collections import Counter
+from pathlib import Path
 
-import polars as pl
 import pytest
 from agreement import engine
-from polars.testing import assert_frame_equal
-from random_queries import Program
+from fuzz import Outcome, compare, program
 
-import gqe
-
-BATCH = 20
-PROGRAMS = 10_000 if os.environ.get("GQE_FULL") == "1" else 60
-FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+pytestmark = [pytest.mark.gqe_unchecked, pytest.mark.filterwarnings("ignore")]
+QUICK, FULL, BATCH = 150, 10_000, 500
+BATCHES = [pytest.param(range(start, start + BATCH), marks=pytest.mark.full) for start in range(0, FULL, BATCH)]
 
 
-def outcome(seed: int) -> str:
-    """Where Polars' streaming engine differs from its other one, or from itself with no optimiser, gqe may side with either."""
-    try:
-        query = Program(seed).query()
-        wanted = query.collect(engine="streaming")
-    except FAILURES:
-        return "invalid"
-    if wanted.schema != query.collect_schema():
-        return "Polars breaks its own schema"
-    try:
-        found = query.collect(engine=engine())
-    except gqe.UnsupportedError as why:
-        return f"left to Polars: {why}"
-    try:
-        assert_frame_equal(found, wanted, check_exact=True)
-    except AssertionError as difference:
-        for optimizations in (pl.QueryOptFlags(), pl.QueryOptFlags.none()):
-            with contextlib.suppress(AssertionError, *FAILURES):
-                assert_frame_equal(found, query.collect(engine="in-memory", optimizations=optimizations), check_exact=True)
-                return "agrees with the other engine"
-        raise AssertionError(f"seed {seed}:\n{query.explain()}") from difference
-    return "agrees"
-
-
-@pytest.mark.gqe_unchecked
-@pytest.mark.parametrize("first", range(0, PROGRAMS, BATCH))
-def test_random_programs(first: int) -> None:
-    outcomes = [outcome(seed) for seed in range(first, first + BATCH)]
-    assert outcomes.count("agrees") >= BATCH * 0.7, outcomes
+@pytest.mark.parametrize("seeds", [range(FULL, FULL + QUICK), *BATCHES], ids=lambda seeds: f"from {seeds.start}")
+def test_random_programs_agree(seeds: range, tmp_path: Path) -> None:
+    outcomes: Counter[Outcome] = Counter()
+    for seed in seeds:
+        try:
+            outcomes[compare(program(seed), engine(), tmp_path)[0]] += 1
+        except Exception as error:
+            error.add_note(f"The seed is {seed}.")
+            raise
+    print(", ".join(f"{count} {outcome.value}" for outcome, count in outcomes.items()))
+    assert outcomes[Outcome.NATIVE] >= 0.9 * len(seeds)
