@@ -74,6 +74,10 @@ GQE_FN i64 prepare(const Page& p, Cursor& in, bool& bad) {
   if (p.encoding == CODES || p.encoding == BIT_RUNS) return p.values;
   if (p.form < BYTES) {
     if (p.encoding == DELTAS) return read_deltas(in, p.dense, 1, p.values);
+    // The host refuses a dictionary for an entry that no row uses, too.
+    for (i64 i = lane(); p.encoding == ENTRIES && p.unit == MILLISECONDS && p.width == 8 && i < min(p.values, in.left / 8); i += 32) {
+      to_micros((i64)load8(in.p + 8 * i), p.unit, bad);
+    }
     return p.form == BIT ? in.left * 8 : in.left / p.width;
   }
   i64 count = p.encoding == DELTAS ? read_counted_strings(in, p.dense, p.values) : read_plain_strings(in, p.dense, p.values);
