@@ -56,6 +56,18 @@ func TestArrowFilesAndStreams(t *testing.T) {
 	f.expect(`!column "n" is VARCHAR in c.arrow`, plain, "a.feather", f.put("c.arrow", other))
 }
 
+func TestArrowColumnsOfTheNullType(t *testing.T) {
+	f := start(t)
+	file, _ := f.arrowForms(`[{"l":[null]}]`, []arrow.Field{{Name: "n", Type: arrow.Null, Nullable: true}, {Name: "l", Type: arrow.ListOf(arrow.Null)}})
+	f.expect(`n NULL NULL|NULL; l "NULL"[] [NULL]|[NULL]`, plain, f.put("n.arrow", file))
+}
+
+func FuzzArrow(f *testing.F) {
+	x := &fixture{TB: f}
+	file, stream := x.arrowForms(arrowRows, arrowFields)
+	fuzz(f, "t.arrow", file, stream)
+}
+
 func TestDamagedArrowIsAnError(t *testing.T) {
 	f := start(t)
 	file, stream := f.arrowForms(arrowRows, arrowFields)

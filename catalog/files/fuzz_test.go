@@ -27,7 +27,9 @@ func fuzz(f *testing.F, name string, seeds ...string) {
 		o := reading.Options{PadRows: lenient, IgnoreErrors: lenient, KeepEmptyRows: lenient}
 		got, err := x.read(o, x.put(name, text))
 		if kind := fault.KindOf(err); err == nil && !strings.HasPrefix(text, "\x1f\x8b") {
-			x.expect(got, o, x.put(name+".gz", gzipped(text)))
+			if again, err := x.read(o, x.put(name+".gz", gzipped(text))); err != nil || again != got {
+				t.Fatalf("compressed, it gives %q and %v, want %q", again, err, got)
+			}
 		} else if err != nil && (kind == 0 || kind == fault.Internal || kind == fault.Transient) {
 			t.Fatal(err)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
+	arrowmemory "github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/gqe/gqe/catalog/internal/input"
 	"github.com/gqe/gqe/internal/fault"
@@ -52,12 +53,29 @@ func eachBatch(f *input.File, host *memory.Pool, begin func(*arrow.Schema) error
 		} else if err != nil {
 			return err
 		}
+		for _, column := range batch.Columns() {
+			mendNulls(column.Data())
+		}
 		if err := array.ValidateRecordFull(batch); err != nil {
 			return err
 		}
 		if err := visit(batch); err != nil {
 			return err
 		}
+	}
+}
+
+// mendNulls gives arrays of the NULL type the empty buffer that the library's reader leaves out, and its validator asks for.
+func mendNulls(of arrow.ArrayData) {
+	data, _ := of.(*array.Data)
+	if data == nil {
+		return
+	} else if data.DataType().ID() == arrow.NULL {
+		data.Reset(arrow.Null, data.Len(), []*arrowmemory.Buffer{nil}, nil, data.Len(), 0)
+	}
+	mendNulls(data.Dictionary())
+	for _, child := range data.Children() {
+		mendNulls(child)
 	}
 }
 
