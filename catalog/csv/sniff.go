@@ -135,7 +135,7 @@ func (g *guess) compare(other *guess) int {
 		for _, row := range g.rows[g.title:] {
 			types += row.types
 		}
-		return []int{count(g.width() > 1), count(!g.flawed), 1000 * g.matches / max(1, len(g.rows)-g.title), types, g.width()}
+		return []int{count(g.width() > 1), count(!g.flawed), 1000 * g.matches / max(1, len(g.rows)-g.title), -g.title, types, g.width()}
 	}
 	return slices.Compare(score(g), score(other))
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/plan"
@@ -38,7 +39,7 @@ func savedForms(clean string) []string {
 		clean, "\ufeff" + clean, strings.TrimSuffix(clean, "\n"), clean + "\n\n", gzipped(clean), string(w.EncodeAll([]byte(clean), nil)),
 		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.Replace(clean, "\n", "\r\n  \n", 1),
 		encoded(charmap.ISO8859_1, clean), encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), clean),
-		gzipped(encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), clean)),
+		gzipped(encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), clean)), encoded(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), clean),
 	}
 }
 
@@ -54,6 +55,7 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		with("1234.5", `"1,234.5"`), with("1234.5", "1.2345E+03"), with("true", "TRUE"), with("name", " name "), with(`""b""`, `\"b\"`),
 		with("1234.5", `"$1,234.50"`, "-7", "($7.00)"), with("1234.5", "$ 1234.5", "-7", "-$7"), with("-7", "(7)"), with("-7", "7-"), with("-7", "\u22127"),
 		separated(";", "1234.5", "1.234,50\u00a0€", "-7", "-7,00\u00a0€"), with("1234.5", "1234.5 kg", "-7", "-7 kg"), with("1234.5", "１２３４．５", "-7", "－７"),
+		with("1234.5", "+1234.5"), with("1234.5", "1'234.50"), separated(";", "1234.5", "1 234,50"), with("2024-01-31", `"Wednesday, January 31, 2024"`),
 		with("ok\n", "ok\n,,$,,\n"), with("ok\n", "ok\n-,-,[mmHg],(UTC),-\n"),
 		with("01067", `"01067"`, "-7", `"-7"`, "zip", `"zip"`), with("\n", ",\n"), with("e\n", "e,\n"), clean+",,,,\n,,,,\n",
 		"Sales\n\n"+clean, "Sales,,,,\n,,,,\n"+clean, "Report,Sales\nMade,2024-01-01\n"+clean, "# Sales, all of them\n"+separated(";"),
@@ -84,6 +86,9 @@ func TestCSVColumnsAndFlaws(t *testing.T) {
 
 		"a,b,c,d\n$5,1990s,5%,$007\n€6,1980s,6,$1\n": "a VARCHAR $5|€6; b VARCHAR 1990s|1980s; c VARCHAR 5%|6; d VARCHAR $007|$1",
 		"a,b,c,d\n3,3,3,3\n1-2,(5,--5,$\n":           "a VARCHAR 3|1-2; b VARCHAR 3|(5; c VARCHAR 3|--5; d VARCHAR 3|$",
+		"a,b\n $-  ,123 456 789\n$.25,+49\n":         "a DOUBLE 0.0|0.25; b VARCHAR 123 456 789|+49",
+		"a;b\n1,5;x,y\n2,5;z,w\n":                    "a DOUBLE 1.5|2.5; b VARCHAR x,y|z,w",
+		"a;b\n7,q;x\n8,r;y\n":                        "a VARCHAR 7,q|8,r; b VARCHAR x|y",
 		"a,b\nx,m\ny,1\n":                            "a VARCHAR x|y; b VARCHAR m|1",
 		"a,b\nn/a,NA\n1,2\n":                         "a VARCHAR n/a|1; b VARCHAR NA|2",
 

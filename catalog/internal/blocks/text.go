@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/gqe/gqe/catalog/internal/input"
 	"github.com/gqe/gqe/internal/fault"
@@ -67,6 +68,8 @@ func encodingOf(f *input.File, name string) (encoding.Encoding, error) {
 	switch head += "...."; {
 	case err != nil:
 		return nil, err
+	case head[:4] == "\xff\xfe\x00\x00" || head[:4] == "\x00\x00\xfe\xff":
+		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), nil
 	case head[:2] == "\xff\xfe" || head[0] != 0 && head[1] == 0 && head[3] == 0:
 		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), nil
 	case head[:2] == "\xfe\xff" || head[1] != 0 && head[0] == 0 && head[2] == 0:

@@ -33,16 +33,32 @@ func IsUnit(v string) bool { return unitOf(v, true) != 0 }
 
 const blanks = " \u00a0\u202f"
 
+// apostrophes group digits in Switzerland.
+var apostrophes = strings.NewReplacer("'", "\u00a0", "’", "\u00a0")
+
 // undress gives the plain spelling of a dressed number, which is still to be checked, and what its dress allows of the column.
 // That is 0 if v is something else.
 func undress(v string) (plain string, allows Readings) {
 	v = strings.ReplaceAll(width.Narrow.String(v), "\u2212", "-")
 	isDigit := func(r rune) bool { return '0' <= r && r <= '9' }
 	from, to := strings.IndexFunc(v, isDigit), strings.LastIndexFunc(v, isDigit)+1
-	if from < 0 {
-		return "", 0
+	if from < 0 { // the accounting format shows zero as a currency and a dash
+		sign := strings.Trim(v, "-"+blanks)
+		if strings.Count(v, "-") != 1 {
+			return "", 0
+		}
+		return "0", unitOf(sign, false) &^ percent
+	}
+	if from == 1 || from > 1 && IsUnit(strings.Trim(v[:from-1], "(-+"+blanks)) {
+		from -= strings.Count(v[from-1:from], ".")
 	}
 	before, after, minus := v[:from], v[to:], "-"
+	// A plus, or spaces between digits, would also suit a telephone number, but that has no fraction or unit.
+	amount := strings.ContainsAny(v[from:to], ".,") || strings.Trim(before+after, "()-+"+blanks) != ""
+	digits := apostrophes.Replace(v[from:to])
+	if amount {
+		before, digits = strings.TrimPrefix(before, "+"), strings.ReplaceAll(digits, " ", "\u00a0")
+	}
 	switch {
 	case strings.Contains(before, "(") && strings.Contains(after, ")"):
 		before, after, allows = strings.Replace(before, "(", "", 1), strings.Replace(after, ")", "", 1), enclosed
@@ -66,7 +82,7 @@ func undress(v string) (plain string, allows Readings) {
 	default:
 		allows = 0
 	}
-	return minus + v[from:to], allows
+	return minus + digits, allows
 }
 
 func dressedReadings(v string) Readings {

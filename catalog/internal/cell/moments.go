@@ -38,7 +38,7 @@ func parseMoment(v string, order Readings) (micros int64, traits Readings) {
 	switch micros += days * day; rest {
 	case "":
 		return micros, local
-	case "Z", " UTC":
+	case "Z", " UTC", " GMT":
 		return micros, zoned
 	}
 	rest = strings.TrimPrefix(rest, " ")
@@ -96,9 +96,16 @@ func parseDate(v string, order Readings) (days int64, rest string, ok bool) {
 	return days, rest, ok
 }
 
-// parseNamedDate reads 31 Jan 2024, 31-Jan-24 and January 31, 2024.
+// parseNamedDate reads 31 Jan 2024, 31-Jan-24 and January 31, 2024, perhaps after the day of the week.
 func parseNamedDate(v string) (days int64, rest string, ok bool) {
 	const marks = " -/,."
+	if name, after, found := strings.Cut(v, ", "); found {
+		for weekday := range time.Weekday(7) {
+			if full := weekday.String(); name == full || name == full[:3] {
+				v = after
+			}
+		}
+	}
 	date, dateDigits, rest := number(v)
 	rest = strings.TrimLeft(rest, marks)
 	name := rest[:max(0, strings.IndexAny(rest, marks))]
