@@ -9,7 +9,7 @@ import (
 	"github.com/gqe/gqe/sql/syntax"
 )
 
-// Parquet files have a column that * does not show. Its table is another than the one without it, and has its own cached columns, so
+// Files have a column that * does not show. Its table is another than the one without it, and has its own cached columns, so
 // a statement is first bound without. It is bound again only if it failed after it had looked for that name.
 
 const filenameColumn = "filename"
@@ -43,7 +43,7 @@ func (b *binder) scanFiles(list []string, name string, pos fault.Pos) source {
 	table := b.openFiles(list, pos)
 	s := b.scan(table, name, pos)
 	o, paths := reading.Split(list)
-	if t, ok := table.(interface{ IsSurveyed() bool }); !ok || t.IsSurveyed() || o.Filename != "" || withKey(s.columns, filenameColumn) != nil {
+	if _, ok := table.(interface{ IsSurveyed() bool }); !ok || o.Filename != "" || withKey(s.columns, filenameColumn) != nil {
 		return s
 	}
 	hidden := &unlisted{attempt: b.filenames}

@@ -57,10 +57,8 @@ func init() {
 		"maximum_object_size": size,
 	}
 	parquet := optionSetters{
-		"union_by_name":     func(o *reading.Options, v option) { o.Union = new(v.flag()) },
-		"hive_partitioning": func(o *reading.Options, v option) { o.Hive = new(v.flag()) },
-		"file_row_number":   func(o *reading.Options, v option) { o.RowNumber = v.flag() },
-		"filename":          setFilename,
+		"union_by_name":   func(o *reading.Options, v option) { o.Union = new(v.flag()) },
+		"file_row_number": func(o *reading.Options, v option) { o.RowNumber = v.flag() },
 	}
 	for alias, name := range map[string]string{"sep": "delim", "delimiter": "delim", "column_names": "names", "dtypes": "types", "column_types": "types"} {
 		csv[alias] = csv[name]
@@ -69,6 +67,10 @@ func init() {
 	maps.Copy(json, text)
 	readerOptions = map[reading.Format]optionSetters{
 		reading.Parquet: parquet, reading.CSV: csv, reading.JSON: json, reading.Arrow: {"union_by_name": needless},
+	}
+	for _, setters := range readerOptions {
+		setters["filename"] = setFilename
+		setters["hive_partitioning"] = func(o *reading.Options, v option) { o.Hive = new(v.flag()) }
 	}
 }
 

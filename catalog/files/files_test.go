@@ -102,6 +102,8 @@ func TestFilesAreMatchedByNameAndWidened(t *testing.T) {
 	for _, path := range []string{"c", "c/*/*"} {
 		f.expect("k VARCHAR 1|007; v DOUBLE 2.0|2.5; w VARCHAR NULL|x; y BIGINT 1|2", plain, path)
 	}
+	f.expect("k BIGINT 1; v BIGINT 2; file VARCHAR c/y=1/a.csv", reading.Options{Filename: "file", Hive: new(false)}, "c/y=1/a.csv")
+	f.expect(`!has a column "K" already`, reading.Options{Filename: "K"}, "c")
 	f.expect("k DOUBLE 1.0|0.5; s STRUCT(a BIGINT, b BOOLEAN) {'a': 1, 'b': NULL}|{'a': NULL, 'b': true}; n BIGINT NULL|3", plain,
 		f.put("a.json", `{"k":1,"s":{"a":1}}`), f.put("b.ndjson", `[{"s":{"b":true},"n":3,"k":0.5}]`))
 	f.expect("!a.json is JSON but c/y=1/a.csv is CSV", plain, "a.json", "c")

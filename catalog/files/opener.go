@@ -94,7 +94,7 @@ func (op *Opener) Open(ctx context.Context, list ...string) (_ catalog.Source, e
 		layout, err = jsonl.Survey(ctx, op.store, t.files, o)
 	default:
 		defer input.CloseAll(t.files)
-		source, err := ipc.Open(ctx, op.tiers, op.threads, t.files, objects.AllShown(names))
+		source, err := ipc.Open(ctx, op.tiers, op.threads, t.files, objects.AllShown(names), o)
 		if err != nil {
 			return nil, err
 		}
@@ -103,7 +103,7 @@ func (op *Opener) Open(ctx context.Context, list ...string) (_ catalog.Source, e
 	if err != nil {
 		return nil, err
 	}
-	return op.textTable(t, objects.AllShown(names), o.Format, layout)
+	return op.textTable(t, objects.AllShown(names), o, layout)
 }
 
 func (op *Opener) open(ctx context.Context, name string) (f *input.File, err error) {

@@ -54,15 +54,12 @@ type portableTable struct {
 
 func (t portableTable) Origin() catalog.Origin { return t.origin }
 
-func (op *Opener) textTable(t *table, given []string, format reading.Format, layout blocks.Layout) (catalog.Source, error) {
-	if o, _ := reading.Split(t.list); o.Hive != nil && !*o.Hive {
-		given = make([]string, len(given))
-	}
-	source, err := op.store.NewSource(t.files, given, layout)
+func (op *Opener) textTable(t *table, given []string, o reading.Options, layout blocks.Layout) (catalog.Source, error) {
+	source, err := op.store.NewSource(t.files, given, o, layout)
 	if err != nil {
 		return nil, err
 	}
-	origin := catalog.Origin{Format: string(format)}
+	origin := catalog.Origin{Format: string(o.Format)}
 	for _, f := range t.files {
 		state, plain := f.State()
 		if !plain {
@@ -80,13 +77,16 @@ func (op *Opener) textTable(t *table, given []string, format reading.Format, lay
 // Reopen opens exactly the files that another process saw, as it found them to be laid out.
 func (op *Opener) Reopen(ctx context.Context, o catalog.Origin) (catalog.Source, error) {
 	var layout blocks.Layout
+	var options *reading.Options
 	switch o.Format {
 	case parquet.Format:
 		return parquet.Reopen(ctx, o)
 	case string(reading.CSV):
-		layout = &csv.Layout{}
+		l := &csv.Layout{}
+		layout, options = l, &l.Options
 	case string(reading.JSON):
-		layout = &jsonl.Layout{}
+		l := &jsonl.Layout{}
+		layout, options = l, &l.Options
 	default:
 		return nil, fault.New(fault.Unsupported, "this rank cannot open a table of the format %q", o.Format)
 	}
@@ -103,5 +103,5 @@ func (op *Opener) Reopen(ctx context.Context, o catalog.Origin) (catalog.Source,
 		given[i], state.Path = state.Path, paths[i]
 		t.files = append(t.files, input.OnDisk(state))
 	}
-	return op.textTable(t, given, reading.Format(o.Format), layout)
+	return op.textTable(t, given, *options, layout)
 }

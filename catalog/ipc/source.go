@@ -13,6 +13,7 @@ import (
 	"github.com/gqe/gqe/catalog/internal/hive"
 	"github.com/gqe/gqe/catalog/internal/input"
 	"github.com/gqe/gqe/catalog/internal/recode"
+	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/parallel"
 	"github.com/gqe/gqe/memory"
@@ -35,7 +36,7 @@ type kept struct {
 }
 
 // Open reads files as one table, whose columns are matched by name. names are their paths. It needs the files no longer.
-func Open(ctx context.Context, tiers *memory.Tiers, threads int, files []*input.File, names []string) (*Source, error) {
+func Open(ctx context.Context, tiers *memory.Tiers, threads int, files []*input.File, names []string, o reading.Options) (_ *Source, err error) {
 	s := &Source{}
 	for i, f := range files {
 		var places []int
@@ -53,7 +54,10 @@ func Open(ctx context.Context, tiers *memory.Tiers, threads int, files []*input.
 			s.files = append(s.files, i)
 		}
 	}
-	s.fields, s.keys = hive.Add(s.fields, names)
+	if s.fields, s.keys, err = hive.Add(s.fields, names, o); err != nil {
+		s.Close()
+		return nil, err
+	}
 	return s, nil
 }
 

@@ -20,31 +20,16 @@ import (
 const absent = -1
 
 // chooseFields gives the table the stored columns, the row number, the file's name and the keys in these names, in DuckDB's order.
-func (s *source) chooseFields(names []string) error {
+func (s *source) chooseFields(names []string) (err error) {
 	s.addStored()
-	s.keys, s.rowNumber = map[int]*hive.Key{}, absent
+	s.rowNumber = absent
 	if s.options.RowNumber {
 		if s.rowNumber = len(s.fields); !s.addField(plan.Field{Name: "file_row_number", Type: plan.Of(plan.Int64)}) {
 			return fault.New(fault.Query, "%s has a column file_row_number already; leave out that option", names[0])
 		}
 	}
-	if name := s.options.Filename; name != "" {
-		key := hive.Names(name, names)
-		if s.keys[len(s.fields)] = key; !s.addField(key.Field) {
-			return fault.New(fault.Query, "%s has a column %q already; write filename = 'another name'", names[0], name)
-		}
-	}
-	if wanted := s.options.Hive; wanted == nil || *wanted {
-		if other := hive.Odd(names); other != "" && wanted != nil {
-			return fault.New(fault.Query, "%s and %s have different partition keys; leave out hive_partitioning", names[0], other)
-		}
-		var keys map[int]*hive.Key
-		s.fields, keys = hive.Add(s.fields, names)
-		for field, key := range keys {
-			s.keys[field] = key
-		}
-	}
-	return nil
+	s.fields, s.keys, err = hive.Add(s.fields, names, s.options)
+	return err
 }
 
 func (s *source) addField(f plan.Field) (isNew bool) {

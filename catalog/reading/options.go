@@ -30,13 +30,14 @@ type Options struct {
 	DateFormat, TimestampFormat string
 	IgnoreErrors                bool
 	// Strict guesses nothing and converts nothing: files that differ, and text that readers are known to differ on, are errors.
-	Strict bool
+	Strict   bool
+	Hive     *bool  // whether folders' names are columns
+	Filename string // of a column that has each row's file
 
 	// For Parquet.
 
-	Union, Hive *bool  // whether later files may add or lack columns, and folders' names are columns
-	Filename    string // of a column that has each row's file
-	RowNumber   bool   // add the column file_row_number
+	Union     *bool // whether later files may add or lack columns
+	RowNumber bool  // add the column file_row_number
 	// Ticks names columns of times or timestamps to read as BIGINTs, each with the digits of a second that it must be stored with.
 	Ticks map[string]int32
 

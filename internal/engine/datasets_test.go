@@ -64,3 +64,19 @@ func TestAFolderOfFilesThatDifferIsOneTable(t *testing.T) {
 		must(t, os.Rename("away", "d"))
 	}
 }
+
+func TestFilesOfEveryFormatHaveTheirNames(t *testing.T) {
+	t.Chdir(t.TempDir())
+	e := openRanks(t, Options{Device: CPU, Ranks: 2})
+	for _, format := range []string{"csv", "json", "arrow"} {
+		valuesOf(t, e, fmt.Sprintf("copy (select i k, i v from range(2) t(i)) to '%s' (format %[1]s, partition_by k)", format))
+		for sql, want := range map[string]string{
+			"select *, filename from '%s/' order by k desc limit 1":                          "1 1 %s/k=1/data_0.%[1]s",
+			"from read_%s('%[1]s', filename = 'f', hive_partitioning = false) where v::bool": "1 %s/k=1/data_0.%[1]s",
+		} {
+			if got, want := valuesOf(t, e, fmt.Sprintf(sql, format)), fmt.Sprintf(want, format); got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/hive"
 	"github.com/gqe/gqe/catalog/internal/input"
+	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 )
@@ -57,12 +58,14 @@ type part struct {
 }
 
 // NewSource borrows files until Close. names are their paths as they were given, which may hold partition keys.
-func (s *Store) NewSource(files []*input.File, names []string, l Layout) (*Source, error) {
+func (s *Store) NewSource(files []*input.File, names []string, o reading.Options, l Layout) (_ *Source, err error) {
 	if err := l.Prepare(); err != nil {
 		return nil, err
 	}
 	source := &Source{Layout: l, store: s, files: files, fileRows: make([]int64, len(files))}
-	source.fields, source.keys = hive.Add(l.Fields(), names)
+	if source.fields, source.keys, err = hive.Add(l.Fields(), names, o); err != nil {
+		return nil, err
+	}
 	for file := range files {
 		for _, b := range l.Blocks(file) {
 			source.parts = append(source.parts, &part{Block: b, loaded: loaded{source: source}, file: file})

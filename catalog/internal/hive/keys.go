@@ -12,7 +12,9 @@ import (
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/recode"
+	"github.com/gqe/gqe/catalog/reading"
 	"github.com/gqe/gqe/catalog/wanted"
+	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
@@ -27,22 +29,38 @@ type Key struct {
 	values []plan.Value // for each file
 }
 
-// Add gives a table's fields with one more for each key of its files, unless that takes the place of a stored column of its name,
-// and the keys by field.
-func Add(stored []plan.Field, paths []string) (fields []plan.Field, keys map[int]*Key) {
+// Add gives a table's fields with one more for its files' names, if the options ask, and for each key of its files, unless that
+// takes the place of a stored column of its name. It also gives those keys by field.
+func Add(stored []plan.Field, paths []string, o reading.Options) (fields []plan.Field, keys map[int]*Key, _ error) {
 	fields, keys = slices.Clone(stored), map[int]*Key{}
+	find := func(name string) int {
+		return slices.IndexFunc(fields, func(f plan.Field) bool { return strings.EqualFold(f.Name, name) })
+	}
+	if o.Filename != "" {
+		if find(o.Filename) >= 0 {
+			return nil, nil, fault.New(fault.Query, "%s has a column %q already; write filename = 'another name'", paths[0], o.Filename)
+		}
+		key := names(o.Filename, paths)
+		keys[len(fields)] = key
+		fields = append(fields, key.Field)
+	}
+	if other := odd(paths); o.Hive != nil && *o.Hive && other != "" {
+		return nil, nil, fault.New(fault.Query, "%s and %s have different partition keys; leave out hive_partitioning", paths[0], other)
+	} else if other != "" || o.Hive != nil && !*o.Hive { // as in DuckDB, there are none unless every path has the same ones
+		return fields, keys, nil
+	}
 	for _, key := range keysOf(paths) {
-		field := slices.IndexFunc(fields, func(f plan.Field) bool { return strings.EqualFold(f.Name, key.Name) })
+		field := find(key.Name)
 		if field < 0 {
 			field, fields = len(fields), append(fields, key.Field)
 		}
 		keys[field], fields[field] = &key, plan.Field{Name: fields[field].Name, Type: key.Type}
 	}
-	return fields, keys
+	return fields, keys, nil
 }
 
-// Names is a key of that name whose values are the paths themselves.
-func Names(name string, paths []string) *Key {
+// names is a key of that name whose values are the paths themselves.
+func names(name string, paths []string) *Key {
 	k := &Key{Field: plan.Field{Name: name, Type: plan.Of(plan.String)}}
 	for _, path := range paths {
 		k.values = append(k.values, plan.Value{Str: strings.ToValidUTF8(path, "\uFFFD")})
@@ -50,8 +68,8 @@ func Names(name string, paths []string) *Key {
 	return k
 }
 
-// Odd is a path whose keys are not those of the first, or is empty.
-func Odd(paths []string) string {
+// odd is a path whose keys are not those of the first, or is empty.
+func odd(paths []string) string {
 	first := folderPairs(paths[0])
 	for _, path := range paths[1:] {
 		if !maps.EqualFunc(first, folderPairs(path), func(_, _ string) bool { return true }) {
@@ -61,11 +79,8 @@ func Odd(paths []string) string {
 	return ""
 }
 
-// keysOf finds the keys, in order of name. As in DuckDB, there are none unless every path has the same ones.
+// keysOf finds the keys, in order of name.
 func keysOf(paths []string) []Key {
-	if Odd(paths) != "" {
-		return nil
-	}
 	pairs := make([]map[string]string, len(paths))
 	for i, path := range paths {
 		pairs[i] = folderPairs(path)
