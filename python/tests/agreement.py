@@ -1,4 +1,4 @@
-"""Compares queries on gqe with Polars' streaming engine. GQE_TEST_DEVICE picks the device."""
+"""Compares queries on gqe with Polars' streaming engine. GQE_TEST_DEVICE picks the device, and GQE_TEST_RANKS the ranks."""
 
 from __future__ import annotations
 
@@ -16,10 +16,16 @@ from gqe._polars import Unsupported, translate
 
 @functools.cache
 def engine() -> gqe.Engine:
-    return gqe.Engine(device=os.environ.get("GQE_TEST_DEVICE", "cpu"), raise_on_fail=True)
+    return gqe.Engine(
+        device=os.environ.get("GQE_TEST_DEVICE", "cpu"),
+        ranks=int(os.environ.get("GQE_TEST_RANKS", 0)) or None,
+        raise_on_fail=True,
+    )
 
 
-def agrees(query: pl.LazyFrame, *, ordered: bool = True, exact: bool = False, oracle: Literal["streaming", "in-memory"] = "streaming") -> None:
+def agrees(
+    query: pl.LazyFrame, *, ordered: bool = True, exact: bool = False, oracle: Literal["streaming", "in-memory"] = "streaming"
+) -> None:
     """The query runs natively, and gives Polars' frame or raises the class of error that Polars does.
 
     Unless `exact`, floats may differ in their last digits. The other `oracle` is for where Polars' engines differ.

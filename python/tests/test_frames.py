@@ -81,6 +81,14 @@ def test_scalars_reach_each_row(expr: pl.Expr) -> None:
 QUERIES: dict[str, Callable[[pl.LazyFrame], pl.LazyFrame]] = {
     "filter by aggregate": lambda f: f.filter(i > i.mean().over("k"), n < n.max()),
     "over with order": lambda f: f.select(a=i.first().over("k", order_by="n", descending=True), b=n.sort().over("k")),
+    "over with orders": lambda f: f.select(
+        i.cum_sum().over("k", order_by=["n", "x"], descending=down, nulls_last=last).alias(f"{down}{last}")
+        for down in (False, True)
+        for last in (False, True)
+    ),
+    "over as rows": lambda f: f.select(n.head(2).over("k", mapping_strategy="explode").sort()),
+    "every other row": lambda f: f.gather_every(2, 1),
+    "ends of a sort": lambda f: f.select(a=n.sort().first(), b=n.sort(nulls_last=True).last()),
     "over as lists": lambda f: f.select(n.head(2).over("k", mapping_strategy="join")),
     "columns apart": lambda f: f.select(n.sort(), i, k.head(1), n.sum().alias("total")),
     "uneven columns": lambda f: f.select(n.drop_nulls(), i),
@@ -186,8 +194,11 @@ def test_dtypes_lose_nothing(column: pl.Series) -> None:
 def test_literals_lose_nothing() -> None:
     agrees(FRAME.select(t=pl.lit(dt.datetime(1901, 2, 3, 4, 5, 6, 7), pl.Datetime("ns")), d=pl.lit(Decimal("-0.05"))), exact=True)
     ticks = FRAME.select(t=(i * 50 - 1500).cast(pl.Datetime("ns", "Asia/Tokyo")))
-    agrees(ticks.filter(col("t") > pl.lit(-851).cast(pl.Datetime("ns", "Asia/Tokyo"))).with_columns(u=pl.lit(5).cast(pl.Time)), exact=True)
-    falls_back(FRAME.select(a=pl.lit(5).cast(pl.Time), b=pl.lit(6).cast(pl.Time)), "nanoseconds")
+    agrees(
+        ticks.filter(col("t") > pl.lit(-851).cast(pl.Datetime("ns", "Asia/Tokyo"))).with_columns(u=pl.lit(5).cast(pl.Time)),
+        exact=True,
+    )
+    falls_back(FRAME.with_columns(a=pl.lit(5).cast(pl.Time), b=pl.lit(6).cast(pl.Time)), "nanoseconds")
 
 
 def test_order_costs_nothing_unless_it_must_be_restored() -> None:
@@ -198,6 +209,7 @@ def test_order_costs_nothing_unless_it_must_be_restored() -> None:
     assert sorts(FRAME.filter(n > 0).with_columns(i + 1).explode("l", empty_as_null=True).head(3)) == (0, 0)
     assert sorts(FRAME.join(OTHER, on="k").group_by("n").agg(i.sum()).sort("n").head(3)) == (0, 1)
     assert sorts(FRAME.with_columns(i.sum().over("k")).select(i.max())) == (1, 0)
+    assert sorts(FRAME.sort("x").group_by("k", maintain_order=True).agg(i.sum()).select(i.max())) == (0, 0)
     assert sorts(FRAME.with_columns(i.sum().over("k"))) == (2, 1)
 
 

@@ -32,7 +32,10 @@ def left_to_polars(query: pl.LazyFrame) -> None:
 
 def test_parquet_keeps_every_dtype(tmp_path: Path) -> None:
     data = DATA.with_columns(
-        *(col("n").cast(pl.Datetime(unit, zone)).alias(unit) for unit, zone in [("ns", None), ("us", "UTC"), ("ms", "Asia/Tokyo")]),  # type: ignore[arg-type]
+        *(
+            col("n").cast(pl.Datetime(unit, zone)).alias(unit)
+            for unit, zone in [("ns", None), ("us", "UTC"), ("ms", "Asia/Tokyo")]
+        ),  # type: ignore[arg-type]
         span=col("n").cast(pl.Duration("ns")),
         time=col("n").abs().cast(pl.Time),
         day=col("n").cast(pl.Date),

@@ -9,6 +9,8 @@ from . import relations as rel
 from .expressions import Expr
 from .relations import Relation
 
+_ANY_ORDER = frozenset(("count", "sum", "avg", "min", "max", "bool_and", "bool_or"))
+
 
 def _inputs(r: Relation) -> list[Relation]:
     match r:
@@ -36,16 +38,22 @@ def columns_in(exprs: Iterable[Expr]) -> set[Expr]:
 
 
 class Demand:
-    """`wanted` has the columns that are read above each relation that matters, and `readers` counts those who read it."""
+    """`wanted` has the columns that are read above each relation that matters, and `readers` counts those who read it.
+
+    Those that are `observed` have a reader that can tell the order of their rows.
+    """
 
     def __init__(self, root: Relation, exprs: Iterable[Expr]) -> None:
         self.wanted: dict[Relation, set[Expr]] = {root: columns_in(exprs)}
         self.readers: Counter[Relation] = Counter()
+        self.observed = {root}
         self._columns: dict[Relation, frozenset[Expr]] = {}
         for r in reversed(self._inputs_first(root)):
             if r in self.wanted:
                 for source, columns in self._asks(r, self.wanted[r]):
                     self.readers[source] += 1
+                    if self._observes(r):
+                        self.observed.add(source)
                     self.wanted.setdefault(source, set()).update(columns & self._columns[source])
 
     def _inputs_first(self, root: Relation) -> list[Relation]:
@@ -74,6 +82,17 @@ class Demand:
                 return self._columns[r.left] | self._columns[r.right]
         return self._columns[_inputs(r)[0]]
 
+    def _observes(self, r: Relation) -> bool:
+        """Whether the order of a relation's input matters."""
+        match r:
+            case rel.Aggregate():
+                return any(c.name not in _ANY_ORDER for column, c in r.calls.items() if column in self.wanted[r])
+            case rel.Window() if not self.wanted[r].isdisjoint(r.calls):
+                return True
+            case rel.Join() if not self.idle(r):
+                return False
+        return isinstance(r, rel.Fetch) or r in self.observed
+
     def idle(self, r: rel.Join) -> bool:
         return r.kind in ("lookup", "one_row") and self.wanted[r].isdisjoint(self._columns[r.right])
 
@@ -89,7 +108,7 @@ class Demand:
                 read = [e for column, e in r.columns.items() if column in wanted]
             case rel.Filter() | rel.Join():
                 read = [r.condition]
-            case rel.Sort():
+            case rel.Sort() if r in self.observed:
                 read = [key.expr for key in r.keys]
             case rel.Copies():
                 read = [r.times]

@@ -117,6 +117,8 @@ class _Writer(Messages):
         match r:
             case rel.Filter():
                 name, body = "filter", {"condition": self.expr(r.condition, source.places())}
+            case rel.Sort() if r not in self._demand.observed:
+                return source
             case rel.Sort():
                 return _Written({"sort": {"input": source.message, "sorts": self.sorts(r.keys, source.places())}}, source.fields)
             case rel.Fetch():

@@ -9,6 +9,7 @@ from __future__ import annotations
 import importlib
 import json
 import pkgutil
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -27,6 +28,8 @@ __all__ = ["Translation", "Unsupported", "flags", "split", "translate"]
 
 # Polars raises the major number when a node changes its meaning, and the minor one when it only adds a node.
 _IR_VERSIONS = (14, 16)
+# Simplifying turns the first or last of a sort into these, which Polars does not show.
+_SIMPLIFIED = re.compile("row_encode|propagate_nulls|total order")
 
 for _package in (functions, nodes):
     for _module in pkgutil.iter_modules(_package.__path__):
@@ -42,11 +45,6 @@ class Translation:
     schema: Mapping[str, DType]
     sink: Mapping[str, Any] | None = None  # where the rows go, as Polars describes a sink that was made with lazy=True
 
-    @property
-    def plain(self) -> bool:
-        """Whether gqe's result already has Polars' names and dtypes."""
-        return _is_plain(self.schema)
-
     def restore(self, result: pl.DataFrame) -> pl.DataFrame:
         """Gives gqe's result, or any batch of it, Polars' names and dtypes."""
         if not self.schema:
@@ -60,9 +58,9 @@ class Translation:
 
 
 def flags(optimizations: pl.QueryOptFlags) -> pl.QueryOptFlags:
-    """The optimisations without those that gqe makes itself."""
+    """The optimisations without those that gqe makes itself. Polars' search for unobserved order also drops some that is observed."""
     chosen = optimizations._pyoptflags.copy()
-    for name in ("comm_subexpr_elim", "join_order", "row_estimate"):
+    for name in ("check_order_observe", "comm_subexpr_elim", "join_order", "row_estimate"):
         if hasattr(chosen, name):
             setattr(chosen, name, False)
     return pl.QueryOptFlags._from_pyoptflags(chosen)
@@ -74,8 +72,7 @@ def translate(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> Translati
     try:
         return _translate_whole(query, optimizations)
     except Unsupported as why:
-        # Simplifying turns the first or last of a sort by several keys into a function that Polars does not show.
-        if "row_encode" not in str(why) or not optimizations.simplify_expression:
+        if not _SIMPLIFIED.search(str(why)) or not optimizations.simplify_expression:
             raise
     return _translate_whole(query, optimizations.update(simplify_expression=False))
 
@@ -135,11 +132,6 @@ def _does_work(traverser: Any, node: int) -> bool:  # noqa: ANN401
     return True
 
 
-def _is_plain(schema: Mapping[str, DType]) -> bool:
-    names = {name.lower() for name in schema if name}
-    return 0 < len(names) == len(schema) and all(map(border.is_plain, schema.values()))
-
-
 def _translate(traverser: Any, node: int, hidden: Hidden) -> Translation:  # noqa: ANN401
     if (version := traverser.version())[0] not in _IR_VERSIONS:
         raise Unsupported(f"the plans of Polars {pl.__version__} have the version {version}, which this gqe does not know")
@@ -152,7 +144,7 @@ def _translate(traverser: Any, node: int, hidden: Hidden) -> Translation:  # noq
             blanks = [p.null(physical(dtype)) for dtype in schema.values()] or [p.TRUE]
             relation = Union([p.Column() for _ in exprs], [*((check, blanks) for check in query.checks), (relation, exprs)])
             exprs = list(relation.columns)
-        names = list(schema) if _is_plain(schema) else [f"c{i}" for i in range(len(exprs))]
+        names = [f"c{i}" for i in range(len(exprs))]
         return Translation(p.write(relation, exprs, names), query.tables, schema)
     except (RecursionError, p.TooLarge):
         raise Unsupported("a plan this large") from None

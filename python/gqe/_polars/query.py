@@ -24,6 +24,9 @@ Node = Any
 NodeHandler = Callable[["Query", Node], Frame]
 _H = TypeVar("_H", bound=NodeHandler)
 
+# Polars adds it to keep the height of a frame that may have no columns. A Frame always has rows of its own.
+HEIGHT_COLUMN = "__POLARS_INTERNAL_HEIGHT_COLUMN"
+
 _NODES: dict[str, NodeHandler] = {}
 _VERSION = (int(pl.__version__.split(".")[0]), int(pl.__version__.split(".")[1]))
 
@@ -73,6 +76,7 @@ class Query:
         """The columns that Polars expects of a node, by default the current one."""
         self._traverser.set_node(self.current if node is None else node)
         schema: dict[str, DType] = self._traverser.get_schema()
+        schema.pop(HEIGHT_COLUMN, None)
         return schema
 
     def view(self, node: int) -> Node:

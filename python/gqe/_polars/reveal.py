@@ -32,7 +32,7 @@ Tree = Any
 
 HIDDEN = "an expression that Polars does not show to engines"
 _TAG = "\0gqe:"
-_REVEALED = re.compile(rf"{HIDDEN} \((list.eval|field|categorical|binary|business)")
+_REVEALED = re.compile(rf"{HIDDEN} \((list.eval|field|categorical|binary|business|row_encode)")
 _FAMILIES = ("Categorical", "BinaryExpr", "Business")
 
 
@@ -106,6 +106,10 @@ def _shown(tree: Tree) -> Tree:
     match _variant(tree):
         case "Eval", {"expr": subject, "evaluation": evaluation, "variant": variant} if _variant(variant)[0] != "Cumulative":
             return _marked(tree, ["Eval", _variant(variant)[0], evaluation], [subject])
+        case "Over", {"order_by": [{"Function": {"input": keys, "function": {"RowEncode": {"Ordered": flags}}}}, options]}:
+            tree = {
+                "Over": tree["Over"] | {"order_by": _ordered_by(keys, flags["descending"][0], flags["nulls_last"][0], options)}
+            }
         case "StructEval", {"expr": subject, "evaluation": fields}:
             fields = _replaced(fields, "StructEval", lambda part: _field_of(subject, part))
             tree = {"StructEval": tree["StructEval"] | {"evaluation": fields}}
@@ -118,6 +122,14 @@ def _shown(tree: Tree) -> Tree:
             if _variant(inputs[-1])[0] == "Literal":
                 return _marked(tree, [*tag, inputs[-1]], inputs[:-1])
     return _each(tree, _shown)
+
+
+def _ordered_by(keys: list[Tree], descending: bool, nulls_last: bool, options: Tree) -> Tree:
+    """Several keys of `over` as one struct, in which a flag before each key places its nulls."""
+    test = {"Boolean": "IsNull" if nulls_last != descending else "IsNotNull"}
+    fields = [field for key in keys for field in ({"Function": {"input": [key], "function": test}}, key)]
+    named = [{"Alias": [field, str(place)]} for place, field in enumerate(fields)]
+    return [{"Function": {"input": named, "function": "AsStruct"}}, options | {"descending": descending}]
 
 
 def _field_of(struct: Tree, tree: Tree) -> Tree | None:

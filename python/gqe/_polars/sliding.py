@@ -38,7 +38,9 @@ class Sliding(Rows):
     ) -> p.Expr:
         # Calls that all say the same of their order share one sort.
         del in_order
-        return self.plain.window(name, *args, span=self.span, order_by=self.by, filter=filter, distinct=distinct, own_order=order_by)
+        return self.plain.window(
+            name, *args, span=self.span, order_by=self.by, filter=filter, distinct=distinct, own_order=order_by
+        )
 
     def each(self, value: p.Expr, type_: p.Type, body: Callable[[p.Expr, p.Expr], p.Expr]) -> p.Expr:
         """The list of `body(value, place from 1)` over each frame. Its time grows with the frame's width."""

@@ -73,7 +73,10 @@ class Timeline(NamedTuple):
     def checked(self, rows: Rows, unsorted: type[Exception]) -> Timeline:
         """It fails unless it rises within each group, and has no nulls."""
         faults = [
-            (p.is_null(self.ticks), fail(pl.exceptions.ComputeError, "null values in the index are not supported, fill nulls", p.BIGINT)),
+            (
+                p.is_null(self.ticks),
+                fail(pl.exceptions.ComputeError, "null values in the index are not supported, fill nulls", p.BIGINT),
+            ),
             (above(rows.window("lag", self.ticks), self.ticks), fail(unsorted, "the index is not sorted", p.BIGINT)),
         ]
         ticks = p.case(faults, self.ticks)

@@ -62,6 +62,12 @@ def _sort_by(call: Call) -> Value:
     _, nulls_last, descending = call.options
     if any(by.rows is None for by in call.args[1:]):
         raise Unsupported("a key that is a scalar")
+    if (
+        call.version < (2, 0)
+        and call.rows.keys
+        and (call.rows.order != call.context.rows.order or any(e.deferred for e in call.exprs))
+    ):
+        raise Unsupported("operands that were reordered within groups, which this version of Polars mixes up")
     return _over(call, call.rows.reorder(sort_keys(call.args[1:], descending, nulls_last)))
 
 

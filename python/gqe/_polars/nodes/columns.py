@@ -10,7 +10,7 @@ from ... import _plan as p
 from ..context import Context
 from ..errors import Unsupported
 from ..frame import Frame
-from ..query import Node, Query, plan_node
+from ..query import HEIGHT_COLUMN, Node, Query, plan_node
 from ..value import Value
 
 
@@ -27,7 +27,7 @@ def _cache(query: Query, node: Node) -> Frame:
 
 
 def _evaluate(context: Context, exprs: Sequence[Node]) -> dict[str, Value]:
-    return {e.output_name: context.evaluate(e.node) for e in exprs}
+    return {e.output_name: context.evaluate(e.node) for e in exprs if e.output_name != HEIGHT_COLUMN}
 
 
 def _shows_order(frame: Frame, values: Sequence[Value]) -> bool:
@@ -39,6 +39,8 @@ def _shows_order(frame: Frame, values: Sequence[Value]) -> bool:
 def _select(query: Query, node: Node) -> Frame:
     frame, context = query.context(node.input)
     columns = _evaluate(context, node.expr)
+    if node.expr and not columns:
+        raise Unsupported("a selection of rows from a frame with no columns")
     if not columns:
         return Frame.over(frame.rows.keep(p.FALSE), {}, ordered=True)
     ordered = _shows_order(frame, list(columns.values()))

@@ -25,7 +25,9 @@ def stacked(frames: Sequence[Frame], *, ordered: bool) -> Frame:
             raise Unsupported("a concatenation of frames whose schemas differ")
     if len(frames) == 1:
         return first
-    union = relations.Union([p.Column() for _ in first.columns], [(f.in_order() if ordered else f.relation, f.exprs) for f in frames])
+    union = relations.Union(
+        [p.Column() for _ in first.columns], [(f.in_order() if ordered else f.relation, f.exprs) for f in frames]
+    )
     return Frame.of(union, first.holding(union.columns), ordered=ordered)
 
 

@@ -60,7 +60,9 @@ class _Grid:
         used = at_least(number, ZERO)
         if self.reaches_back:
             used = p.or_(used, above(plus(self.clock.add(origin, self.every, plus(number, ONE)), left), earliest))
-        return rows.keep(p.and_(at_least(t, plus(start, left)), at_least(self.clock.add(start, self.period), plus(t, right)), used)), start
+        return rows.keep(
+            p.and_(at_least(t, plus(start, left)), at_least(self.clock.add(start, self.period), plus(t, right)), used)
+        ), start
 
     def _mean(self, period: Period) -> float:
         return period._replace(months=0).ticks(self.clock.per_second) + period.months * _DAYS_PER_MONTH * self.clock.per_day
@@ -90,7 +92,13 @@ def _dynamic(query: Query, node: Node) -> Frame:
     rows = replace(rows, keys=tuple(columns))
     line = Timeline.of(replace(index, rows=rows)).checked(rows, pl.exceptions.ComputeError if keys else Unsupported)
 
-    grid = _Grid(line.clock, line.length(options.every), line.length(options.period), options.closed_window, options.start_by != "data_point")
+    grid = _Grid(
+        line.clock,
+        line.length(options.every),
+        line.length(options.period),
+        options.closed_window,
+        options.start_by != "data_point",
+    )
     earliest = rows.window("first_value", line.ticks)
     place = grid.even if line.clock.is_constant(grid.every) and line.clock.is_constant(grid.period) else grid.uneven
     rows, start = place(rows, line.ticks, _origin(line, options, earliest), earliest)
@@ -100,7 +108,10 @@ def _dynamic(query: Query, node: Node) -> Frame:
     values = {e.output_name: of_group(inner.evaluate(e.node)) for e in node.aggs}
     values[options.index_column] = Value(inner.rows.agg("min", index.expr), index.dtype)
     relation, (*columns, start), exprs = p.summarize(inner.rows.groups, [value.expr for value in values.values()])
-    out = {name: Value(expr, value.dtype) for (name, value), expr in zip([*keys.items(), *values.items()], [*columns, *exprs], strict=True)}
+    out = {
+        name: Value(expr, value.dtype)
+        for (name, value), expr in zip([*keys.items(), *values.items()], [*columns, *exprs], strict=True)
+    }
     bounds = {"left": start, "right": line.clock.add(start, grid.period)}
     if options.label in bounds:
         out[options.index_column] = line.value(bounds[options.label], index.dtype)

@@ -57,7 +57,9 @@ def _from_copies(context: Context, frames: Sliding, nodes: Iterable[int]) -> lis
     rows, size = context.rows, frames.count()
     scalars = [rows.position(), frames.agg("first", rows.position()), size]
     copies, copy, (owner, first, size) = rows.repeat(p.call("greatest", size, ONE), scalars)
-    columns = {name: Value(rows.at(plus(first, copy), copies, value.expr), value.dtype) for name, value in context.columns.items()}
+    columns = {
+        name: Value(rows.at(plus(first, copy), copies, value.expr), value.dtype) for name, value in context.columns.items()
+    }
     windows = Rows(copies.relation, (*copies.keys, owner), (p.SortKey(copy),)).keep(above(size, copy))
     inner = replace(context, columns=columns, rows=windows)
     values = [of_group(inner.evaluate(node)) for node in nodes]

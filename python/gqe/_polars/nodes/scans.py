@@ -126,13 +126,18 @@ def _place(path: str, cloud_options: Sequence[str]) -> str:
     if "://" not in path:
         return os.path.realpath(path) if ".." in path else os.path.abspath(path)
     given = [json.loads(text) or {} for text in cloud_options]
-    if not path.startswith(("s3://", "http://", "https://")) or any(o.get("config") or o.get("credential_provider") for o in given):
+    if not path.startswith(("s3://", "http://", "https://")) or any(
+        o.get("config") or o.get("credential_provider") for o in given
+    ):
         raise Unsupported("a scan of a URL that is not S3 or HTTP, or that has storage options or a credential provider")
     return path
 
 
 def _read(form: _Format, places: Sequence[str], dtypes: Mapping[str, DType]) -> Frame:
-    files = {"items": [{"uriFile": place} for place in places], "advancedExtension": {"enhancement": detail("Files", form.fields)}}
+    files = {
+        "items": [{"uriFile": place} for place in places],
+        "advancedExtension": {"enhancement": detail("Files", form.fields)},
+    }
     fields, columns = {}, {}
     for name, dtype in dtypes.items():
         column, stored = p.Column(), form.columns[name]
