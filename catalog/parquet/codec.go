@@ -10,11 +10,11 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
 
+	"github.com/gqe/gqe/catalog/internal/snappy"
 	"github.com/gqe/gqe/internal/fault"
 )
 
@@ -30,9 +30,7 @@ func decompress(codec format.CompressionCodec, out, in []byte) (err error) {
 	n := len(out)
 	switch codec {
 	case format.Snappy:
-		if n, err = s2.DecodedLen(in); err == nil && n == len(out) {
-			_, err = s2.Decode(out, in)
-		}
+		err = snappy.Decode(out, in)
 	case format.Zstd:
 		n, err = unzstd(out, in)
 	case format.Gzip:
