@@ -38,7 +38,7 @@ def test_installed(tmp_path: Path, source: str) -> None:
         return done.stdout
 
     run(sys.executable, "-m", "venv", "venv")
-    target = f"gqe @ git+{ROOT.as_uri()}"
+    target = f"git+{ROOT.as_uri()}"
     if source == "wheel":
         run(scripts / "pip", "wheel", "--no-deps", ROOT)
         (wheel,) = tmp_path.glob("gqe-*-py3-none-manylinux_*.whl")

@@ -23,7 +23,8 @@ class Hook(BuildHookInterface):  # type: ignore[misc, type-arg, unused-ignore]
         folder = Path(self.root, "python/gqe") if version == "editable" else Path(self._scratch.name)
         # The Makefile says why tracing is left out.
         subprocess.run(["sh", "cmd/libgqe/build.sh", folder, "-trimpath", "-tags=grpcnotrace"], cwd=self.root, check=True)
-        build_data["force_include"].update({str(folder / name): f"gqe/{name}" for name in ("libgqe.so", "gqe")})
+        if version != "editable":
+            build_data["force_include"].update({str(folder / name): f"gqe/{name}" for name in ("libgqe.so", "gqe")})
         # The library needs only glibc, and no particular Python.
         build_data["tag"] = f"py3-none-manylinux_{'_'.join(release.split('.')[:2])}_{platform.machine()}"
         build_data["pure_python"] = False
