@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 import polars as pl
+
 from agreement import agrees
 
 IS_V2 = not pl.__version__.startswith("1.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import polars as pl
 import pytest
+
 from agreement import falls_back
 from awkward_values import DECIMALS, FLOATS, GRADES, INTEGERS, IS_V2, all_agree, column, each_raises
 
@@ -43,7 +44,10 @@ def test_strict_casts_raise() -> None:
     each_raises(column(pl.Float64()), [a.cast(pl.Int128), pl.lit(1000.0).add(a * 0).cast(pl.Decimal(4, 2), strict=False)])
     each_raises(column(pl.String()), [a.cast(to) for to in (pl.Int64, pl.Float64, pl.Decimal(9, 2), GRADES)])
     each_raises(pl.LazyFrame({"a": [b"\xff"]}), [a.cast(pl.String, strict=False)])
-    each_raises(column(pl.Int64()), [a.cast(pl.Int8).cast(pl.UInt8, strict=False), a.cast(pl.Int8).cast(pl.String).str.to_decimal(scale=0)])
+    each_raises(
+        column(pl.Int64()),
+        [a.cast(pl.Int8).cast(pl.UInt8, strict=False), a.cast(pl.Int8).cast(pl.String).str.to_decimal(scale=0)],
+    )
 
 
 def test_the_codes_of_a_categorical_are_left_to_polars() -> None:

@@ -6,9 +6,9 @@ from decimal import Decimal
 
 import polars as pl
 import pytest
+
 from agreement import agrees
 from awkward_values import DECIMALS, FLOATS, GRADES, INTEGERS, IS_V2, all_agree, column, each_raises, every_pair
-
 from gqe._polars import translate
 
 pytestmark = [pytest.mark.gqe_unchecked, pytest.mark.filterwarnings("ignore::DeprecationWarning")]
@@ -19,7 +19,22 @@ CHOICES = [pl.coalesce(a, b), pl.when(a > b).then(a).when(a < b).then(b), pl.min
 
 @pytest.mark.parametrize("dtype", INTEGERS, ids=str)
 def test_integers_wrap_and_floor(dtype: pl.DataType) -> None:
-    arithmetic = [a + b, a - b, a * b, a // b, a % b, a / b, a * b + a, a - a * b, a * b - b, a // 3, a % 3, 1 - a, a / 49, a // 0]
+    arithmetic = [
+        a + b,
+        a - b,
+        a * b,
+        a // b,
+        a % b,
+        a / b,
+        a * b + a,
+        a - a * b,
+        a * b - b,
+        a // 3,
+        a % 3,
+        1 - a,
+        a / 49,
+        a // 0,
+    ]
     powers = [a**2, a**39, a ** (b % 7), a.abs(), a.sign(), a.clip(b), a.clip(1, 5), *([-a] if dtype.is_signed_integer() else [])]
     counts = [getattr(a, f"bitwise_{place}_{bit}")() for place in ("count", "leading", "trailing") for bit in ("ones", "zeros")]
     totals = [pl.sum_horizontal(a, b, 1), pl.mean_horizontal(a, b), a.round(1), a.round_sig_figs(1), a.reinterpret(signed=False)]
@@ -29,7 +44,14 @@ def test_integers_wrap_and_floor(dtype: pl.DataType) -> None:
 @pytest.mark.parametrize("dtype", FLOATS, ids=str)
 def test_floats_agree_to_the_last_bit(dtype: pl.DataType) -> None:
     arithmetic = [a + b, a - b, a * b, a / b, a // b, a % b, a * b + a, a / 49, a // 49, a % 49, a / b.max(), a**3, a**0.5, -a]
-    tests = [a.is_nan(), a.is_not_nan(), a.is_finite(), a.is_infinite(), a.is_close(b, rel_tol=0.5), a.is_close(b, nans_equal=True)]
+    tests = [
+        a.is_nan(),
+        a.is_not_nan(),
+        a.is_finite(),
+        a.is_infinite(),
+        a.is_close(b, rel_tol=0.5),
+        a.is_close(b, nans_equal=True),
+    ]
     modes = [a.round(places, mode) for places in (0, 2, 25, 400) for mode in ("half_to_even", "half_away_from_zero")]
     rounded = [*modes, a.truncate(1), a.floor(), a.ceil(), a.round_sig_figs(2), a.clip(b), a.clip(upper_bound=b), a.clip(-1, 1)]
     others = [a.abs(), a.sign(), a.fill_nan(b), a.is_in([0.0, float("nan")]), pl.sum_horizontal(a, b, ignore_nulls=False)]
@@ -47,15 +69,40 @@ def test_transcendental_functions(dtype: pl.DataType) -> None:
 def test_decimals_round_to_even(right: pl.DataType) -> None:
     divisor = pl.when(b != 0).then(b)
     for left in DECIMALS:
-        arithmetic = [a + b, a - b, a * b, a / divisor, a * (1 - a), a / 3, a * 0.5, *([a // divisor, a % divisor] if IS_V2 else [])]
+        arithmetic = [
+            a + b,
+            a - b,
+            a * b,
+            a / divisor,
+            a * (1 - a),
+            a / 3,
+            a * 0.5,
+            *([a // divisor, a % divisor] if IS_V2 else []),
+        ]
         small = pl.when(a < 10).then(a)
-        rounded = [small.round(1), small.round(0, "half_away_from_zero"), a.truncate(1), small.floor(), small.ceil(), a.clip(0, 2)]
+        rounded = [
+            small.round(1),
+            small.round(0, "half_away_from_zero"),
+            a.truncate(1),
+            small.floor(),
+            small.ceil(),
+            a.clip(0, 2),
+        ]
         bounds = [a < 0.5, a <= 0.5, a > 0.499, a >= 0.501, a.is_between(-0.05, 1.25), a == 2.5, a < 1e30, a < 7]
         all_agree(every_pair(left, right), [*arithmetic, *rounded, *bounds, -a, a.abs(), a.sign(), *COMPARISONS, *CHOICES])
 
 
+def test_a_decimal_stays_wide_after_arithmetic_with_an_integer() -> None:
+    agrees(column(DECIMALS[0]).with_columns(b=a * 1000).sort(b).select(b, c=b.max(), d=b.abs(), e=a.min()))
+
+
 def test_mixed_dtypes() -> None:
-    for left, right in [(pl.Int8(), pl.UInt8()), (pl.UInt64(), pl.Int64()), (pl.Float32(), pl.Int64()), (pl.Boolean(), pl.Int32())]:
+    for left, right in [
+        (pl.Int8(), pl.UInt8()),
+        (pl.UInt64(), pl.Int64()),
+        (pl.Float32(), pl.Int64()),
+        (pl.Boolean(), pl.Int32()),
+    ]:
         all_agree(every_pair(left, right), [a + b, a - b, a / b, pl.mean_horizontal(a, b), a == b, a < b, pl.coalesce(a, b)])
 
 
@@ -76,7 +123,9 @@ def test_membership() -> None:
     data = column(pl.Int64()).with_columns(b=pl.Series([[0], [None], None, [], [7, None], [], [1], [], [], [], [None]]))
     lists = [*(pl.lit(listed, pl.List(pl.Int64)) for listed in options), b]
     all_agree(data, [a.is_in(listed, nulls_equal=equal) for listed in lists for equal in (False, True)])
-    all_agree(column(GRADES), [a.is_in(["a", "1"]), a == "a", a == "q", a != "q", a < "a", a.is_between(pl.lit("a"), pl.lit("1"))])
+    all_agree(
+        column(GRADES), [a.is_in(["a", "1"]), a == "a", a == "q", a != "q", a < "a", a.is_between(pl.lit("a"), pl.lit("1"))]
+    )
 
 
 def test_replace() -> None:

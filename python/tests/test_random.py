@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+
 from agreement import engine
 from fuzz import Outcome, compare, program
 
@@ -21,7 +22,6 @@ def test_random_programs_agree(seeds: range, tmp_path: Path) -> None:
         try:
             outcomes[compare(program(seed), engine(), tmp_path)[0]] += 1
         except Exception as error:
-            error.add_note(f"The seed is {seed}.")
-            raise
+            raise AssertionError(f"the program with the seed {seed} fails") from error
     print(", ".join(f"{count} {outcome.value}" for outcome, count in outcomes.items()))
     assert outcomes[Outcome.NATIVE] >= 0.9 * len(seeds)

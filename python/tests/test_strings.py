@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import polars as pl
 import pytest
-from agreement import engine, falls_back
-from awkward_values import GRADES, all_agree, column, crossed, each_raises
 
 import gqe
+from agreement import engine, falls_back
+from awkward_values import GRADES, all_agree, column, crossed, each_raises
 
 pytestmark = [pytest.mark.gqe_unchecked, pytest.mark.filterwarnings("ignore::DeprecationWarning")]
 a, b, n, u = pl.col("a"), pl.col("b"), pl.col("n"), pl.col("u")
@@ -15,7 +15,23 @@ s = a.str
 
 TEXTS = [
     *("", "a", "aa", "ab ab", "  pad\t\n", "\u2003é\x1f ", "éab", "ΟΔΥΣΣΕΥΣ Σ aΣ'b", "straße ǆ ﬁx ŉ İı", "it's o'neil-x_y 3rd"),
-    *("-12", "+5", "ff", "a,b,,c,", "a\nb", "a x b", "٣4 語é", "a.b*c$", "e\u0301x", "YWJj", "YR==", "abcABCabc", "\u212a ſ", "a\0b", None),
+    *(
+        "-12",
+        "+5",
+        "ff",
+        "a,b,,c,",
+        "a\nb",
+        "a x b",
+        "٣4 語é",
+        "a.b*c$",
+        "e\u0301x",
+        "YWJj",
+        "YR==",
+        "abcABCabc",
+        "\u212a ſ",
+        "a\0b",
+        None,
+    ),
 ]
 OPERANDS = {"b": ["a", "", ",", "é", "$0-$1${1}$$", None], "n": [0, 1, -1, -3, 50, None], "u": [0, 1, 2, 6, 12, None]}
 DATA = crossed(pl.LazyFrame({"a": TEXTS}), pl.LazyFrame(OPERANDS))
@@ -50,13 +66,19 @@ def test_plain_searches_and_splits(operand: str) -> None:
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_regular_expressions(pattern: str) -> None:
     found = [s.contains(pattern), s.find(pattern), s.count_matches(pattern), s.extract(pattern), s.extract_all(pattern)]
-    replaced = [s.replace(pattern, "<$0|${1}|$y|$$|$1a\\1$>"), s.replace_all(pattern, b), s.replace(pattern, "$0", literal=True, n=2)]
+    replaced = [
+        s.replace(pattern, "<$0|${1}|$y|$$|$1a\\1$>"),
+        s.replace_all(pattern, b),
+        s.replace(pattern, "$0", literal=True, n=2),
+    ]
     all_agree(DATA, [*found, *replaced, s.split(pattern, literal=False), s.split(pattern, literal=False, inclusive=True)])
 
 
 def test_groups_and_bad_patterns() -> None:
     named = "(?P<x>a)(?<y>b)?"
-    all_agree(DATA, [s.extract_groups(named), s.replace_all(named, "$y${x}$3"), s.extract(named, 3), s.contains("(", strict=False)])
+    all_agree(
+        DATA, [s.extract_groups(named), s.replace_all(named, "$y${x}$3"), s.extract(named, 3), s.contains("(", strict=False)]
+    )
     for e, reason in [(s.contains("("), "not valid"), (s.contains(r"\<a"), "start of a word"), (s.contains(b), "not a literal")]:
         falls_back(DATA.select(e), reason)
 
@@ -66,13 +88,30 @@ def test_many_patterns(needles: list[str]) -> None:
     numbers, exprs = [f"${i}" for i in range(len(needles))], []
     for any_case, leftmost in [(False, False), (True, False), (False, True)]:
         options = {"ascii_case_insensitive": any_case, "leftmost": leftmost}
-        exprs += [s.replace_many(needles, numbers, **options), s.extract_many(needles, **options), s.find_many(needles, **options)]
+        exprs += [
+            s.replace_many(needles, numbers, **options),
+            s.extract_many(needles, **options),
+            s.find_many(needles, **options),
+        ]
     overlapping = [s.extract_many(needles, overlapping=True), s.find_many(needles, overlapping=True)]
-    all_agree(DATA, [*exprs, *overlapping, s.contains_any(needles), s.contains_any(pl.lit([], pl.List(pl.String))), s.replace_many(needles, ["$0"])])
+    all_agree(
+        DATA,
+        [
+            *exprs,
+            *overlapping,
+            s.contains_any(needles),
+            s.contains_any(pl.lit([], pl.List(pl.String))),
+            s.replace_many(needles, ["$0"]),
+        ],
+    )
 
 
 def test_joining_numbers_and_encodings() -> None:
-    joined = [a + b, pl.format("{}é{}", b, n / 2), *(pl.concat_str(a, b, n, separator="-", ignore_nulls=x) for x in (False, True))]
+    joined = [
+        a + b,
+        pl.format("{}é{}", b, n / 2),
+        *(pl.concat_str(a, b, n, separator="-", ignore_nulls=x) for x in (False, True)),
+    ]
     numbers = [s.to_integer(strict=False), s.to_integer(base=u + 16, dtype=pl.UInt8, strict=False), s.to_decimal(scale=1)]
     encoded = [e for form in ("hex", "base64") for e in (s.encode(form), s.decode(form, strict=False))]
     all_agree(DATA, [*joined, *numbers, *encoded])
@@ -101,3 +140,23 @@ def test_json() -> None:
 def test_values_on_which_gqe_would_differ_are_left_to_polars(text: str, expr: pl.Expr) -> None:
     with pytest.raises(gqe.UnsupportedError):
         pl.LazyFrame({"a": [text]}).select(expr).collect(engine=engine())
+
+
+def test_bytes() -> None:
+    blobs = pl.LazyFrame({"a": [b"", b"a", b"\xff\x00", b"\x01\x02\x03\x84", b"6162", b"YQ==", "é".encode(), None]})
+    data, x = crossed(blobs, pl.LazyFrame(OPERANDS).with_columns(b.cast(pl.Binary))), a.bin
+    parts = [x.slice(n, u), x.slice(-3), x.head(n), x.tail(n), x.get(n, null_on_oob=True), x.size(), a + b]
+    encoded = [e for form in ("hex", "base64") for e in (x.encode(form), x.decode(form, strict=False))]
+    numbers = [x.reinterpret(dtype=pl.Int32), x.reinterpret(dtype=pl.UInt16, endianness="big")]
+    all_agree(data, [x.contains(b), x.contains(b"\xa9"), x.starts_with(b), x.ends_with(b), *parts, *encoded, *numbers])
+    each_raises(data, [x.get(n)])
+
+
+@pytest.mark.parametrize("dtype", [GRADES, pl.Categorical()], ids=["Enum", "Categorical"])
+def test_categories(dtype: pl.DataType) -> None:
+    x = a.cat
+    codes = [x.physical(), (x.physical() + 1).cat.to(GRADES, strict=False)] if dtype == GRADES else []
+    all_agree(
+        column(dtype), [x.len_bytes(), x.len_chars(), x.starts_with("1"), x.ends_with("5"), x.slice(1), x.slice(-2, 1), *codes]
+    )
+    each_raises(column(pl.UInt8()), [x.to(GRADES)])

@@ -11,7 +11,7 @@ import polars as pl
 from .. import _plan as p
 from .._plan import relations
 from . import reveal
-from .dtypes import DType, holds, physical
+from .dtypes import DType, holds, parts, physical
 from .errors import Unsupported, fail
 from .registry import HANDLERS, SHORTCUTS, Call
 from .rows import Rows
@@ -68,6 +68,8 @@ class Context:
         if kind != "unevaluated":
             call.args = [self.evaluate(i) for i in inputs]
         call.dtype = self.query.dtype(node, self.source)
+        if self.query.understates_decimals and call.name != "Cast":
+            call.dtype = _as_computed(call)
         if holds(call.dtype, pl.Float16) and call.name not in _KEEP_FLOAT16:
             raise Unsupported("a result of Float16")
         rows = None
@@ -196,3 +198,16 @@ def describe(query: Query, e: Any) -> tuple[str, Sequence[int], tuple[Any, ...]]
         case "Slice":
             return name, (e.input, e.offset, e.length), ()
     return name, (), ()
+
+
+def _as_computed(call: Call) -> DType:
+    """The dtype of a result, where the plan may have too few digits for the decimals that it is made of."""
+
+    def precisions(dtype: DType) -> set[int]:
+        return {dtype.precision} if isinstance(dtype, pl.Decimal) else {n for part in parts(dtype) for n in precisions(part)}
+
+    if not precisions(call.dtype) - {38} or (call.args and not any(38 in precisions(arg.dtype) for arg in call.args)):
+        return call.dtype
+    if isinstance(call.dtype, pl.Decimal) and call.args and call.args[0].dtype == pl.Decimal(38, call.dtype.scale):
+        return call.args[0].dtype
+    raise Unsupported("a decimal whose precision Polars' plan does not know")

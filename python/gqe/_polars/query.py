@@ -58,6 +58,8 @@ def _name(node: Node) -> str:
 
 class Query:
     version = _VERSION
+    # Polars 1.44 plans with the decimal's own precision after arithmetic with an integer, but computes and gives 38 digits.
+    understates_decimals = False
 
     def __init__(self, traverser: Any, hidden: Hidden) -> None:  # noqa: ANN401
         self._traverser = traverser
@@ -97,7 +99,10 @@ class Query:
         self._open.pop()
         schema = self.schema(node)
         for column, dtype in schema.items():
-            if column not in frame.columns or frame.columns[column].dtype != dtype:
+            found = frame.columns[column].dtype if column in frame.columns else None
+            if isinstance(dtype, pl.Decimal) and dtype != found == pl.Decimal(38, dtype.scale):
+                self.understates_decimals = True
+            elif found != dtype:
                 raise Unsupported(f"the column {column!r} of the step {name}, which Polars expects to be {dtype}")
         return Frame(frame.relation, {column: frame.columns[column] for column in schema}, frame.order, frame.ordered)
 

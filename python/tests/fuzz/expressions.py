@@ -13,6 +13,8 @@ from . import templates
 _CHOICE = re.compile(r"<([^<>]*)>")
 _HOLE = re.compile(r"\{(\w+)\}")
 _TRIES = 40
+# Within group_by, Polars 1.44 reads beyond its buffers when it sorts a window or by one.
+_FAULTY = re.compile(r"sort_by.*\.over\(|\.over\(.*sort_by" if pl.__version__.startswith("1.") else "^$")
 
 
 class DeadEndError(Exception):
@@ -72,7 +74,8 @@ class Expressions:
                 self.dtype(source)
             except DeadEndError:
                 continue
-            return source
+            if not _FAULTY.search(source):
+                return source
         raise DeadEndError
 
     def _filled(self, template: str, depth: int) -> str:

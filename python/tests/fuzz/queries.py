@@ -20,7 +20,7 @@ _MOST_JOINS = 2
 
 @dataclass
 class Program:
-    """Each step is the source of a new `lf`, from `lf` and the tables. `ordered` says whether the order of the result is promised."""
+    """Each step is the source of a new `lf`, from `lf` and the tables. `ordered` says that the result has a promised order."""
 
     tables: Mapping[str, pl.DataFrame]
     steps: list[str] = field(default_factory=list)
@@ -152,8 +152,8 @@ class _Writer:
         return f"{self._in_order()}.unique({self._draw.names('flat', 2)}, keep='<first|last|none>', maintain_order=True)", True
 
     def _slice(self) -> _Step:
-        ways = f"head(3)|tail(4)|slice(2, 5)|slice(-7, 3)|slice(99)|reverse()|gather_every(2, 1)|shift(1)|with_row_index({self._name()!r})"
-        return f"{self._in_order()}.<{ways}>", True
+        ways = "head(3)|tail(4)|slice(2, 5)|slice(-7, 3)|slice(99)|reverse()|gather_every(2, 1)|shift(1)"
+        return f"{self._in_order()}.<{ways}|with_row_index({self._name()!r})>", True
 
     def _concat(self) -> _Step:
         how = self._draw.choose("<vertical|vertical|diagonal>")
@@ -172,7 +172,9 @@ class _Writer:
         (index,) = self._draw.names("day")
         rows = f"{self._in_order()}.drop_nulls({index!r}).sort({index!r}, maintain_order=True)"
         by = self._draw.names("flat") if self._chance.random() < 0.4 else None
-        windows = "group_by_dynamic({!r}, every='<1d|1mo|1y>', " if self._chance.random() < 0.5 else "rolling({!r}, period='<1d|3y>', "
+        windows = (
+            "group_by_dynamic({!r}, every='<1d|1mo|1y>', " if self._chance.random() < 0.5 else "rolling({!r}, period='<1d|3y>', "
+        )
         options = f"closed='<left|right|both|none>', group_by={by}"
         if by == [index]:
             raise DeadEndError

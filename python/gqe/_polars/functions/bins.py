@@ -78,7 +78,9 @@ def _at_even_breaks(call: Call) -> p.Expr:
     (value,), (bins, _, _, right_closed) = call.args, call.options
     x, type_ = value.expr, physical(value.dtype)
     if value.dtype.is_float():
-        number = p.when(p.call("isfinite", x), p.cast(x, p.DOUBLE), p.when(p.not_null(x), fail(Unsupported, "NaN or infinity", p.DOUBLE)))
+        number = p.when(
+            p.call("isfinite", x), p.cast(x, p.DOUBLE), p.when(p.not_null(x), fail(Unsupported, "NaN or infinity", p.DOUBLE))
+        )
         least, most = call.rows.agg("min", number), call.rows.agg("max", number)
         shares = [(double(1 - i / bins), double(i / bins)) for i in _inner_borders(call)]
         between = [p.call("+", p.call("*", least, low), p.call("*", most, high)) for low, high in shares]

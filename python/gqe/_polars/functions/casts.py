@@ -189,7 +189,9 @@ def _to_enum(value: Value, to: pl.Enum, message: str | None) -> p.Expr | None:
 
 def code_to_enum(code: p.Expr, to: pl.Enum) -> p.Expr:
     """NULL if the Enum has no category at that place."""
-    return p.cast(p.when(p.and_(p.call(">=", code, p.integer(0)), p.call("<", code, p.integer(len(to.categories)))), code), p.UINTEGER)
+    return p.cast(
+        p.when(p.and_(p.call(">=", code, p.integer(0)), p.call("<", code, p.integer(len(to.categories)))), code), p.UINTEGER
+    )
 
 
 def wrap(integer: p.Expr, to: DType) -> p.Expr:

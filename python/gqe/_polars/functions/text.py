@@ -137,7 +137,9 @@ def _reverse(call: Call) -> p.Expr:
     s = text_of(*call.args)
     # Marks of Latin, Greek and Cyrillic follow a letter in both. Joiners, jamo and the marks of other scripts have further rules.
     simple = r"[\p{gcb=Control}\p{gcb=LF}\p{gcb=CR}][\x{300}-\x{36f}]|\r\n"
-    hard = r"[\p{gcb=Extend}\p{gcb=SpacingMark}\p{gcb=Prepend}\p{gcb=ZWJ}\p{gcb=L}\p{gcb=V}\p{gcb=T}\p{Mc}\p{Cn}--\x{300}-\x{36f}]"
+    hard = (
+        r"[\p{gcb=Extend}\p{gcb=SpacingMark}\p{gcb=Prepend}\p{gcb=ZWJ}\p{gcb=L}\p{gcb=V}\p{gcb=T}\p{Mc}\p{Cn}--\x{300}-\x{36f}]"
+    )
     return _unless_it_has(s, regex.translate(f"{simple}|{hard}").text, p.call("reverse", s))
 
 
@@ -152,7 +154,11 @@ def _to_integer(call: Call) -> p.Expr:
     if not call.dtype.is_integer():
         raise wrong_dtype(*call.args)
     result = p.call("from_base", s, p.cast(radix.expr, p.BIGINT), p.null(call.type))
-    checks = [] if radix.is_literal and radix.literal in range(2, 37) else [(_is_no_radix(radix.expr), "`to_integer` called with invalid base")]
+    checks = (
+        []
+        if radix.is_literal and radix.literal in range(2, 37)
+        else [(_is_no_radix(radix.expr), "`to_integer` called with invalid base")]
+    )
     if strict:
         checks.append((p.not_null(radix.expr), "strict integer parsing failed"))
     failures = [(p.and_(p.not_null(s), fails), call.fail(pl.exceptions.ComputeError, message)) for fails, message in checks]
@@ -170,7 +176,9 @@ def _to_decimal(call: Call) -> p.Expr:
 
 def _interleaved(between: list[str], values: list[Value]) -> p.Expr:
     """`between` has the text before each value, and then that after the last."""
-    pieces = [piece for before, value in zip(between, values, strict=False) for piece in (p.text(before), cast(value, pl.String()).expr)]
+    pieces = [
+        piece for before, value in zip(between, values, strict=False) for piece in (p.text(before), cast(value, pl.String()).expr)
+    ]
     needed = [piece for piece in (*pieces, p.text(between[-1])) if piece != p.text("")]
     return in_halves(needed or [p.text("")], lambda a, b: p.call("||", a, b))
 
@@ -186,4 +194,6 @@ def _concat(call: Call) -> p.Expr:
 @elementwise("StringFunction.Format")
 def _format(call: Call) -> p.Expr:
     template, offsets = call.options[0].encode(), list(call.options[1])
-    return _interleaved([template[start:end].decode() for start, end in zip([0, *offsets], [*offsets, None], strict=True)], call.args)
+    return _interleaved(
+        [template[start:end].decode() for start, end in zip([0, *offsets], [*offsets, None], strict=True)], call.args
+    )

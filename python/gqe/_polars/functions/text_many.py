@@ -81,7 +81,9 @@ def _each_match(call: Call) -> p.Expr:
     matches = p.call("regexp_pieces", s, pattern, p.text("matches"))
     if not offsets:
         return matches
-    sizes = p.map_elements(p.call("regexp_pieces", s, pattern, p.text("all")), p.VARCHAR, lambda piece, _: p.call("strlen", piece))
+    sizes = p.map_elements(
+        p.call("regexp_pieces", s, pattern, p.text("all")), p.VARCHAR, lambda piece, _: p.call("strlen", piece)
+    )
 
     def offset(_: p.Expr, place: p.Expr) -> p.Expr:
         before = p.call("-", p.call("*", place, p.integer(2)), p.integer(1))

@@ -53,7 +53,9 @@ def _contains(call: Call) -> p.Expr:
     matches = p.call("regexp_matches", s, pattern_of(pattern))
     if _CHAIN.fullmatch(pattern.literal) and not re.search("[%_]", pattern.literal):
         # LIKE is much the faster, and differs only in passing over the ends of lines.
-        return p.when(p.call("like", s, p.text(f"%{pattern.literal.replace('.*', '%')}%")), matches, p.when(p.not_null(s), p.FALSE))
+        return p.when(
+            p.call("like", s, p.text(f"%{pattern.literal.replace('.*', '%')}%")), matches, p.when(p.not_null(s), p.FALSE)
+        )
     return matches
 
 
@@ -138,7 +140,9 @@ def _numbered(replacement: str, pattern: regex.Pattern) -> str:
         name = reference[1] if reference[1] is not None else reference[2]
         if name is None:
             return reference[0]
-        number = pattern.groups.index(name) + 1 if name in pattern.groups else int(name) if re.fullmatch(r"\+?[0-9]+", name) else None
+        number = (
+            pattern.groups.index(name) + 1 if name in pattern.groups else int(name) if re.fullmatch(r"\+?[0-9]+", name) else None
+        )
         if number is None or number > len(pattern.groups):
             return "${}"
         if number > _GROUPS_IN_REPLACEMENTS:

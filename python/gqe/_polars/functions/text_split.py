@@ -25,7 +25,9 @@ def _pieces(s: p.Expr, separator: Value, inclusive: bool) -> p.Expr:
     pieces = p.call("string_split", s, by)
     if separator.is_literal:
         return pieces
-    return p.case([(p.eq(by, p.text("")), _characters(s)), (p.not_null(by), _with_separators(pieces, by) if inclusive else pieces)])
+    return p.case(
+        [(p.eq(by, p.text("")), _characters(s)), (p.not_null(by), _with_separators(pieces, by) if inclusive else pieces)]
+    )
 
 
 def _with_separators(pieces: p.Expr, by: p.Expr) -> p.Expr:
