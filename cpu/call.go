@@ -67,7 +67,7 @@ func scatter[T any](out, from []T, at []int32) {
 func (l *level) callEveryRow(s *pipeline.Step, out *vector, failed []bool) {
 	args := make([]*vector, len(s.Args))
 	for i, a := range s.Args {
-		args[i] = l.value(a)
+		args[i] = l.contents(a)
 	}
 	c := &functions.Call{Args: make([]vector, len(args)), Alloc: l.scratch.alloc}
 	l.add(func(n int) {

@@ -53,7 +53,7 @@ func (l *level) compare(s *pipeline.Step, out []bool) {
 		})
 		return
 	}
-	x, y := l.value(s.Args[0]), l.value(s.Args[1])
+	x, y := l.contents(s.Args[0]), l.contents(s.Args[1])
 	// Ne is the opposite of Eq, and Le that of Lt with its arguments swapped.
 	equality := s.Op == pipeline.Eq || s.Op == pipeline.Ne
 	opposite := s.Op == pipeline.Ne || s.Op == pipeline.Le

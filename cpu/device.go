@@ -71,16 +71,20 @@ func (d *Device) Run(ctx context.Context, p *pipeline.Program, emit func(*memory
 	return emit(batch)
 }
 
-// chunkRows is the rows in one task of a plain loop over a column.
-func (d *Device) chunkRows() int64 { return int64(d.vectorRows) * mostVectors }
+// chunkRows is the rows in one task of a plain loop over so many.
+func (d *Device) chunkRows(rows int64) int64 {
+	vector := int64(d.vectorRows)
+	return min(max(rows/vector/int64(4*d.threads), leastVectors), mostVectors) * vector
+}
 
-func (d *Device) chunks(rows int64) int { return int(ceilDiv(rows, d.chunkRows())) }
+func (d *Device) chunks(rows int64) int { return int(ceilDiv(rows, d.chunkRows(rows))) }
 
 // eachChunk calls do, in parallel, for consecutive ranges that cover so many rows.
 func (d *Device) eachChunk(ctx context.Context, rows int64, do func(chunk int, from, to int64)) error {
+	size := d.chunkRows(rows)
 	return parallel.For(ctx, d.threads, d.chunks(rows), func(_, chunk int) error {
-		from := int64(chunk) * d.chunkRows()
-		do(chunk, from, min(from+d.chunkRows(), rows))
+		from := int64(chunk) * size
+		do(chunk, from, min(from+size, rows))
 		return nil
 	})
 }

@@ -14,19 +14,26 @@ type finder struct {
 	at          []uint32 // each row's slot
 	open, fresh []int32
 	differs     []bool
+	taken       []int32 // the groups that it is merging
 	touched     uint64
 }
 
 func newFinder(t *table, size int) *finder {
 	f := &finder{
-		table: t, rowHashes: make([]uint32, size), found: make([]int32, size),
+		rowHashes: make([]uint32, size), found: make([]int32, size),
 		at: make([]uint32, size), open: make([]int32, size), fresh: make([]int32, size), differs: make([]bool, size),
 	}
+	f.use(t)
+	return f
+}
+
+// use gives a new table its keys, and turns to it.
+func (f *finder) use(t *table) {
+	f.table, f.columns = t, f.columns[:0]
 	for _, key := range t.p.Group.Keys {
 		column := newHashedKeys(t.p.Steps[key].Class, t.copier(key))
 		f.columns, t.keys = append(f.columns, column), append(t.keys, column)
 	}
-	return f
 }
 
 // makeRoom keeps the slots at most half full, even if so many more groups come.

@@ -106,39 +106,6 @@ func (d *Device) asInt64(ctx context.Context, c *memory.Column) (*memory.Column,
 	return out, nil
 }
 
-// insert adds rows, the last first so that chains ascend, and reports whether a key was there already.
-// It may overwrite keys.
-func (x *index) insert(base int32, keys []int64, valid []bool) (repeats bool) {
-	lo := x.keys.lo
-	if ranks := x.ranks; x.layout == pipeline.Ranked {
-		for i, key := range keys {
-			keys[i] = lo + int64(ranks.of(uint64(key-lo)))
-		}
-	}
-	if direct := x.direct; direct != nil && x.next == nil && valid == nil {
-		for i, key := range keys {
-			direct[key-lo] = base + int32(i) + 1
-		}
-		return false
-	}
-	for i := len(keys) - 1; i >= 0; i-- {
-		if valid != nil && !valid[i] {
-			continue
-		}
-		row := base + int32(i)
-		var before int32
-		if x.direct != nil {
-			before = atomic.SwapInt32(&x.direct[keys[i]-lo], row+1)
-		} else {
-			before = x.swapHashed(keys[i], row+1)
-		}
-		if x.next != nil {
-			x.next[row], repeats = before, repeats || before != 0
-		}
-	}
-	return repeats
-}
-
 // home is the first slot that a key may be in, and its tag.
 func (x *index) home(key int64) (at, tag uint64) {
 	h := pipeline.HashInt(0, key)
@@ -158,17 +125,6 @@ func (x *index) beyond(at uint64) uint64 {
 
 func (x *index) holds(slot, tag uint64, key int64) bool {
 	return (slot^tag)>>32 == 0 && (x.full == nil || x.full[int32(slot)-1] == key)
-}
-
-func (x *index) swapHashed(key int64, entry int32) (before int32) {
-	for at, tag := x.home(key); ; {
-		slot := atomic.LoadUint64(&x.slots[at])
-		if slot != 0 && !x.holds(slot, tag, key) {
-			at = x.beyond(at)
-		} else if atomic.CompareAndSwapUint64(&x.slots[at], slot, tag|uint64(entry)) {
-			return int32(slot)
-		}
-	}
 }
 
 // find sets out to the first row that has each key, or -1.
@@ -198,8 +154,8 @@ func (x *index) find(out, keys []int64) {
 	}
 }
 
+// findHashed keeps the loads that miss the cache in loops that do not wait for them, so that they overlap.
 func (x *index) findHashed(out, keys []int64) {
-	// This loop does not branch on what it loads, so its cache misses overlap.
 	slots := x.slots
 	for i, key := range keys {
 		at, _ := x.home(key)
@@ -210,9 +166,22 @@ func (x *index) findHashed(out, keys []int64) {
 		if !x.keys.has(key) {
 			slot = 0
 		}
-		for at, tag := x.home(key); slot != 0 && !x.holds(slot, tag, key); slot = slots[at] {
+		for at, tag := x.home(key); slot != 0 && (slot^tag)>>32 != 0; slot = slots[at] {
 			at = x.beyond(at)
 		}
 		out[i] = int64(int32(slot)) - 1
+	}
+	if x.full == nil {
+		return
+	}
+	for i, key := range keys {
+		// Two keys seldom have one tag.
+		if row := out[i]; (x.full[max(row, 0)]^key)&^(row>>63) != 0 {
+			at, tag := x.home(key)
+			for slots[at] != 0 && !x.holds(slots[at], tag, key) {
+				at = x.beyond(at)
+			}
+			out[i] = int64(int32(slots[at])) - 1
+		}
 	}
 }

@@ -78,6 +78,7 @@ type worker struct {
 	constants map[pipeline.Value]*vector
 	morsel    int
 	base      int64 // the source row at the start of the root's vector
+	scanned   int64 // source rows so far, with that vector
 	// scratch holds kernels' new strings while their rows are in flight, and kept those that reach the sink.
 	scratch, kept arena
 	// endMorsel, if the sink sets it, is called after each morsel.
@@ -144,6 +145,7 @@ func (w *worker) take(morsel int) error {
 	w.morsel, w.base = morsel, w.morselStart(morsel)
 	for end := w.morselStart(morsel + 1); w.base < end && w.going(); {
 		n := min(end-w.base, int64(w.size))
+		w.scanned += n
 		w.root.runAndForget(int(n))
 		w.base += n
 	}

@@ -1,6 +1,10 @@
 package cpu
 
-import "github.com/gqe/gqe/memory"
+import (
+	"slices"
+
+	"github.com/gqe/gqe/memory"
+)
 
 // slice is the values of a vector whose class is held as T.
 func slice[T any](v *vector) []T {
@@ -34,6 +38,13 @@ func (k *plainKeys[T]) set(v *vector, rows, groups []int32) error {
 		keys[groups[row]] = values[row]
 	}
 	return nil
+}
+
+// all lets copyTo reach the keys inside a type that embeds them.
+func (k *plainKeys[T]) all() []T { return k.items }
+
+func (k *plainKeys[T]) copyTo(other keyColumn, from int, groups []int32) {
+	pick(other.(interface{ all() []T }).all()[from:], k.items, groups)
 }
 
 func (k *plainKeys[T]) compare(v *vector, rows, groups []int32, differs []bool) {
@@ -77,10 +88,28 @@ func (k *stringKeys) set(v *vector, rows, groups []int32) (err error) {
 	return nil
 }
 
+func (k *stringKeys) copyTo(other keyColumn, from int, groups []int32) {
+	pick(other.(*stringKeys).items[from:], k.items, groups)
+}
+
+// compare takes a few rows at a time through loops whose cache misses overlap: for the keys, and then for their bytes.
 func (k *stringKeys) compare(v *vector, rows, groups []int32, differs []bool) {
-	for _, row := range rows {
-		if k.items[groups[row]].str() != v.Strs[row] {
-			differs[row] = true
+	const few = 128
+	var pairs [2 * few]ref
+	var whose [few]int32
+	values := viewAs[ref](v.Strs)
+	for some := range slices.Chunk(rows, few) {
+		n := 0
+		for _, row := range some {
+			key := k.items[groups[row]]
+			pairs[2*n], pairs[2*n+1], whose[n] = key, values[row], row
+			n += one(key.addr != values[row].addr) | one(key.size != values[row].size) // a new group's key is the row's own
+		}
+		touchStrings(viewAs[string](pairs[:2*n]))
+		for i, row := range whose[:n] {
+			if pairs[2*i].str() != pairs[2*i+1].str() {
+				differs[row] = true
+			}
 		}
 	}
 }

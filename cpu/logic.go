@@ -88,7 +88,7 @@ func (l *level) bucket(s *pipeline.Step, out []int64) {
 func (l *level) maskedHash(values []pipeline.Value, mask uint64, out []uint64) {
 	vectors := make([]*vector, len(values))
 	for i, v := range values {
-		vectors[i] = l.value(v)
+		vectors[i] = l.contents(v)
 	}
 	l.add(func(n int) {
 		out := out[:n]

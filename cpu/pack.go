@@ -37,6 +37,7 @@ func (d *Device) Pack(ctx context.Context, c *memory.Column) (_ *memory.Column, 
 	}
 	clear(out.Data.Bytes()[:out.Storage.Width()])
 	err = d.eachString(ctx, c, func(chunk int, base int64, strings []string) {
+		touchStrings(strings)
 		if out.Storage == memory.Text32 {
 			starts[chunk] = appendStrings(memory.View[uint32](out.Data)[base+1:], out.Text.Bytes(), starts[chunk], strings)
 		} else {

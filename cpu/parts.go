@@ -29,9 +29,7 @@ func (p part) each(buffer []int32, do func(groups []int32)) {
 				groups[i] += int32(from)
 			}
 		} else {
-			for i := range groups {
-				groups[i] = int32(from + i)
-			}
+			countUp(groups, from)
 		}
 		do(groups)
 	}

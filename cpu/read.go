@@ -116,6 +116,28 @@ func gatherer[T any](out []T, c *memory.Column, rows []int64, filler T) func(int
 	}
 }
 
+// contents is value, for a step that reads the bytes of a string.
+func (l *level) contents(v pipeline.Value) *vector {
+	const cachedRows = 1 << 14
+	out, s := l.value(v), l.step(v)
+	if out.Strs != nil && s.Column != nil && s.Column.Len > cachedRows && (s.Op == pipeline.Gather || s.Column.Storage == memory.Refs) {
+		l.add(func(n int) { touchStrings(out.Strs[:n]) })
+	}
+	return out
+}
+
+// touchStrings brings scattered strings into the cache together. A loop that works on each would wait for them in turn.
+//
+//go:noinline
+func touchStrings(strings []string) (touched byte) {
+	for _, s := range strings {
+		if len(s) > 0 {
+			touched |= s[0] | s[len(s)-1]
+		}
+	}
+	return touched
+}
+
 // stringColumn is a text or Refs column. Its methods are those of integers.
 type stringColumn interface {
 	load(out []string, base int64, offsets []int32)

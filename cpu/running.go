@@ -39,7 +39,11 @@ func (d *Device) Running(ctx context.Context, r pipeline.Running) (*memory.Colum
 		ops := choosing(func(a, b float64) bool { return a < b || math.IsNaN(b) && !math.IsNaN(a) })
 		ops[pipeline.Sum] = func(a, b float64) float64 { return a + b }
 		ops[pipeline.Product] = func(a, b float64) float64 { return a * b }
-		err = running(ctx, d, r, out, byRow(in.Float), ops)
+		load := byRow(in.Float)
+		if in.Storage == memory.F64 {
+			load = func(to []float64, from int64) { copy(to, memory.View[float64](in.Data)[from:]) }
+		}
+		err = running(ctx, d, r, out, load, ops)
 	default:
 		load := byRow(func(row int64) ref { return refOf(in.Str(row)) })
 		err = running(ctx, d, r, out, load, choosing(func(a, b ref) bool { return a.str() < b.str() }))
@@ -121,10 +125,10 @@ func running[T any](
 	}
 	stretches := make([]stretch, d.chunks(out.Len))
 	err := d.eachChunk(ctx, out.Len, func(chunk int, from, to int64) {
-		if load(u.values[from:to], from); u.valid != nil {
+		if u.valid != nil {
 			copy(u.valid[from:to], r.Values.Valid.Bytes()[from:])
 		}
-		stretches[chunk] = u.alone(from, to)
+		stretches[chunk] = u.alone(from, to, int64(d.vectorRows), load)
 	})
 	if err != nil {
 		return err
@@ -155,27 +159,62 @@ func (u *runner[T]) carry(from, to int64) {
 	}
 }
 
-func (u *runner[T]) alone(from, to int64) stretch {
+// alone loads and reduces a chunk, a vector at a time so that it is still in the cache.
+func (u *runner[T]) alone(from, to, size int64, load func([]T, int64)) stretch {
 	s := stretch{first: from, rows: to - from}
 	if u.step < 0 {
 		s.first = to - 1
 	}
-	// The segments of the chunk's rows, and of one more on each side.
-	low, high := max(from-1, 0), min(to+1, int64(len(u.values)))
-	var ids []int64
-	if u.segments != nil {
-		ids = make([]int64, high-low)
-		u.segments.load(ids, low, nil, 1, 0)
-	}
+	ids := make([]int64, min(size, s.rows))
+	// The segment of the row before. Without such a row, none of this chunk's continues one.
+	var segment [1]int64
 	before := s.first - u.step
-	continues := before >= low && before < high
-	for i, row := int64(0), s.first; i < s.rows; i, row = i+1, row+u.step {
-		if ids != nil && (i > 0 || continues) && ids[row-low] != ids[row-u.step-low] {
-			continues = false
-		} else if i > 0 {
-			u.carry(row-u.step, row)
+	continues := before >= 0 && before < int64(len(u.values))
+	if continues && u.segments != nil {
+		u.segments.load(segment[:], before, nil, 1, 0)
+	}
+	var total T
+	var seen bool
+	for done := int64(0); done < s.rows; done += size {
+		n := min(size, s.rows-done)
+		base, i := from+done, int64(0)
+		if u.step < 0 {
+			base, i = to-done-n, n-1
 		}
-		s.leading += int64(one(continues))
+		values, valid := u.values[base:base+n], first(u.valid[min(base, int64(len(u.valid))):], int(n))
+		if load(values, base); u.segments != nil {
+			u.segments.load(ids[:n], base, nil, 1, 0)
+		}
+		for left := n; left > 0; {
+			if ids[i] != segment[0] {
+				segment[0], seen, continues = ids[i], false, false
+			}
+			rows := int64(1)
+			for rows < left && ids[i+rows*u.step] == segment[0] {
+				rows++
+			}
+			if total, seen = u.along(values, valid, i, rows, total, seen); continues {
+				s.leading += rows
+			}
+			i, left = i+rows*u.step, left-rows
+		}
 	}
 	return s
+}
+
+// along takes a total, if one has been seen, through so many rows from i on.
+func (u *runner[T]) along(values []T, valid []byte, i, rows int64, total T, seen bool) (T, bool) {
+	step, combine := u.step, u.combine
+	for ; rows > 0 && !seen; i, rows = i+step, rows-1 {
+		total, seen = values[i], len(valid) == 0 || valid[i] != 0
+	}
+	for ; rows > 0; i, rows = i+step, rows-1 {
+		if len(valid) == 0 || valid[i] != 0 {
+			total = combine(total, values[i])
+		} else {
+			valid[i] = 1
+		}
+		values[i] = total
+	}
+	return total, seen
 }

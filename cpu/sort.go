@@ -3,6 +3,7 @@ package cpu
 import (
 	"context"
 	"math/bits"
+	"slices"
 
 	"github.com/gqe/gqe/internal/parallel"
 	"github.com/gqe/gqe/internal/wide"
@@ -83,10 +84,12 @@ func (s *sorter) sort() error {
 			s.entries[row].row = row
 		}
 	})
+	// One thread takes any bucket that is well under its share.
+	most := max(2*s.chunkRows(0), min(rows/int64(4*s.threads), 16*s.chunkRows(rows)))
 	var large, small []bucket
 	for large = s.push(nil, bucket{to: rows}); len(large) > 0 && err == nil; {
 		b := large[len(large)-1]
-		if large = large[:len(large)-1]; b.to-b.from <= 2*s.chunkRows() {
+		if large = large[:len(large)-1]; b.to-b.from <= most {
 			small = append(small, b)
 		} else {
 			large, err = s.splitLarge(large, b)
@@ -168,16 +171,7 @@ func (s *sorter) split(stack []bucket, b bucket) []bucket {
 		s.words[b.word].load(entries, b.offset)
 	}
 	if len(entries) <= insertionRows {
-		insertionSort(entries)
-		for from, to := b.from, b.from; from < b.to; from = to {
-			for to < b.to && s.entries[to].word == s.entries[from].word {
-				to++
-			}
-			if to-from > 1 {
-				stack = s.pushTied(stack, bucket{from: from, to: to, place: b.place})
-			}
-		}
-		return stack
+		return s.finish(stack, b)
 	}
 	varying := differing(entries, entries[0].word)
 	if varying == 0 {
@@ -185,9 +179,35 @@ func (s *sorter) split(stack []bucket, b bucket) []bucket {
 	}
 	var counts [1]histogram
 	counts[0].count(entries, digitShift(varying))
-	stack = s.pushDigits(stack, b, counts[:])
+	// Digits that are all rare leave the entries so nearly in order that one insertion sort takes them all.
+	nearly := len(entries) <= len(counts[0])*insertionRows/4 && slices.Max(counts[0][:]) <= insertionRows
+	if nearly {
+		at := b.from
+		for digit, count := range &counts[0] {
+			counts[0][digit], at = at, at+count
+		}
+	} else {
+		stack = s.pushDigits(stack, b, counts[:])
+	}
 	counts[0].scatter(s.spare, entries, digitShift(varying))
-	copy(entries, s.spare[b.from:])
+	if copy(entries, s.spare[b.from:]); nearly {
+		return s.finish(stack, b)
+	}
+	return stack
+}
+
+// finish orders a bucket by its word, when no entry has far to go.
+func (s *sorter) finish(stack []bucket, b bucket) []bucket {
+	entries := s.entries[b.from:b.to]
+	insertionSort(entries)
+	for from, to := 0, 0; from < len(entries); from = to {
+		for to++; to < len(entries) && entries[to].word == entries[from].word; {
+			to++
+		}
+		if to-from > 1 {
+			stack = s.pushTied(stack, bucket{from: b.from + int64(from), to: b.from + int64(to), place: b.place})
+		}
+	}
 	return stack
 }
 

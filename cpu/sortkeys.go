@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/gqe/gqe/memory"
@@ -17,6 +18,7 @@ const stringBytes = 7
 // in, for as long as the strings tie and go on.
 type keyWord struct {
 	load     func(entries []entry, offset int)
+	spare    uint // the top bits, which are always zero
 	isString bool
 	flip     uint64 // all ones for a descending key
 }
@@ -53,9 +55,33 @@ func keyWords(keys []pipeline.SortKey) (words []keyWord) {
 		default:
 			words = append(words, stringWord(k))
 		}
+		if packed > 0 {
+			words[len(words)-1].spare = uint(64 - total)
+		}
 		keys = keys[max(packed, 1):]
 	}
+	if len(words) > 1 && words[0].spare >= 8 {
+		words[0] = filledUp(words[0], words[1])
+	}
 	return words
+}
+
+// filledUp gives a word's spare bits the top of the next. The first word is read in row order and later ones at random, so the
+// more rows that it tells apart the better.
+func filledUp(w, next keyWord) keyWord {
+	return keyWord{load: func(entries []entry, _ int) {
+		var own [gatherRows]uint64
+		for some := range slices.Chunk(entries, gatherRows) {
+			w.load(some, 0)
+			for i, e := range some {
+				own[i] = e.word
+			}
+			next.load(some, 0)
+			for i, e := range some {
+				some[i].word = own[i]<<w.spare | e.word<<next.spare>>(64-w.spare)
+			}
+		}
+	}}
 }
 
 // packedBits is the width of an integer column's range. It is above 64 for a column that does not pack.
@@ -151,8 +177,12 @@ func stringWord(k pipeline.SortKey) keyWord {
 		inGroups(entries, func(entries []entry, g *gathered) {
 			column.gather(g.strings[:len(entries)], g.rows[:])
 			for i, s := range g.strings[:len(entries)] {
+				g.strings[i] = s[offset:min(offset+8, len(s))]
+			}
+			touchStrings(g.strings[:len(entries)])
+			for i, s := range g.strings[:len(entries)] {
 				var word [8]byte
-				if s = s[offset:]; len(s) > stringBytes {
+				if len(s) > stringBytes {
 					copy(word[:], s[:8])
 				} else {
 					copy(word[:], s)

@@ -139,7 +139,7 @@ func (t *table) accumulate(l *level, groups []int32) {
 
 func (t *table) update(l *level, groups []int32, accumulators []int) {
 	for _, i := range accumulators {
-		r, values := t.reducers[i], l.value(t.p.Group.Accumulators[i].Value)
+		r, values := t.reducers[i], l.contents(t.p.Group.Accumulators[i].Value)
 		l.add(func(n int) { l.fail(r.update(first(groups, n), values, n)) })
 	}
 }
@@ -156,6 +156,8 @@ type hashedKeys interface {
 	keyColumn
 	// set stores the keys of new groups.
 	set(values *vector, rows, groups []int32) error
+	// copyTo stores some groups' keys in a column of the same type, from one of its groups on.
+	copyTo(other keyColumn, from int, groups []int32)
 	// compare sets differs for each row whose value is not its group's key.
 	compare(values *vector, rows, groups []int32, differs []bool)
 }

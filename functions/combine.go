@@ -110,6 +110,9 @@ func FollowsInput(a plan.Agg) bool { return declared[a.Func].ordered }
 
 // NeedsWindow reports whether a takes more than counts, sums and extremes.
 func NeedsWindow(a plan.Agg) bool {
+	if IsVariance(a) && a.Args[0].Type.IsExact() {
+		return false
+	}
 	return !madeOf(a, func(fn string, _ plan.Type) bool {
 		return fn == plan.AggCount || fn == plan.AggSum || fn == plan.AggMin || fn == plan.AggMax
 	})

@@ -1,6 +1,9 @@
 package functions
 
-import "github.com/gqe/gqe/plan"
+import (
+	"github.com/gqe/gqe/internal/wide"
+	"github.com/gqe/gqe/plan"
+)
 
 // This file has the aggregates that are made of moments.
 
@@ -87,8 +90,23 @@ func init() {
 // every value of an argument. DecomposeAggregate is accurate for such a one only if the values lie around zero.
 func MeasuresSpread(name string) bool { return declared[name].spread }
 
+// IsVariance reports whether a follows from the count and the variance of its one argument. That may then be a BIGINT among the
+// SmallIntegers, in place of a DOUBLE.
+func IsVariance(a plan.Agg) bool {
+	return MeasuresSpread(a.Func) && len(a.Args) == 1 &&
+		madeOf(plan.Agg{Func: a.Func, Args: []*plan.Expr{float(0)}}, func(fn string, _ plan.Type) bool { return fn == plan.AggCount || fn == plan.AggComoment })
+}
+
+// SmallIntegers are those of which a group's count, times the sum of their squares, fits 128 bits for up to 2^39 rows.
+var SmallIntegers = wide.Between(-1<<24, 1<<24)
+
 // comomentFromSums is plan.AggComoment of two values that are NULL in the same rows.
 func comomentFromSums(x, y *plan.Expr, add addAggregate) *plan.Expr {
+	if huge := plan.Of(plan.Int128); x.Type.IsExact() {
+		n, sum := add(plan.AggCount, bigint, x), add(plan.AggSum, huge, x)
+		scaled := plan.Call(plan.OpMul, huge, plan.Cast(n, huge), add(plan.AggSum, huge, plan.Call(plan.OpMul, bigint, x, x)))
+		return ratio(plan.Cast(plan.Call(plan.OpSub, huge, scaled, plan.Call(plan.OpMul, huge, sum, sum)), double), plan.Cast(n, double))
+	}
 	sum := func(value *plan.Expr) *plan.Expr { return add(plan.AggSum, double, value) }
 	moment := minus(sum(times(x, y)), ratio(times(sum(x), sum(y)), plan.Cast(add(plan.AggCount, bigint, x), double)))
 	if x.Equal(y) {

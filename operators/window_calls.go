@@ -54,7 +54,11 @@ func (l *layout) call(c plan.WindowCall) *cell {
 	case c.Func == plan.AggJoined:
 		return l.joined(l.operand(arg, c.Filter), frame)
 	case c.Func == plan.AggNth:
-		return l.at(l.operand(arg, c.Filter).value, l.nth(l.operand(nil, c.Filter), exprCell(c.Args[1]), frame))
+		guard := c.Filter
+		if arg.Kind == plan.ExprColumn { // which cannot fail, and other calls may have stored
+			guard = nil
+		}
+		return l.at(l.operand(arg, guard).value, l.nth(l.operand(nil, c.Filter), exprCell(c.Args[1]), frame))
 	case c.Func == plan.AggKth:
 		return l.at(l.operand(arg, c.Filter).value, l.kth(c, frame))
 	}

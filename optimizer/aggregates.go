@@ -15,7 +15,7 @@ func decomposeAggregates(o *optimizer) {
 			return n
 		}
 		for i, g := range a.Aggs {
-			a.Aggs[i] = functions.Simplest(g)
+			a.Aggs[i] = o.inIntegers(functions.Simplest(g))
 		}
 		if o.canCentre(a) {
 			o.centre(a)

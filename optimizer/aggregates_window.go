@@ -12,14 +12,14 @@ import (
 func (o *optimizer) windowBelow(a *plan.Aggregate) plan.Node {
 	stack := &windowStack{optimizer: o, input: o.computeOnce(a.Input, a.Exprs())}
 	groups := &plan.Window{Partition: a.Keys}
-	out := extend(a)
+	out, oneRow := extend(a), all(a.Aggs, functions.NeedsWindow)
 	for i, g := range a.Aggs {
 		if !functions.NeedsWindow(g) {
 			continue
 		}
 		value := functions.DecomposeWindow(groups, plan.WindowCall{Agg: g}, stack.place)
 		if value.Type.HeldAsBytes() {
-			value = stack.onFirstRow(value)
+			value, oneRow = stack.onFirstRow(value), false
 		}
 		a.Aggs[i] = plan.Agg{Col: g.Col, Func: plan.AggMin, Args: []*plan.Expr{value}, Pos: g.Pos}
 		if functions.ZeroIfEmpty(g.Func) {
@@ -28,7 +28,12 @@ func (o *optimizer) windowBelow(a *plan.Aggregate) plan.Node {
 		}
 	}
 	stack.keepInputOrder(groups)
-	a.Input = stack.build()
+	// If nothing else reads a group's rows, its results are worked out for only one.
+	var first []*plan.Expr
+	if top := stack.layers[len(stack.layers)-1]; oneRow && sameKeys(top.Partition, a.Keys) {
+		first = append(first, test(plan.OpEq, stack.addCall(top, rowNumber()), plan.IntLit(1)))
+	}
+	a.Input = filtered(stack.build(), first)
 	out.Input = o.decompose(a)
 	return out
 }
@@ -74,7 +79,22 @@ func (o *optimizer) canCentre(a *plan.Aggregate) bool {
 	return shareable
 }
 
-func isSpread(g plan.Agg) bool { return functions.MeasuresSpread(g.Func) && !g.Distinct }
+func isSpread(g plan.Agg) bool {
+	return functions.MeasuresSpread(g.Func) && !g.Distinct && functions.NeedsWindow(g)
+}
+
+// inIntegers takes the cast off the argument of a variance of small integers, whose exact sums need neither a Window nor centre.
+func (o *optimizer) inIntegers(g plan.Agg) plan.Agg {
+	if !functions.IsVariance(g) || g.Distinct || g.Args[0].Kind != plan.ExprCast {
+		return g
+	}
+	if x := g.Args[0].Args[0]; x.Type.IsExact() && x.Type.Scale == 0 {
+		if r, _ := o.rangeOf(x); r.Within(functions.SmallIntegers) {
+			g.Args = []*plan.Expr{plan.Cast(x, countType)}
+		}
+	}
+	return g
+}
 
 // centre takes each group's mean from the arguments of a's measures of spread. From sums of squares, they would lose their
 // digits when the values lie close together, far from zero. The input is read twice, which costs less than sorting it.

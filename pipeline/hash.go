@@ -47,6 +47,10 @@ func HashStr(h uint64, s string) uint64 {
 	if len(b) == 0 {
 		return h
 	}
+	if len(s) >= 8 { // the last word, less the bytes that have been mixed
+		whole := unsafe.Slice(unsafe.StringData(s), len(s))
+		return HashInt(h, int64(binary.LittleEndian.Uint64(whole[len(s)-8:])>>(64-8*len(b))))
+	}
 	var last uint64
 	for i, c := range b {
 		last |= uint64(c) << (8 * i)

@@ -14,7 +14,7 @@ func testRunning(w *world) {
 		for fits := false; !fits; _, fits = r.Bounds() {
 			switch class := anyOf(w, functions.Int, functions.Wide, functions.Float, functions.Str); {
 			case reduce == pipeline.Decayed: // these too combine alike in any order
-				r.Values, r.Factors = w.floatsAmong(rows, 1, 2, -3), w.floatsAmong(rows, 0, 0.5, 1, 1, 1, 1, 2)
+				r.Values, r.Factors = w.floatsAmong(rows, 1, 2, -3), w.floatsAmong(rows, 0, 0, 0.5, 1, 1, 1, 1, 1, 1, 2)
 			case class == functions.Float && reduce == pipeline.Product:
 				r.Values = w.floatsAmong(rows, -1, 0.5, 1, 2)
 			case class > functions.Wide && reduce > pipeline.First, class == functions.Str && reduce == pipeline.Sum, reduce == pipeline.Product:
