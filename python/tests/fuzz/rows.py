@@ -1,4 +1,4 @@
-"""Seeded random LazyFrame programs.
+"""Seeded random programs of few functions, which nest changes of length and order deeply.
 
 Each has one right answer: every step keeps a defined order, and floats stay small multiples of a quarter, which add up exactly.
 """
