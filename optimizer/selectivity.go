@@ -64,9 +64,17 @@ func mostValues(x *plan.Expr, s spread) float64 {
 	switch {
 	case x.Type == boolType:
 		return 2
+	case isLiteral(x):
+		return 1
+	case x.Kind == plan.ExprCast:
+		return mostValues(x.Args[0], s)
 	case x.Kind != plan.ExprCall:
-	case x.Is(plan.OpCase) && all(results(x), isLiteral):
-		return float64(len(results(x)))
+	case x.Is(plan.OpCase):
+		values := 0.0
+		for _, result := range results(x) {
+			values += mostValues(result, s)
+		}
+		return min(values, maxRows)
 	case x.Is(plan.OpRem) && isLiteral(x.Args[1]):
 		return math.Abs(x.Args[1].Value.Int.Float64())
 	case x.Is(plan.OpQuo) && isLiteral(x.Args[1]) && s.ranged:

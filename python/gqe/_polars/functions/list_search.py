@@ -16,6 +16,8 @@ from .lists import ONE, inner, joined, kept, length, names, subject
 def _as_element(item: Value, value: Value) -> p.Expr:
     """An item in a form that gqe compares with a list's elements as Polars does."""
     dtype = inner(value)
+    if dtype == pl.Null:
+        raise Unsupported(f"looking in {value.dtype}")
     if item.dtype == pl.Null and not dtype.is_nested() and dtype not in (pl.Enum, pl.Categorical):
         return casts.cast(item, dtype).expr
     if dtype == pl.Enum and item.dtype == pl.String and item.literal in dtype.categories:

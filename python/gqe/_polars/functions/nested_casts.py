@@ -24,6 +24,8 @@ def _converted(value: Value, dtype: DType, strict: bool) -> p.Expr:
             return _of_elements(value, dtype, strict)
         case pl.Struct(), pl.Struct():
             return _of_fields(value, dtype, strict)
+        case _, pl.Struct() if Query.version < (2, 0) and not strict and _is_primitive(value.dtype) and len(dtype.fields) == 1:
+            return p.make_struct(casts.cast(value, dtype.fields[0].dtype, strict).expr)
         case _, pl.List() if Query.version < (2, 0) and _is_primitive(value.dtype) and _is_primitive(dtype.inner):
             return p.when(p.not_null(value.expr), p.make_list(casts.cast(value, dtype.inner, strict).expr))
     raise Unsupported(f"a cast from {value.dtype} to {dtype}")

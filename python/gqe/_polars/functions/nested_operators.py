@@ -47,22 +47,22 @@ def _is_plain(dtype: DType) -> bool:
 
 
 def pairwise(name: str, left: Value, right: Value, dtype: DType) -> p.Expr:
-    """An operator on the elements of two lists of one length, which are NULL together."""
-    sides = lists.inner(left), lists.inner(right)
+    """An operator on the elements of two lists of one length."""
 
-    def of_pair(pair: p.Expr, _: p.Expr) -> p.Expr:
-        a, b = (Value(p.member(pair, i), side) for i, side in enumerate(sides))
+    def of_pair(element: p.Expr, place: p.Expr) -> p.Expr:
+        other = p.call("list_at_offset", right.expr, p.call("list_offsets", right.expr), p.call("-", place, lists.ONE))
+        a, b = Value(element, lists.inner(left)), Value(other, lists.inner(right))
         if name == "Minus" and a.dtype == b.dtype and a.dtype.is_temporal():
             return operators.binary(name, a, b, dtype.inner).expr
         return _arithmetic(name, a, b, dtype.inner)
 
-    pairs = p.when(p.not_null(left.expr), p.call("list_zip", left.expr, right.expr))
-    return p.map_elements(pairs, p.struct_of(*map(physical, sides)), of_pair)
+    return p.map_elements(left.expr, physical(lists.inner(left)), of_pair)
 
 
 def _of_fields(name: str, left: Value, right: Value, dtype: DType) -> p.Expr:
     count = len(dtype.fields)
-    sides = [list(structs.fields_of(side).values()) if side.dtype == pl.Struct else [side] * count for side in (left, right)]
+    sides = [list(structs.fields_of(side).values()) if side.dtype == pl.Struct else [side] for side in (left, right)]
+    sides = [fields * count if len(fields) == 1 else fields for fields in sides]
     if any(len(fields) != count for fields in sides):
         raise Unsupported(f"operands of {left.dtype} and {right.dtype}")
     members = [_arithmetic(name, a, b, field.dtype) for a, b, field in zip(*sides, dtype.fields, strict=True)]

@@ -55,6 +55,8 @@ def _read(text: p.Expr, formats: Sequence[str], mode: int, dtype: DType) -> p.Ex
     """A value of the dtype's physical form, or NULL. No zone is applied."""
     per_second = 1 if dtype == pl.Date else Clock.of(dtype).per_second
     ticks = p.call("ticks_parse", text, p.text("%|".join(formats)), p.integer(mode), p.integer(per_second))
+    if dtype == pl.Datetime and dtype.time_unit == "ns":  # Polars wraps what 64 bits cannot hold
+        ticks = _failing(ticks, p.not_null(_read(text, formats, mode, pl.Datetime("ms"))), Unsupported, dtype)
     return p.retype(floored(ticks, SECONDS_PER_DAY), p.DATE) if dtype == pl.Date else ticks
 
 
@@ -78,8 +80,8 @@ def _strptime(call: Call) -> p.Expr:
         raise Unsupported(f"an argument of {value.dtype}" if exact else "exact=False for a Time, or without a format")
     if format_ is None:
         return _inferred(call, strict)
-    if re.search(r"[^\S \t-\r]", format_):
-        raise Unsupported("a format with a space beyond ASCII")
+    if not format_ or re.search(r"[^\S \t-\r]", format_):
+        raise Unsupported("a format that is empty, or has a space beyond ASCII")
     if format_ == "%+" and dtype == pl.Datetime and exact:
         text = p.call("replace", value.expr, p.text("Z"), p.text("+00:00"))
         return _failing(_read(text, [spelled_out("%+", *_READABLE)], _INSTANT, dtype), p.not_null(text), Unsupported, dtype)
@@ -123,7 +125,7 @@ def _inferred(call: Call, strict: bool) -> p.Expr:
         if mode != _INSTANT or zoned:
             branches.append((shape, Clock.of(dtype).instant(read, *ambiguous) if zoned and mode == _WALL else read))
     # What has no two numbers is no date by any format, but Polars 1 gives up if such a text comes first.
-    doubtful = p.not_null(text) if strict or call.version < (2, 0) else p.and_(_matches(text, r"\d\D*\d"))
+    doubtful = p.not_null(text) if strict or call.version < (2, 0) else _matches(text, r"\d\D*\d")
     result = _failing(p.case(branches), doubtful, Unsupported, dtype)
     if value.rows is None:
         return result
@@ -136,8 +138,6 @@ def cast(text: p.Expr, dtype: DType, strict: bool) -> p.Expr:
     """A cast from String, which only Polars 1 has."""
     if dtype == pl.Date:
         result = _read(text, ["%Y -%m -%d "], _DATE, dtype)
-    elif dtype == pl.Time:
-        result = _read(text, ["%H :%M :%S%.f ", "%H :%M "], _TIME, dtype)
     elif not isinstance(dtype, pl.Datetime):
         raise Unsupported(f"a cast from String to {dtype}")
     elif dtype.time_zone is not None:
