@@ -6,10 +6,11 @@ import math
 import random
 from datetime import date, datetime, time
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import polars as pl
 import pytest
+
 from agreement import agrees, falls_back
 from awkward_values import all_agree, each_raises
 from sequence_data import named
@@ -30,10 +31,10 @@ KINDS: dict[str, tuple[list[Any], Any]] = {
 def nested() -> pl.DataFrame:
     r = random.Random(1)
 
-    def drawn(values: list[Any], dtype: Any = None) -> pl.Series:
+    def drawn(values: list[Any], dtype: pl.DataType | None = None) -> pl.Series:
         return pl.Series([r.choice([*values, None]) for _ in range(ROWS)], dtype=dtype)
 
-    def lists(values: list[Any], dtype: Any, *sizes: int) -> pl.Series:
+    def lists(values: list[Any], dtype: pl.DataType, *sizes: int) -> pl.Series:
         return drawn([r.choices([*values, None], k=r.choice(sizes)) for _ in range(9)], dtype)
 
     columns = {"place": drawn([0, 1, -1, 2, -3, 9]), "n": drawn([1, 2, 3]), "places": lists([0, -1, 5], pl.List(pl.Int32), 0, 2)}
@@ -51,7 +52,11 @@ NESTED = nested().lazy()
 def test_taking_apart_and_putting_together(name: str) -> None:
     one, other, of, array = c(f"one_{name}"), c(f"other_{name}"), c(name).list, c(f"array_{name}")
     exprs = [of.gather(c.places, null_on_oob=True), of.gather_every(c.n, 1), of.drop_nulls(), one.repeat_by("n")]
-    exprs += [pl.concat_list(name, other), pl.concat_arr(array, array).arr.to_list(), array.arr.to_list().list.to_array(3).arr.last()]
+    exprs += [
+        pl.concat_list(name, other),
+        array.arr.to_list().list.to_array(3).arr.last(),
+    ]
+    exprs += [] if name == "list" else [pl.concat_arr(array, one).arr.to_list()]  # Polars 1 panics on arrays of lists
     exprs += [c(name) == other, c(name).ne_missing(other)]
     for space in (of, array.arr):
         exprs += [space.len(), space.last(), space.get(c.place, null_on_oob=True), space.slice(c.place, c.n), space.tail(2)]
@@ -68,7 +73,7 @@ def test_extremes_and_sets(name: str) -> None:
 
 
 def test_statistics() -> None:
-    numbers = [c.int.list, c.float.list, c.array_int.arr]
+    numbers: list[Any] = [c.int.list, c.float.list, c.array_int.arr]
     all_agree(
         NESTED,
         [
@@ -90,7 +95,7 @@ def test_arithmetic_and_casts() -> None:
         NESTED,
         [
             *(c.int + c.int, c.int * 3, c.place // c.int, c.array_int / c.array_float, c.list % 2),
-            *(c.struct - c.struct, c.struct * c.n, c.struct == {"a": 1, "b": 2.5}),
+            *(c.struct - c.struct, c.struct * c.n, c.struct.eq({"a": 1, "b": 2.5})),
             *(c.int.cast(pl.List(pl.UInt8), strict=False), c.date.cast(pl.List(pl.String)), pl.concat_list("int", "place", 1.5)),
             c.struct.cast(pl.Struct({"b": pl.Int8, "z": pl.Date}), strict=False),
         ],
@@ -149,7 +154,6 @@ def test_errors_have_polars_class() -> None:
             c.int.list.to_array(3),
             c.int + c.other_int,
             c.int.cast(pl.List(pl.UInt8)),
-            
         ],
     )
 
@@ -161,7 +165,7 @@ def test_integer_ranges() -> None:
 
 
 @pytest.mark.parametrize("closed", ["both", "left", "right", "none"])
-def test_ranges_of_time_and_spaces(closed: Any) -> None:
+def test_ranges_of_time_and_spaces(closed: Literal["both", "left", "right", "none"]) -> None:
     start, end = datetime(2024, 1, 31, 1, 30), datetime(2024, 11, 30, 1, 30)
     for expr in (
         pl.date_range(date(1969, 10, 31), date(1971, 3, 31), "1mo", closed=closed),

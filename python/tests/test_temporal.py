@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import random
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 import polars as pl
 import pytest
+
 from agreement import agrees, falls_back
 from awkward_values import all_agree, each_raises
 
@@ -15,7 +17,11 @@ c = pl.col
 # 1970, a leap day, 1900, 2100, and changes of the clocks in London, New York and Lord Howe.
 EDGES = [0, 951782400, -2208988795, 4118860800, 1711846800, 1729990800, 1710054000, 1730613600, 1712415600, 1728142200]
 NEAR = [0, -1, 1800, -1800, 86400, -88200, 606600, -2677800]
-ZONED = {"london": ("us", "Europe/London"), "new_york": ("ns", "America/New_York"), "lord_howe": ("ms", "Australia/Lord_Howe")}
+ZONED: dict[str, Any] = {
+    "london": ("us", "Europe/London"),
+    "new_york": ("ns", "America/New_York"),
+    "lord_howe": ("ms", "Australia/Lord_Howe"),
+}
 
 
 def moments() -> pl.DataFrame:
@@ -61,8 +67,8 @@ def test_fields_beyond_the_calendar_are_null() -> None:
 @EACH_MOMENT
 def test_moves(name: str) -> None:
     dt = c(name).dt
-    periods = ["7us", "30m", "3d", "2w", "5mo", c.every]
-    offsets = ["1d", "-1w", "1mo", "-1y2mo1w3d4h1ns", c.by]
+    periods: list[Any] = ["7us", "30m", "3d", "2w", "5mo", c.every]
+    offsets: list[Any] = ["1d", "-1w", "1mo", "-1y2mo1w3d4h1ns", c.by]
     all_agree(MOMENTS, [*map(dt.truncate, periods), *map(dt.round, periods), *map(dt.offset_by, offsets)])
     all_agree(MOMENTS, [dt.month_start(), dt.month_end()])
     all_agree(MOMENTS, [dt.replace(year=2001, month=c.n, day=c.n, hour=12, microsecond=5), dt.combine(time(12, 1), "ms")])
@@ -73,10 +79,7 @@ def test_zones() -> None:
     all_agree(
         MOMENTS,
         [
-            *(
-                replace("Europe/London", ambiguous=how, non_existent="null")
-                for how in ("earliest", "latest", "null")
-            ),
+            *(replace("Europe/London", ambiguous=how, non_existent="null") for how in ("earliest", "latest", "null")),
             c.london.dt.replace_time_zone(None),
             c.new_york.dt.replace_time_zone("Asia/Kathmandu"),
             c.london.dt.convert_time_zone("Europe/Amsterdam").dt.to_string("%T %Z %::z"),
@@ -85,7 +88,11 @@ def test_zones() -> None:
 
 
 def test_each_row_resolves_its_own_ambiguity() -> None:
-    agrees(MOMENTS.select(c.naive.dt.replace_time_zone("Europe/London", ambiguous=c.ambiguous.fill_null("null"), non_existent="null")))
+    agrees(
+        MOMENTS.select(
+            c.naive.dt.replace_time_zone("Europe/London", ambiguous=c.ambiguous.fill_null("null"), non_existent="null")
+        )
+    )
 
 
 def test_parts() -> None:
@@ -115,7 +122,7 @@ def test_operators() -> None:
 
 
 def test_casts() -> None:
-    to = [pl.Date, pl.Time, pl.Datetime("ms"), pl.Datetime("ns", "UTC"), pl.Int32, pl.Float64, pl.String]
+    to: list[Any] = [pl.Date, pl.Time, pl.Datetime("ms"), pl.Datetime("ns", "UTC"), pl.Int32, pl.Float64, pl.String]
     all_agree(
         MOMENTS,
         [

@@ -1,8 +1,8 @@
 """Rewrites a query so that its plan shows the expressions that Polars' visitor hides.
 
 A hidden expression `e` becomes `when(format(tag, *arguments).is_null()).then(e)`. The arguments then go through Polars' optimiser
-like any others, the tag has the name and options as JSON, and `e` is there only to give the whole its name and dtype. Polars never
-runs such a plan. The rewriting is done on the serialised query, which holds a copy of its frames, so those must be small.
+like any others, the tag has the name and options as JSON, and `e` only gives the whole its name and dtype. Polars never runs such
+a plan. The rewriting is done on the serialised query, which holds a copy of its frames, so those must be small.
 
 | In the serialised query                 | Handler                  | `Call.options`                           |
 |-----------------------------------------|--------------------------|------------------------------------------|

@@ -44,7 +44,9 @@ def _unless_null(value: Value) -> p.Expr:
     if dtype in (pl.String, pl.Categorical, pl.Enum):
         text = casts.cast(value, pl.String()).expr
         differs = p.call("regexp_matches", text, p.text(_ESCAPED_WITH_LETTERS))
-        return p.when(differs, fail(Unsupported, "a control character in JSON", p.VARCHAR), p.cast(p.call("to_json", text), p.VARCHAR))
+        return p.when(
+            differs, fail(Unsupported, "a control character in JSON", p.VARCHAR), p.cast(p.call("to_json", text), p.VARCHAR)
+        )
     if dtype == pl.Datetime and dtype.time_zone is None:
         return _between('"', formatted(value, "%F %T%.f"), '"')
     if dtype in (pl.Date, pl.Decimal):

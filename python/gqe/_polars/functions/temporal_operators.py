@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import polars as pl
 
 from ... import _plan as p
 from ..dtypes import DType, physical
 from ..errors import Unsupported
-from ..ticks import Clock, integer_of, floored
+from ..ticks import Clock, floored, integer_of
 from ..value import Value
 from . import casts, comparisons, operators
 from .temporal_casts import as_integer, cast
 
+_Unit = Literal["ms", "us", "ns"]
 _SUMS = {"Plus": "wrapping_add", "Minus": "wrapping_subtract"}
 
 
@@ -41,14 +44,14 @@ def _compared(name: str, left: Value, right: Value) -> p.Expr | None:
 
 
 def _sum(function: str, left: Value, right: Value, dtype: DType) -> p.Expr | None:
-    def in_unit(value: Value, unit: str) -> p.Expr:
+    def in_unit(value: Value, unit: _Unit) -> p.Expr:
         kind = pl.Duration if isinstance(value.dtype, pl.Duration | pl.Time) else pl.Datetime
         return cast(value, kind(unit)).expr
 
     adds = function == "wrapping_add"
     match left.dtype, right.dtype:
         case pl.Date(), pl.Duration():
-            unit = "ms" if right.dtype.time_unit == "ms" else "us"
+            unit: _Unit = "ms" if right.dtype.time_unit == "ms" else "us"
             moment = p.call(function, in_unit(cast(left, pl.Datetime("us")), unit), in_unit(right, unit))
             return cast(Value(moment, pl.Datetime(unit)), dtype).expr
         case pl.Duration(), pl.Date() if adds:

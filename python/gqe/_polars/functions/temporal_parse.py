@@ -14,7 +14,6 @@ from ..dtypes import DType, physical
 from ..errors import Unsupported, fail
 from ..registry import Call, elementwise
 from ..ticks import SECONDS_PER_DAY, Clock, floored
-from ..value import Value
 from .temporal_format import OF_TIME, OF_ZONE, directives, spelled_out
 
 # The modes of ticks_parse.
