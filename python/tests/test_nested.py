@@ -56,12 +56,13 @@ def test_taking_apart_and_putting_together(name: str) -> None:
         pl.concat_list(name, other),
         array.arr.to_list().list.to_array(3).arr.last(),
     ]
-    exprs += [] if name == "list" else [pl.concat_arr(array, one).arr.to_list()]  # Polars 1 panics on arrays of lists
+    exprs += [pl.concat_arr(array, array).arr.to_list()]
     exprs += [c(name) == other, c(name).ne_missing(other)]
     for space in (of, array.arr):
         exprs += [space.len(), space.last(), space.get(c.place, null_on_oob=True), space.slice(c.place, c.n), space.tail(2)]
         exprs += [space.shift(c.place), space.sort(), space.sort(descending=True, nulls_last=True)]
-        exprs += [space.contains(one), space.contains(one, nulls_equal=False), space.to_struct(fields=["a", "A", "é"])]
+        exprs += [space.to_struct(fields=["a", "A", "é"])]
+        exprs += [] if name == "list" else [space.contains(one), space.contains(one, nulls_equal=False)]  # Polars 1 panics
     agrees(NESTED.select(named(exprs)))  # with no rows, Polars 1 loses the dtype of the elements
 
 
