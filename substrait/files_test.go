@@ -27,10 +27,10 @@ func TestStrictFiles(t *testing.T) {
 			`,"advancedExtension":{"enhancement":{"@type":"type.googleapis.com/gqe.Files",`+options+`}}}}}`, 1)
 	}
 	const csv = `"format":"CSV","delimiter":";","quote":"\"","header":true`
-	expect(t, e, read(csv, "s;n\n\"a;b\";007\n", "s;n\r\ntotal;-2\r\n"), "7 -2")
+	expect(t, e, read(csv, "s;n\n\"a;b\";007\n", "s;n\r\ntotal;-2\r\n"), "-2 7")
 	expect(t, e, read(`"format":"JSON_LINES"`, `{"n": 3}`), "3")
 	for _, c := range []struct{ plan, want string }{
-		{read(csv, "N\n1\n"), `no such column`},
+		{read(csv, "N\n1\n"), `no column "n"`},
 		{read(csv, "n\n 1\n"), `" 1"`},
 		{read(csv, "n;s\n1\n"), "1 of 2 values"},
 		{read(csv, "n;s\n1;a\"b\"\n"), "does not enclose"},
