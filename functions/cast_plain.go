@@ -99,7 +99,14 @@ func exactOfFloat(x *plan.Expr, to plan.Type) *plan.Expr {
 	if !to.IsInteger() {
 		whole = roundHalfEven.of(double, times(x, float(math.Pow10(int(to.Scale)))))
 	}
-	return provided(not(isNull(x)), attempted(wholeTo(to, whole)))
+	least, beyond := to.Range().Lo.Float64(), to.Range().Hi.Float64()+1
+	if !to.IsInteger() {
+		beyond = math.Pow10(int(to.Precision))
+		least = math.Nextafter(-beyond, 0)
+	} else if to == hugeint {
+		least = math.Nextafter(least, 0)
+	}
+	return provided(plan.And(test(plan.OpGe, whole, float(least)), test(plan.OpLt, whole, float(beyond))), wholeTo(to, whole))
 }
 
 func integerOfText(s, radix *plan.Expr, to plan.Type) *plan.Expr {

@@ -23,6 +23,13 @@ def test_numbers_that_do_not_fit_are_null_or_wrap(source: pl.DataType) -> None:
     all_agree(column(source), [*lenient, *(a.cast(to, wrap_numerical=True) for to in INTEGERS), a.to_physical()])
 
 
+def test_floats_at_the_ends_of_integers() -> None:
+    ends = pl.LazyFrame(
+        {"a": [sign * (2.0**bits + step) for sign in (1, -1) for bits in (7, 8, 63, 64) for step in (-1024, -1, -0.5, 0, 1)]}
+    )
+    all_agree(ends, [a.cast(to, strict=False) for to in INTEGERS])
+
+
 def test_floats_as_text_and_back() -> None:
     powers = pl.LazyFrame({"a": [scale * 10.0**n for n in range(-9, 19) for scale in (1, -1.5, 0.99999)] + [5e-324, 2**-12]})
     texts = [a.cast(pl.String), a.cast(pl.Float32).cast(pl.String)]
@@ -34,7 +41,7 @@ def test_categories_booleans_and_bytes() -> None:
     all_agree(column(GRADES), [a.cast(pl.String), a.cast(pl.Categorical), a.cast(other, strict=False), a.to_physical(), a + "x"])
     all_agree(column(pl.String()), [a.cast(GRADES, strict=False), a.cast(pl.Categorical), a.cast(pl.Binary).cast(pl.String)])
     all_agree(column(pl.Categorical()), [a.cast(GRADES, strict=False), a < "a", a == "é", a.fill_null("q")])
-    all_agree(column(pl.Boolean()), [a.cast(to) for to in (*NUMBERS, pl.String, pl.Binary)])
+    all_agree(column(pl.Boolean()), [a.cast(to) for to in (*NUMBERS, pl.String(), pl.Binary())])
     if not IS_V2:
         all_agree(column(pl.Int64()), [a.cast(GRADES, strict=False), a.cast(GRADES, strict=False).cast(pl.Int8)])
 

@@ -19,7 +19,7 @@ _MOMENTS = [
     datetime(2025, 1, 1),
 ]
 _FLOATS = [0.0, 1.0, -1.0, 0.5, 2.5, -7.25, 3.0, 100.0, 0.125]
-_RARE = {pl.Float32(): [math.nan, math.inf], pl.Float64(): [math.nan, math.inf, -math.inf, 0.1]}
+_RARE: dict[pl.DataType, list[float]] = {pl.Float32(): [math.nan, math.inf], pl.Float64(): [math.nan, math.inf, -math.inf, 0.1]}
 _TEXTS = ["", "a", "ab", "b,a,,c", " x ", "Straße", "é語", "12", "-3.5", "2024-02-29", "A long text that no view holds inline"]
 
 _VALUES: dict[pl.DataType, list[Any]] = {

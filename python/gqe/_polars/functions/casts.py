@@ -53,8 +53,10 @@ def cast(value: Value, to: DType, strict: bool = False) -> Value:
         return value
     if isinstance(source, pl.Null):
         return Value(p.null(physical(to)), to, value.rows) if not value.is_literal else constant(None, to)
-    if source.is_nested() or to.is_nested() or source.is_temporal() or to.is_temporal():
-        return (nested_casts if source.is_nested() or to.is_nested() else temporal_casts).cast(value, to, strict)
+    if source.is_nested() or to.is_nested():
+        return nested_casts.cast(value, to, strict)
+    if source.is_temporal() or to.is_temporal():
+        return temporal_casts.cast(value, to, strict)
     if value.is_literal and not isinstance(to, pl.Categorical):
         try:
             return constant(pl.Series([value.literal], dtype=source).cast(to, strict=strict).item(), to)

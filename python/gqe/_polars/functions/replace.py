@@ -35,7 +35,7 @@ def _replace(call: Call) -> p.Expr:
     if keys.n_unique() < len(keys) or len(results) not in (1, len(keys)) or holds(value.dtype, pl.List, pl.Array):
         raise Unsupported("keys that repeat, are lists, or differ in number from their replacements")
     if call.name == "replace" or default:
-        otherwise = cast(*default or [value], call.dtype).expr
+        otherwise = cast(default[0] if default else value, call.dtype).expr
     else:
         incomplete = call.fail(pl.exceptions.InvalidOperationError, "incomplete mapping specified for `replace_strict`")
         otherwise = p.when(p.not_null(value.expr), incomplete)
