@@ -86,7 +86,7 @@ GQE_FN Str next(Str& s) {
   return element;
 }
 
-GQE_FN i64 count(Str s) {
+GQE_COLD i64 count(Str s) {
   i64 n = 0;
   for (; s.n; n++) next(s);
   return n;

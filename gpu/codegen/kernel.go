@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/gpu/cuda"
 	"github.com/gqe/gqe/gpu/device"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
@@ -52,6 +53,8 @@ type generator struct {
 	headers  []string // of package device
 	includes []string // of package functions
 	strings  map[pipeline.Value]uint64
+	heavy    []int    // the Calls that go through wrappers, in order
+	wrappers []string // each from its parameters on
 
 	declared []bool // the steps that have a variable in the block being written
 	fetched  []bool // the Loads whose run has been fetched
@@ -75,7 +78,7 @@ type sink struct {
 func newGenerator(p *pipeline.Program, constants uintptr) *generator {
 	g := &generator{
 		Program: p, headers: []string{"values.cuh", "pipeline.cuh"}, strings: map[pipeline.Value]uint64{},
-		declared: make([]bool, len(p.Steps)), fetched: make([]bool, len(p.Steps)),
+		declared: make([]bool, len(p.Steps)), fetched: make([]bool, len(p.Steps)), heavy: heavyCalls(p.Steps),
 	}
 	for i := range p.Steps {
 		if s := &p.Steps[i]; s.Str != "" {
@@ -121,6 +124,12 @@ func (g *generator) assemble(s sink, rowsPerThread int) *Kernel {
 	parts := []string{device.Source(g.headers...)}
 	for _, name := range g.includes {
 		parts = append(parts, functions.Header(name))
+	}
+	for i, wrapper := range g.wrappers {
+		parts = append(parts, fmt.Sprint("GQE_COLD auto apart", i, wrapper))
+	}
+	if len(g.wrappers) > 0 {
+		parts[0] = cuda.FunctionsApart + parts[0]
 	}
 	k.Source = strings.Join(append(parts,
 		"struct Params { gqe::Control* control; i64 base; u64 skip, end; "+args+"; };", s.types,

@@ -230,7 +230,7 @@ func (g *generator) call(v pipeline.Value) string {
 	for _, a := range s.Args {
 		args = append(args, g.inClass(a))
 	}
-	result := s.Kernel.CUDA + "(" + strings.Join(args, ", ") + ")"
+	result := g.callee(v) + "(" + strings.Join(args, ", ") + ")"
 	t := classTypes[s.Class]
 	g.line("%s result%d = %s;\nif (%s) result%[2]d = %[5]s;", t, v, g.filler(s), name(s.Guard), result)
 	if s.Tries() {

@@ -21,6 +21,10 @@ const (
 	nvrtcOutOfMemory = 1
 )
 
+// FunctionsApart, as the first line of a source, has each function that is not inlined assembled on its own. Otherwise the
+// assembler takes a kernel and all that it calls as one, which makes calls cheaper but can take minutes if there are many.
+const FunctionsApart = "// Each function is assembled apart.\n"
+
 // compileSlots keeps a burst of sources from starting more compilers than there are cores.
 var compileSlots = make(chan struct{}, runtime.GOMAXPROCS(0))
 
@@ -106,10 +110,14 @@ func (c *Compiler) aim(target Target, archs []int32) error {
 
 // Compile returns what the driver loads: a cubin, or PTX ending in a zero if the card is one that NVRTC does not know.
 func (c *Compiler) Compile(source string) ([]byte, error) {
-	if c.native {
-		return c.cached(source, &c.cubin, c.options("sm"))
+	if !c.native {
+		return c.cached(source, &c.ptx, c.options("compute"))
 	}
-	return c.cached(source, &c.ptx, c.options("compute"))
+	options := c.options("sm")
+	if strings.HasPrefix(source, FunctionsApart) {
+		options = append(options, "--ptxas-options=--cloning=no")
+	}
+	return c.cached(source, &c.cubin, options)
 }
 
 // Check reports whether NVRTC accepts source, in a fraction of Compile's time. It stops short of generating code, so it
