@@ -14,7 +14,11 @@ func testRunning(w *world) {
 		for fits := false; !fits; _, fits = r.Bounds() {
 			switch class := anyOf(w, functions.Int, functions.Wide, functions.Float, functions.Str); {
 			case reduce == pipeline.Decayed: // these too combine alike in any order
-				r.Values, r.Factors = w.floatsAmong(rows, 1, 2, -3), w.floatsAmong(rows, 0, 0, 0.5, 1, 1, 1, 1, 1, 1, 2)
+				factors := w.values(rows, func() value { return value{f: anyOf(w, 0, 0.5, 1, 1, 1, 1, 2)} })
+				for i := 0; i < len(factors); i += 40 { // before a total has more digits than a float
+					factors[i].f = 0
+				}
+				r.Values, r.Factors = w.floatsAmong(rows, 1, 2, -3), w.floats(factors)
 			case class == functions.Float && reduce == pipeline.Product:
 				r.Values = w.floatsAmong(rows, -1, 0.5, 1, 2)
 			case class > functions.Wide && reduce > pipeline.First, class == functions.Str && reduce == pipeline.Sum, reduce == pipeline.Product:
