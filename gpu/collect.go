@@ -18,12 +18,10 @@ func (a *attempt) collect() (*memory.Batch, error) {
 	p := a.p
 	oneToOne := p.OneToOne()
 	reorder := p.Collect.Ordered && !oneToOne && len(p.Collect.Values) > 0
-	var out codegen.Output
+	out := codegen.Output{Columns: outputColumns(p)}
 	var rowBytes int64
-	for _, v := range p.Collect.Values {
-		s := &p.Steps[v]
-		c := &memory.Column{Storage: pipeline.StorageOf(s.Class, s.Range), Range: s.Range}
-		out.Columns, rowBytes = append(out.Columns, c), rowBytes+c.Storage.Width()
+	for _, c := range out.Columns {
+		rowBytes += c.Storage.Width()
 	}
 	all := out.Columns
 	if reorder {
@@ -41,7 +39,7 @@ func (a *attempt) collect() (*memory.Batch, error) {
 	if a.err != nil {
 		return nil, a.err
 	}
-	a.start(codegen.Collect(p, a.constants(), out))
+	a.start(codegen.Collect(p, a.setting(p), out))
 
 	rows := p.End - p.Begin
 	if !oneToOne || slices.ContainsFunc(p.Steps, mayStop) {
@@ -75,6 +73,15 @@ func (a *attempt) collect() (*memory.Batch, error) {
 		}
 	}
 	return a.deliver(out.Columns, p.Collect.Values, rows)
+}
+
+// outputColumns is a column without data for each of a Collect's values.
+func outputColumns(p *pipeline.Program) (columns []*memory.Column) {
+	for _, v := range p.Collect.Values {
+		s := &p.Steps[v]
+		columns = append(columns, &memory.Column{Storage: pipeline.StorageOf(s.Class, s.Range), Range: s.Range})
+	}
+	return columns
 }
 
 // mayStop reports whether a step can end a launch early, or make it long enough to be worth cancelling.

@@ -42,6 +42,7 @@ type Device struct {
 	info       cuda.Info
 	pool       *memory.Pool
 	sharer     *sharer
+	ahead      *ahead
 	observer   *Observer // nil unless this is an Observer's Device
 }
 
@@ -73,6 +74,9 @@ func Open(o Options) (*Device, error) {
 	default:
 		d.pool = memory.NewPool(memory.Device, o.Limit, 256<<20, d.sharer)
 	}
+	if d.ahead = (&ahead{driver: d.driver}); !d.info.Emulated {
+		d.ahead.loadCommon()
+	}
 	return d, nil
 }
 
@@ -81,6 +85,7 @@ func (d *Device) Name() string { return d.info.Name }
 
 // Close frees the card's memory. It is an error if a buffer is still live.
 func (d *Device) Close() error {
+	d.ahead.loading.Wait()
 	err := d.pool.Close()
 	if d.sharer.awaitRetirements(); d.ownsDriver {
 		err = errors.Join(err, d.driver.Close())

@@ -21,7 +21,9 @@ func (a *attempt) group() (*memory.Batch, error) {
 	if a.err != nil {
 		return nil, a.err
 	}
-	a.start(codegen.Group(a.p, a.constants(), t, a.info.SharedPerBlock))
+	k := codegen.Group(a.p, a.setting(a.p), t, a.info.SharedPerBlock)
+	a.follow(k, func() *pipeline.Program { return a.extraction(t) })
+	a.start(k)
 	c, err := a.finish()
 	switch {
 	case err != nil:

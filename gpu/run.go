@@ -87,6 +87,14 @@ func (d *Device) try(ctx context.Context, p *pipeline.Program, s *sizes) (batch 
 
 func (a *attempt) constants() uintptr { return a.block.Addr() + controlSize }
 
+func (a *attempt) setting(p *pipeline.Program) codegen.Setting {
+	few := int64(a.info.Multiprocessors * codegen.Threads)
+	if a.info.Emulated {
+		few = 1 // the small tables of tests must reach the code for large ones
+	}
+	return codegen.Setting{Constants: a.constants(), FewRows: p.End-p.Begin <= few}
+}
+
 // start queues a generated kernel over the attempt's rows.
 func (a *attempt) start(k *codegen.Kernel) {
 	kernel, args := a.load(k.Source, codegen.Name), k.Args

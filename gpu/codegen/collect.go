@@ -20,8 +20,8 @@ type Output struct {
 
 // Collect is the kernel that writes p's rows to out. Unless p is OneToOne, they come in any order and are counted in
 // the control block.
-func Collect(p *pipeline.Program, constants uintptr, out Output) *Kernel {
-	g := newGenerator(p, constants)
+func Collect(p *pipeline.Program, setting Setting, out Output) *Kernel {
+	g := newGenerator(p, setting)
 	s := sink{inputs: p.Collect.Values}
 	// A run of each narrow column is stored as whole words. Those past the last row fall in the buffer's slack.
 	s.inRun = p.OneToOne() && p.Begin%Run == 0 && len(out.Columns) <= 4 &&

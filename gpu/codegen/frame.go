@@ -13,7 +13,7 @@ import (
 func (g *generator) frame(s sink) int {
 	simple, filters, rest := g.analyse()
 	whole := s.inRun && rest == len(g.Steps) && !slices.ContainsFunc(s.inputs, func(v pipeline.Value) bool { return !simple[v] })
-	if !whole && len(filters) == 0 {
+	if g.fewRows || !whole && len(filters) == 0 {
 		g.line("for (u32 at = blockIdx.x * gqe::BLOCK + (threadIdx.x & ~31u); at < end; at += gridDim.x * gqe::BLOCK) {")
 		g.line("const u32 i = at + gqe::lane();\nif (i >= skip && i < end)")
 		g.tail(0, s)

@@ -33,8 +33,8 @@ type Table struct {
 }
 
 // Group is the kernel that adds p's rows to t. sharedBytes is the most shared memory that a block may have.
-func Group(p *pipeline.Program, constants uintptr, t *Table, sharedBytes int64) *Kernel {
-	g := newGenerator(p, constants)
+func Group(p *pipeline.Program, setting Setting, t *Table, sharedBytes int64) *Kernel {
+	g := newGenerator(p, setting)
 	need(&g.headers, "reduce.cuh", "group.cuh")
 	s := sink{inputs: slices.Clone(p.Group.Keys), inRun: t.Addressing <= ByOffset, finish: "groups.finish(p);"}
 	for _, a := range p.Group.Accumulators {

@@ -36,7 +36,15 @@ type Kernel struct {
 	RowsPerThread int
 }
 
-// Constants is the bytes of p's strings. Collect and Group need the address of a copy on the card.
+// Setting is what a kernel depends on besides its program.
+type Setting struct {
+	// Constants is the address of a copy of the program's Constants.
+	Constants uintptr
+	// FewRows says that the card has a thread for each source row. The kernel is then a plain one, which compiles sooner.
+	FewRows bool
+}
+
+// Constants is the bytes of p's strings.
 func Constants(p *pipeline.Program) []byte {
 	var text []byte
 	for i := range p.Steps {
@@ -48,6 +56,7 @@ func Constants(p *pipeline.Program) []byte {
 // generator writes one kernel.
 type generator struct {
 	*pipeline.Program
+	fewRows  bool
 	code     strings.Builder
 	args     []uint64
 	headers  []string // of package device
@@ -75,9 +84,10 @@ type sink struct {
 	beforeRun, afterRun func()
 }
 
-func newGenerator(p *pipeline.Program, constants uintptr) *generator {
+func newGenerator(p *pipeline.Program, setting Setting) *generator {
+	constants := setting.Constants
 	g := &generator{
-		Program: p, headers: []string{"values.cuh", "pipeline.cuh"}, strings: map[pipeline.Value]uint64{},
+		Program: p, fewRows: setting.FewRows, headers: []string{"values.cuh", "pipeline.cuh"}, strings: map[pipeline.Value]uint64{},
 		declared: make([]bool, len(p.Steps)), fetched: make([]bool, len(p.Steps)), heavy: heavyCalls(p.Steps),
 	}
 	for i := range p.Steps {

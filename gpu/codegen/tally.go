@@ -23,7 +23,7 @@ type Site struct {
 // the address of zeroed words: the rows that arrive, the bytes of text that are read, and for each site the sectors touched
 // in order and out of order. updated is the bytes of a group table that the rows would update, or 0.
 func Tally(p *pipeline.Program, constants uintptr, updated int64) (*Kernel, []Site) {
-	g := newGenerator(p, constants)
+	g := newGenerator(p, Setting{Constants: constants})
 	need(&g.headers, "tally.cuh")
 	counts := g.arg(0)
 	g.sites = []Site{}
