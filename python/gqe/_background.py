@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextvars
 import threading
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, wait
 from typing import Any, TypeVar
 
 import polars as pl
@@ -32,6 +32,14 @@ def _start(work: Callable[[], _T]) -> tuple[Future[_T], threading.Event]:
 
     threading.Thread(target=contextvars.copy_context().run, args=(run,), name="gqe", daemon=True).start()
     return future, stop
+
+
+def interruptible(work: Callable[[], _T]) -> _T:
+    """Waits for work of Polars', which is deaf to Ctrl-C once anything has set the signal's handler again, as Jupyter does."""
+    future, _ = _start(work)
+    while wait([future], _library.SLICE_MS / 1000).not_done:
+        _library.heed_stop()
+    return future.result()
 
 
 class Background(InProcessQuery):

@@ -161,6 +161,8 @@ class Engine(pl.Engine):
             return _polars.translate(query, optimizations)
 
     def _start(self, translation: _polars.Translation, rows: int, ended: Callable[[Stats], None] | None = None) -> Run:
+        if rows < _library.ALL_ROWS:  # its reader may stop early, which must not leave another query's figures
+            self._last.stats = None
         return self._attempt(lambda: Run(self._connection, translation, rows, ended or self._last.ran))
 
     def _give_up(self, why: _polars.Unsupported, who: str = "Polars runs this query") -> None:
@@ -199,7 +201,8 @@ class Engine(pl.Engine):
         if translation.sink is None:
             return next(self._start(translation, _library.ALL_ROWS))
         with _streaming.source(self._start(translation, BATCH_ROWS)) as rows:
-            return _POLARS.collect(_streaming.with_sink(rows, translation.sink), optimizations=pl.QueryOptFlags())
+            sink = _streaming.with_sink(rows, translation.sink)
+            return _background.interruptible(lambda: _POLARS.collect(sink, optimizations=pl.QueryOptFlags()))
 
     def execute(self, lf: pl.LazyFrame, *, optimizations: pl.QueryOptFlags, **_: Any) -> QueryResult:
         return SingleNodeQueryResult(self.collect(lf, optimizations=optimizations))
@@ -248,7 +251,7 @@ class Engine(pl.Engine):
         try:
             with _streaming.source(self._start(self._translate(query, options["optimizations"]), BATCH_ROWS)) as rows:
                 writing = True
-                return write(rows, target, **options)
+                return _background.interruptible(lambda: write(rows, target, **options))
         except _polars.Unsupported as unsupported:
             why = unsupported
         if writing and not isinstance(target, str | os.PathLike):  # only a file can be written again

@@ -118,12 +118,16 @@ class Handle:
         raise TypeError("gqe's engines and tables belong to one process; make them where they are used")
 
 
+def heed_stop() -> None:
+    if (stopped := stop.get()) and stopped.is_set():
+        raise CancelledError
+
+
 def finish(step: Callable[..., int], *arguments: object) -> tuple[Handle, Any]:
     """Repeats a call until it is no longer pending, and gives what it made and what it said."""
     outcome = _Outcome()
     while (status := step(*arguments, outcome)) == _PENDING:
-        if (stopped := stop.get()) and stopped.is_set():
-            raise CancelledError
+        heed_stop()
     made, said = Handle(outcome.made) if outcome.made else _NOTHING, None
     if outcome.text:
         said = json.loads(ctypes.string_at(outcome.text))

@@ -36,22 +36,20 @@ def is_idle(engine: gqe.Engine) -> bool:
 
 
 @pytest.mark.parametrize("way", ["sql", "collect", "sink"])
-def test_ctrl_c(way: str, tmp_path: Path) -> None:
+def test_ctrl_c(way: str) -> None:
     with gqe.Engine(device="cpu", max_queries=1, raise_on_fail=True) as engine:
-        query, sent = endless(), list[float]()
+        query, numbers, sent = endless(), pl.select(a=pl.int_range(1_000_000)).lazy(), list[float]()
         ways: dict[str, Callable[[], object]] = {
             "sql": lambda: engine.sql(ENDLESS_SQL),
             "collect": lambda: query.collect(engine=engine),
-            "sink": lambda: query.sink_ipc(tmp_path / "out", engine=engine),
+            "sink": lambda: numbers.join(numbers, how="cross").sink_batches(lambda _: False, engine=engine),
         }
 
         def interrupt() -> None:
             sent.append(time.monotonic())
             os.kill(os.getpid(), signal.SIGINT)
 
-        previous = signal.getsignal(signal.SIGINT)
-        if previous is not signal.default_int_handler:  # a shell has its background jobs ignore it
-            signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # which displaces Polars' own handler
         with pytest.raises(KeyboardInterrupt):
             threading.Timer(0.2, interrupt).start()
             ways[way]()

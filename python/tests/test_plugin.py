@@ -18,7 +18,7 @@ def test_fallen_back():
     query.select(pl.col("a").hash()).collect()
 
 def test_wrong_although_it_asserts_nothing(monkeypatch):
-    monkeypatch.setattr(gqe._polars.Translation, "restore", lambda _, frame: frame + 1)
+    monkeypatch.setattr(gqe._polars.Translation, "restore", lambda _, frame: pl.DataFrame({"a": [7, 8]}))
     query.sort("a").collect()
 """
 

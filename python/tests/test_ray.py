@@ -26,7 +26,9 @@ PRIVATE = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": 
 def test_on_ray(tmp_path: Path) -> None:
     """It runs in a network namespace that has only loopback, so nothing that Ray tries can leave."""
     command = ["unshare", "--map-root-user", "--net", "sh", "-ec", 'ip link set lo up; exec "$0" "$1"', sys.executable, __file__]
-    done = subprocess.run(command, env=os.environ | PRIVATE | {"HOME": str(tmp_path)}, capture_output=True, text=True, timeout=600)
+    done = subprocess.run(
+        command, env=os.environ | PRIVATE | {"HOME": str(tmp_path)}, capture_output=True, text=True, timeout=600
+    )
     assert done.returncode == 0 and "all held" in done.stdout, done.stdout + done.stderr
 
 
