@@ -47,7 +47,8 @@ func init() {
 
 func bindPlainCast(e *plan.Expr) (*plan.Expr, error) {
 	from := e.Args[0].Type
-	if e.Type = e.Args[1].Type; !(from.IsNumber() && e.Type.IsExact() || from == varchar && e.Type.IsNumber()) {
+	e.Type = e.Args[1].Type
+	if converts := from.IsNumber() && e.Type.IsExact() || from == varchar && e.Type.IsNumber(); !converts {
 		return nil, fault.New(fault.Query, "plain_cast does not convert %s to %s; use CAST", from, e.Type)
 	}
 	if len(e.Args) == 3 && (!isLiteral(e.Args[2]) || e.Args[2].Value.Str == "") {

@@ -23,6 +23,8 @@ def _cast(call: Call) -> Value:
     (value,), (how,) = call.args, call.options
     if how == _WRAPPING and call.dtype.is_integer() and (value.dtype.is_integer() or value.dtype.is_float()):
         return Value((wrap if value.dtype.is_integer() else saturated)(value.expr, call.dtype), call.dtype, value.rows)
+    if how == _WRAPPING and isinstance(call.dtype, pl.Enum) and value.dtype.is_integer():
+        raise Unsupported("a wrapping cast to an Enum")
     return cast(value, call.dtype, how == _STRICT)
 
 
