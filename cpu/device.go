@@ -89,21 +89,6 @@ func (d *Device) eachChunk(ctx context.Context, rows int64, do func(chunk int, f
 	})
 }
 
-// zeros is a new buffer, cleared in parallel.
-func (d *Device) zeros(ctx context.Context, name string, bytes int64) (*memory.Buffer, error) {
-	b, err := d.Pool().Reserve(name).Alloc(bytes)
-	if err != nil {
-		return nil, err
-	}
-	const unit = 16
-	err = d.eachChunk(ctx, ceilDiv(bytes, unit), func(_ int, from, to int64) { clear(b.Bytes()[from*unit : min(to*unit, bytes)]) })
-	if err != nil {
-		b.Release()
-		return nil, err
-	}
-	return b, nil
-}
-
 func ceilDiv(a, b int64) int64 { return a/b + int64(one(a%b > 0)) }
 
 // one compiles to a flag test, so a loop that adds it has no branch to mispredict.

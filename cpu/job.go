@@ -43,6 +43,8 @@ func (d *Device) newJob(ctx context.Context, p *pipeline.Program) *job {
 			busiest = max(busiest, p.MostRows(), s.Index.Rows)
 			if s.Index.Layout == pipeline.AllRows { // a few source rows are much work
 				least = max(least/max(s.Index.Rows, 1), 1)
+			} else if s.Index.Rows > rows { // and so they may be if their chains are long
+				least = max(least*rows/s.Index.Rows, 1)
 			}
 		}
 	}
