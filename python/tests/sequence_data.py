@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import datetime
 import math
+import os
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 
 import polars as pl
+
 from agreement import agrees
 
 ROWS = 40
+FULL = os.environ.get("GQE_FULL") == "1"
 POLARS_1 = pl.__version__.startswith("1.")
 
 
@@ -48,9 +51,9 @@ def table(seed: int = 1) -> pl.DataFrame:
     }).with_columns(v=pl.col("u") / 4)  # fmt: skip
 
 
-def each(columns: str, *functions: object) -> list[pl.Expr]:
+def each(columns: str, *functions: Callable[[pl.Expr], pl.Expr]) -> list[pl.Expr]:
     """Each function of each column."""
-    return [function(pl.col(name)) for name in columns.split() for function in functions]  # type: ignore[operator]
+    return [function(pl.col(name)) for name in columns.split() for function in functions]
 
 
 def named(exprs: Iterable[pl.Expr]) -> list[pl.Expr]:
@@ -58,13 +61,15 @@ def named(exprs: Iterable[pl.Expr]) -> list[pl.Expr]:
 
 
 def everywhere(exprs: Iterable[pl.Expr], *, same_length: bool = True, empty: bool = True) -> None:
-    """Checks `select`, also of no rows, `group_by` and `over`. Unless `same_length`, each result is first made a list."""
+    """Checks `group_by`, and with GQE_FULL=1 `over` and `select`, where without `same_length` each result is made a list."""
     data = table().lazy()
     exprs = list(exprs)
-    data.select(named(e.implode() for e in exprs)).collect()  # one that fails in both would hide the others
-    whole = named(exprs if same_length else (e.implode() for e in exprs))
-    agrees(data.select(whole))
-    if empty:
-        agrees(data.clear().select(whole))
-    agrees(data.group_by("k", maintain_order=True).agg(named(exprs)))
-    agrees(data.select(e.over("k") for e in whole))
+    grouped = data.group_by("k", maintain_order=True).agg(named(exprs))
+    grouped.collect(engine="streaming")  # one that fails in both engines would hide the others
+    agrees(grouped)
+    if FULL:
+        whole = named(exprs if same_length else (e.implode() for e in exprs))
+        agrees(data.select(whole))
+        agrees(data.select(e.over("k") for e in whole))
+        if empty:
+            agrees(data.clear().select(whole))

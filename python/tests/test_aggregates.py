@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import polars as pl
 import pytest
+
 from agreement import agrees, falls_back
 from sequence_data import POLARS_1, each, everywhere, named, table
 
 E = pl.Expr
 c = pl.col
+pytestmark = pytest.mark.gqe_unchecked
 
 
 def test_sums_and_means() -> None:
@@ -40,7 +44,7 @@ def test_picks() -> None:
         *each("i s l", E.first, E.last, lambda x: x.first(ignore_nulls=True), lambda x: x.last(ignore_nulls=True), E.implode),
         *each("u", E.arg_min, E.arg_max, c("s").min_by, c("f").max_by),
         *each("i s", lambda x: x.index_of(None), lambda x: x.index_of(x.max())),
-        *each("s", lambda x: x.str.join("→"), lambda x: x.str.join("", ignore_nulls=False)),
+        *each("s f", lambda x: x.str.join("→"), lambda x: x.str.join("", ignore_nulls=False)),
         *each("t u nan", E.is_sorted, lambda x: x.is_sorted(descending=None, nulls_last=None)),
     ])  # fmt: skip
 
@@ -54,19 +58,28 @@ def test_moments() -> None:
         *each("i f f32 nan inf b d", E.var, lambda x: x.std(0), lambda x: x.var(3)),
         *each("u f nan", E.skew, lambda x: x.skew(bias=False), E.kurtosis, lambda x: x.kurtosis(fisher=False, bias=False)),
         *each("i f", lambda x: pl.cov(x, "f32", ddof=0)),
-        *each("i nan", lambda x: pl.corr(x, "f", method="spearman"), lambda x: pl.corr(x, "u", method="spearman", propagate_nans=True)),
+        *each("i nan", lambda x: pl.corr(x, "f", method="spearman")),
+        *each("i nan", lambda x: pl.corr(x, "u", method="spearman", propagate_nans=True)),
     ])  # fmt: skip
 
 
 def test_those_in_which_polars_contexts_differ_over_few_values() -> None:
-    exprs = named([pl.corr("i", "u"), pl.corr("nan", "f"), pl.cov("i", "u", ddof=2), c("i").abs().add(1).entropy(), c("f").abs().entropy(2, normalize=False)])
+    exprs = named(
+        [
+            pl.corr("i", "u"),
+            pl.corr("nan", "f"),
+            pl.cov("i", "u", ddof=2),
+            c("i").abs().add(1).entropy(),
+            c("f").abs().entropy(2, normalize=False),
+        ]
+    )
     agrees(table().lazy().select(exprs))
     agrees(table().clear().lazy().select(exprs))
     agrees(table().lazy().group_by("k").agg(exprs).sort("k"))
 
 
 def test_quantiles() -> None:
-    methods = ("nearest", "lower", "higher", "midpoint", "linear", "equiprobable")
+    methods: Any = ("nearest", "lower", "higher", "midpoint", "linear", "equiprobable")
     everywhere([
         *each("i f32 nan b d date at span", E.median),
         *(c(name).quantile(share, method) for name in ("u", "nan") for share in (0, 0.3, 0.5, 1) for method in methods),

@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+from typing import Any, Literal
+
 import polars as pl
 import pytest
+
 from agreement import agrees, falls_back
 from sequence_data import each, everywhere, named, table
 
 E = pl.Expr
 c = pl.col
+pytestmark = pytest.mark.gqe_unchecked
 
 
 def test_cumulative() -> None:
     everywhere([
         *each("i8 i32 u64 f nan inf b span", E.cum_sum),
-        c("d").cast(pl.Decimal(38, 2)).cum_sum(),
         *each("i8 u64 f b", E.cum_prod),
         *each("i nan b date", E.cum_min, E.cum_max, lambda x: x.cum_max(reverse=True), lambda x: x.cum_count(reverse=True)),
         c("i").cum_sum(reverse=True),
     ])  # fmt: skip
+
+
+def test_a_running_decimal_has_38_digits() -> None:
+    agrees(table().lazy().select(c("d").cum_sum()))
 
 
 def test_exponential_weights() -> None:
@@ -32,12 +39,15 @@ def test_exponential_weights() -> None:
 
 
 def test_the_mean_of_equal_values_is_exact() -> None:
-    agrees(pl.LazyFrame({"a": [0.1] * 50}).select(mean=c("a").ewm_mean(alpha=0.3), variance=c("a").ewm_var(alpha=0.3)), exact=True)
+    agrees(
+        pl.LazyFrame({"a": [0.1] * 50}).select(mean=c("a").ewm_mean(alpha=0.3), variance=c("a").ewm_var(alpha=0.3)), exact=True
+    )
 
 
 def test_shifts() -> None:
     everywhere([
-        *each("i s l", E.shift, lambda x: x.shift(-2), lambda x: x.shift(0), lambda x: x.shift(99), lambda x: x.shift(1, fill_value=x.last())),
+        *each("i s l", E.shift, lambda x: x.shift(-2), lambda x: x.shift(0), lambda x: x.shift(99)),
+        *each("i s l", lambda x: x.shift(1, fill_value=x.last())),
         c("i8").shift(-1, fill_value=5),
         c("f").shift(c("b").sum()),
         *each("i8 u64 f d date at span", E.diff, lambda x: x.diff(-2)),
@@ -58,7 +68,7 @@ def test_fills() -> None:
 
 
 def test_ranks_and_repeats() -> None:
-    methods = ("average", "min", "max", "dense", "ordinal")
+    methods: Any = ("average", "min", "max", "dense", "ordinal")
     everywhere([
         *(c(name).rank(method, descending=down) for name, down in (("nan", True), ("s", False)) for method in methods),
         *each("nan s l", E.is_first_distinct, E.is_last_distinct, E.is_unique, E.is_duplicated, E.rle_id, E.reverse),
@@ -82,7 +92,7 @@ def test_results_of_another_length() -> None:
 
 
 @pytest.mark.parametrize("side", ["any", "left", "right"])
-def test_search_sorted(side: str) -> None:
+def test_search_sorted(side: Literal["any", "left", "right"]) -> None:
     searches = [
         c("i").sort().search_sorted(c("i"), side),
         c("nan").sort(descending=True, nulls_last=True).search_sorted(c("f"), side, descending=True),
@@ -103,7 +113,10 @@ def test_quantile_bins() -> None:
 
 def test_after_a_filter_and_a_sort() -> None:
     kept = c("f").sort_by("u").filter(c("b").sort_by("u"))
-    everywhere([kept.cum_sum(), kept.rank(), kept.shift(), kept.ewm_mean(alpha=0.5), kept.rolling_median(2), kept.rle()], same_length=False)
+    everywhere(
+        [kept.cum_sum(), kept.rank(), kept.shift(), kept.ewm_mean(alpha=0.5), kept.rolling_median(2), kept.rle()],
+        same_length=False,
+    )
     everywhere([kept.median(), kept.skew(), kept.last(), kept.n_unique()])
 
 

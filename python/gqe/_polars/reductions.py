@@ -10,11 +10,11 @@ import polars as pl
 from .. import _plan as p
 from .dtypes import DType
 from .errors import Unsupported
-from .rows import Rows
-from .sliding import Sliding
 from .formulas import ONE, ZERO, above, minus, plus, ratio, times
 from .functions.casts import wrap
 from .operands import double
+from .rows import Rows
+from .sliding import Sliding
 from .value import Value
 
 NAN = double(math.nan)

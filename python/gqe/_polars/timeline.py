@@ -72,12 +72,14 @@ class Timeline(NamedTuple):
 
     def checked(self, rows: Rows, unsorted: type[Exception]) -> Timeline:
         """It fails unless it rises within each group, and has no nulls."""
+        # Programs may look for these words of Polars.
+        complaint = "input data is not sorted" if rows.keys else "argument in operation 'rolling' is not sorted"
         faults = [
             (
                 p.is_null(self.ticks),
                 fail(pl.exceptions.ComputeError, "null values in the index are not supported, fill nulls", p.BIGINT),
             ),
-            (above(rows.window("lag", self.ticks), self.ticks), fail(unsorted, "the index is not sorted", p.BIGINT)),
+            (above(rows.window("lag", self.ticks), self.ticks), fail(unsorted, complaint, p.BIGINT)),
         ]
         ticks = p.case(faults, self.ticks)
         return self._replace(ticks=ticks if rows.mask is None else p.when(rows.mask, ticks))

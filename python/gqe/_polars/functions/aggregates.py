@@ -11,6 +11,7 @@ from ..nodes.grouping import imploded
 from ..reductions import require
 from ..registry import Call, aggregate
 from ..value import Value, constant
+from .casts import cast
 
 
 def _nulls(call: Call) -> p.Expr:
@@ -108,7 +109,9 @@ def _item(call: Call) -> p.Expr:
     (allow_empty,) = call.options
     fits = p.call("<=" if allow_empty else "=", call.rows.count(), ONE)
     wanted = "no or a single value" if allow_empty else "a single value"
-    return p.when(fits, call.rows.agg("min", *call.exprs), call.fail(pl.exceptions.ComputeError, f"aggregation 'item' expected {wanted}"))
+    return p.when(
+        fits, call.rows.agg("min", *call.exprs), call.fail(pl.exceptions.ComputeError, f"aggregation 'item' expected {wanted}")
+    )
 
 
 def _where_extreme(call: Call, result: p.Expr, by: Value) -> p.Expr:
@@ -139,6 +142,6 @@ def _implode(call: Call) -> Value:
 @aggregate("StringFunction.ConcatVertical")
 def _join(call: Call) -> p.Expr:
     (value,), (delimiter, ignore_nulls) = call.args, call.options
-    require(value.dtype, isinstance(value.dtype, pl.String | pl.Null) or value.dtype.is_integer())
-    joined = _or(call, call.rows.agg("string_agg", p.cast(value.expr, p.VARCHAR), p.text(delimiter), in_order=True), "")
+    require(value.dtype, not value.dtype.is_nested())
+    joined = _or(call, call.rows.agg("string_agg", cast(value, pl.String(), True).expr, p.text(delimiter), in_order=True), "")
     return joined if ignore_nulls else p.when(p.eq(_nulls(call), ZERO), joined)

@@ -24,8 +24,8 @@ def _cumulative(call: Call) -> p.Expr:
         case "cum_count":
             return so_far.agg("count", value.expr)
         case "cum_sum":
-            # Polars gives 38 digits even where its plan says otherwise.
-            require(value.dtype, not call.dtype.is_decimal() or call.dtype.precision == 38)
+            if call.dtype.is_decimal() and call.dtype.precision != 38:
+                call.dtype, call.context.query.understates_decimals = pl.Decimal(38, call.dtype.scale), True
             found = reductions.total(so_far, value, call.dtype)
         case "cum_prod":
             found = reductions.product(so_far, value, call.dtype)
@@ -64,7 +64,9 @@ def _enough(rows: Rows, x: p.Expr, least: int, result: p.Expr) -> p.Expr:
 def _ewm_sum(call: Call) -> p.Expr:
     alpha, least, ignore_nulls = call.options
     x = _weighable(call)
-    return _enough(call.rows, x, least, call.rows.window("decayed_sum", x if ignore_nulls else p.coalesce(x, double(0)), double(1 - alpha)))
+    return _enough(
+        call.rows, x, least, call.rows.window("decayed_sum", x if ignore_nulls else p.coalesce(x, double(0)), double(1 - alpha))
+    )
 
 
 @sequence("EwmFunction.Mean", "EwmFunction.Var", "EwmFunction.Std")
@@ -76,7 +78,9 @@ def _ewm_moment(call: Call) -> p.Expr:
     else:
         decay = p.call("pow", double(1 - alpha), p.cast(_step(rows, p.when(p.not_null(x), rows.position())), p.DOUBLE))
     # The weight of all the earlier values, and of the row's own.
-    earlier, own = (p.when(p.not_null(decay), rows.window("decayed_sum", decay, decay)), double(1)) if adjust else (decay, double(alpha))
+    earlier, own = (
+        (p.when(p.not_null(decay), rows.window("decayed_sum", decay, decay)), double(1)) if adjust else (decay, double(alpha))
+    )
     kept, added = ratio(earlier, plus(earlier, own)), ratio(own, plus(earlier, own))
     distance = _above_mean(rows, x, kept)
     if call.name.endswith("Mean"):

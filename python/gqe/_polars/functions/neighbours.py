@@ -29,6 +29,8 @@ def _shifting(call: Call) -> tuple[Value, Rows, p.Expr]:
 @unaligned("shift", "shift_and_fill")
 def _shift(call: Call) -> Value:
     value, rows, places = _shifting(call)
+    # Polars may take another number for a decimal's last digits.
+    require(value.dtype, not value.dtype.is_decimal() or all(arg.dtype in (value.dtype, pl.Null) for arg in call.args[2:]))
     fill = [cast(call.context.scalar(arg), call.dtype, True).expr for arg in call.args[2:]]
     return Value(rows.window("lag", cast(value, call.dtype, True).expr, places, *fill), call.dtype, rows)
 
@@ -87,7 +89,12 @@ def _between(rows: Rows, y: p.Expr, x: p.Expr) -> tuple[p.Expr, p.Expr, p.Expr, 
     """The values of y on either side of a null; how far x has come since the first, and how far it goes to the second."""
     known = p.when(p.not_null(y), x)
     start = _nearest(rows, known, "forward")
-    return _nearest(rows, y, "forward"), _nearest(rows, y, "backward"), minus(x, start), minus(_nearest(rows, known, "backward"), start)
+    return (
+        _nearest(rows, y, "forward"),
+        _nearest(rows, y, "backward"),
+        minus(x, start),
+        minus(_nearest(rows, known, "backward"), start),
+    )
 
 
 def _on_line(rows: Rows, y: p.Expr, x: p.Expr, type_: p.Type) -> p.Expr:
@@ -142,7 +149,9 @@ def _run_number(call: Call) -> p.Expr:
 def _runs(call: Call) -> Value:
     rows, starts = call.rows, _starts_run(call)
     end = p.coalesce(rows.window("lead", p.when(starts, rows.position()), ignore_nulls=True), rows.window("count"))
-    return Value(p.make_struct(p.cast(minus(end, rows.position()), call.type.parts[0]), *call.exprs), call.dtype, rows.keep(starts))
+    return Value(
+        p.make_struct(p.cast(minus(end, rows.position()), call.type.parts[0]), *call.exprs), call.dtype, rows.keep(starts)
+    )
 
 
 def is_sorted(value: Value, descending: bool | None, nulls_last: bool | None) -> p.Expr:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import polars as pl
 
@@ -55,7 +56,9 @@ def _top_k(call: Call) -> Value:
     require(k.dtype, k.dtype.is_integer())
     count = call.context.scalar(k).expr
     count = p.when(at_least(count, ZERO), p.cast(count, p.BIGINT), fail(Unsupported, "a k that is null or negative", p.BIGINT))
-    rows = rows.reorder([key for v, least in zip(by or [value], least_first, strict=True) for key in v.sort_keys(not least, True)])
+    rows = rows.reorder(
+        [key for v, least in zip(by or [value], least_first, strict=True) for key in v.sort_keys(not least, True)]
+    )
     return Value(value.expr, call.dtype, rows.keep(above(count, rows.position())))
 
 
@@ -137,7 +140,7 @@ def _even_breaks(value: Value, bins: int) -> list[p.Expr]:
 
 
 def _given_breaks(call: Call) -> list[float]:
-    given = getattr(call.context.query.expression(call.node.input[1]), "value", None)
+    given: Any = getattr(call.context.query.expression(call.node.input[1]), "value", None)
     if type(given).__name__ != "PySeries" or not (series := pl.Series._from_pyseries(given)).dtype.is_numeric():
         raise Unsupported("bins that are not a literal")
     return series.to_list()
@@ -159,7 +162,9 @@ def _histogram(call: Call) -> Value:
         raise Unsupported("categories, or such bins")
     x = as_double(value)
     starts = [at_least(x, breaks[0]), *(above(x, b) for b in breaks[1:-1])]
-    counts = [value.rows.agg("count", filter=p.and_(start, at_least(end, x))) for start, end in zip(starts, breaks[1:], strict=True)]
+    counts = [
+        value.rows.agg("count", filter=p.and_(start, at_least(end, x))) for start, end in zip(starts, breaks[1:], strict=True)
+    ]
     rows, place, lists = call.context.generate(p.integer(len(counts)), [p.make_list(*breaks[1:]), p.make_list(*counts)])
     end, count = (p.call("list_extract", each, plus(place, p.integer(1))) for each in lists)
     return Value(p.cast(p.make_struct(end, count) if include_breakpoint else count, call.type), call.dtype, rows)

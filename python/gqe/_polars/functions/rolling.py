@@ -22,7 +22,9 @@ _BY_ROWS = (*_BY_PERIOD, "Skew", "Kurtosis")
 
 def _statistic(call: Call, name: str, frames: Sliding, parameters: Sequence[Any]) -> p.Expr:
     value = call.args[0]
-    require(value.dtype, is_plain_number(value.dtype) or (value.dtype.is_temporal() and name in ("Min", "Max", "Mean", "Quantile", "Rank")))
+    temporal = value.dtype.is_temporal() and name in ("Min", "Max", "Mean", "Quantile", "Rank")
+    decimal = value.dtype.is_decimal() and name in ("Mean", "Quantile", "Var", "Std")
+    require(value.dtype, is_plain_number(value.dtype) or temporal or decimal)
     match name:
         case "Min" | "Max":
             return reductions.extreme(frames, value, name.lower(), propagate_nans=True)
@@ -52,7 +54,12 @@ def _rank(frames: Sliding, value: Value, method: str) -> p.Expr:
         return frames.each(x, type_, lambda other, _: p.when(p.call(comparison, other, x), other))
 
     first, last = plus(p.call("list_count", those("<")), ONE), p.call("list_count", those("<="))
-    ranks = {"min": first, "max": last, "average": ratio(plus(first, last), double(2)), "dense": p.call("list_unique", those("<="))}
+    ranks = {
+        "min": first,
+        "max": last,
+        "average": ratio(plus(first, last), double(2)),
+        "dense": p.call("list_unique", those("<=")),
+    }
     if method not in ranks:
         raise Unsupported(f"the method {method!r}")
     return p.when(p.not_null(x), ranks[method])
@@ -69,7 +76,9 @@ def _weighted(call: Call, name: str, frames: Sliding, weights: Sequence[float], 
     missing = p.call("greatest", minus(p.integer(before), call.rows.position()), ZERO)
 
     def terms(power: int, sign: int = 1) -> p.Expr:
-        return frames.each(x, p.DOUBLE, lambda e, place: times(double(sign), *[e] * power, p.call("list_extract", listed, plus(place, missing))))
+        return frames.each(
+            x, p.DOUBLE, lambda e, place: times(double(sign), *[e] * power, p.call("list_extract", listed, plus(place, missing)))
+        )
 
     weight, total, squares = (p.call("list_sum", terms(power)) for power in range(3))
     mean = ratio(total, weight)
@@ -106,7 +115,7 @@ def _over_rows(call: Call) -> p.Expr:
     found = _statistic(call, name, frames, parameters) if weights is None else _weighted(call, name, frames, weights, before)
     if name == "Rank" and call.version < (2, 1):  # there, it is null if the frame's last row is
         found = p.when(p.not_null(frames.agg("last", *call.exprs)), found)
-    return _given(frames, *call.exprs, least, found)
+    return _given(frames, call.args[0].expr, least, found)
 
 
 @sequence("RollingFunction.CorrCov")
@@ -135,5 +144,7 @@ def _over_period(call: Call) -> p.Expr:
     found = _statistic(call, name, frames, parameters)
     if name == "Rank" and call.version < (2, 1):
         in_order = p.eq(call.rows.position(), minus(frames.agg("row_number"), ONE))
-        found = p.when(in_order, p.when(p.not_null(frames.agg("last", value.expr)), found), call.fail(Unsupported, "`by` is not sorted"))
+        found = p.when(
+            in_order, p.when(p.not_null(frames.agg("last", value.expr)), found), call.fail(Unsupported, "`by` is not sorted")
+        )
     return p.when(p.not_null(line.ticks), _given(frames, value.expr, least, found))

@@ -10,8 +10,8 @@ import polars as pl
 from ... import _plan as p
 from ..errors import Unsupported, fail
 from ..formulas import ONE, ZERO, above, at_least, minus, plus, ratio
-from ..operands import double
 from ..frame import Frame
+from ..operands import double
 from ..query import Node, Query, plan_node
 from ..rows import Rows
 from ..ticks import Clock, Period, floored
