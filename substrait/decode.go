@@ -65,6 +65,9 @@ func indexIn(f protoreflect.FieldDescriptor, i int) int {
 }
 
 func (r *reader) decodeJSON(text []byte, p *pb.Plan) {
+	if protojson.Unmarshal(text, p) == nil { // it has no old spellings, and needs no other pass
+		return
+	}
 	var tree any
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()

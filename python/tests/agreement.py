@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from typing import Literal
+from typing import Any, Literal
 
 import polars as pl
 import pytest
@@ -16,11 +16,8 @@ from gqe._polars import Unsupported, translate
 
 @functools.cache
 def engine() -> gqe.Engine:
-    return gqe.Engine(
-        device=os.environ.get("GQE_TEST_DEVICE", "cpu"),
-        ranks=int(os.environ.get("GQE_TEST_RANKS", 0)) or None,
-        raise_on_fail=True,
-    )
+    device: Any = os.environ.get("GQE_TEST_DEVICE", "cpu")
+    return gqe.Engine(device=device, ranks=int(os.environ.get("GQE_TEST_RANKS", 0)) or None, raise_on_fail=True)
 
 
 def agrees(

@@ -7,9 +7,9 @@ import runpy
 from pathlib import Path
 
 import pytest
-from agreement import engine
 
 import gqe
+from agreement import engine
 
 
 @pytest.mark.skipif("GQE_CONFORMANCE" not in os.environ, reason="needs GQE_CONFORMANCE")

@@ -11,9 +11,9 @@ from typing import Any
 
 import polars as pl
 import pytest
-from agreement import agrees, falls_back
 from polars import col
 
+from agreement import agrees, falls_back
 from gqe._polars import translate
 
 _random = random.Random(8)

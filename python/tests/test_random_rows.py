@@ -7,11 +7,11 @@ import os
 
 import polars as pl
 import pytest
-from agreement import engine
 from polars.testing import assert_frame_equal
-from fuzz.rows import Program
 
 import gqe
+from agreement import engine
+from fuzz.rows import Program
 
 BATCH = 20
 PROGRAMS = 2000 if os.environ.get("GQE_FULL") == "1" else 60

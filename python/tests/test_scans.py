@@ -9,10 +9,10 @@ from typing import Any
 
 import polars as pl
 import pytest
-from agreement import agrees, engine
 from polars import col
 
 import gqe
+from agreement import agrees, engine
 
 DATA = pl.DataFrame(
     {
@@ -32,10 +32,9 @@ def left_to_polars(query: pl.LazyFrame) -> None:
 
 def test_parquet_keeps_every_dtype(tmp_path: Path) -> None:
     data = DATA.with_columns(
-        *(
-            col("n").cast(pl.Datetime(unit, zone)).alias(unit)
-            for unit, zone in [("ns", None), ("us", "UTC"), ("ms", "Asia/Tokyo")]
-        ),  # type: ignore[arg-type]
+        ns=col("n").cast(pl.Datetime("ns")),
+        us=col("n").cast(pl.Datetime("us", "UTC")),
+        ms=col("n").cast(pl.Datetime("ms", "Asia/Tokyo")),
         span=col("n").cast(pl.Duration("ns")),
         time=col("n").abs().cast(pl.Time),
         day=col("n").cast(pl.Date),

@@ -73,7 +73,7 @@ __all__ = [
     "SortKey", "and_", "call", "case", "cast", "coalesce", "eq", "fail", "in_list", "integer", "is_null", "literal",
     "make_list", "make_struct", "map_elements", "member", "not_", "not_null", "null", "or_", "retype", "same", "text", "when",
     "CURRENT_ROW", "RUNNING", "UNBOUNDED", "WHOLE", "Bound", "Relation", "Span", "following", "preceding", "rows_between",
-    "TooLarge", "write", "BIGINT", "BLOB", "BOOLEAN", "DATE", "DOUBLE", "FLOAT", "HUGEINT", "INTEGER", "INTERVAL", "JSON", "SMALLINT",
-    "TIME", "TIMESTAMP", "TIMESTAMPTZ", "TINYINT", "UBIGINT", "UINTEGER", "USMALLINT", "UTINYINT", "VARCHAR", "Type",
-    "decimal", "list_of", "struct_of",
+    "TooLarge", "write", "BIGINT", "BLOB", "BOOLEAN", "DATE", "DOUBLE", "FLOAT", "HUGEINT", "INTEGER", "INTERVAL", "JSON",
+    "SMALLINT", "TIME", "TIMESTAMP", "TIMESTAMPTZ", "TINYINT", "UBIGINT", "UINTEGER", "USMALLINT", "UTINYINT", "VARCHAR",
+    "Type", "decimal", "list_of", "struct_of",
 ]  # fmt: skip

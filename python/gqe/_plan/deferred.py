@@ -84,7 +84,7 @@ def _from_elsewhere(aggregate: Expr, keys: Sequence[Expr]) -> Expr:
 
 
 def summarize(groups: Groups, exprs: Sequence[Expr]) -> tuple[Relation, list[Column], list[Expr]]:
-    """Gives a relation with a row for each group, its keys, and over it the expressions, which are of aggregates and constants."""
+    """Gives a relation with a row for each group, its keys, and over it the expressions of aggregates and constants."""
     keys = [Column() for _ in groups.keys]
     calls: dict[Combination, Column] = {}
 

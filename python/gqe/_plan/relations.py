@@ -61,7 +61,7 @@ class Combination(NamedTuple):
 
 
 class Relation:
-    """`order`, if not empty, is keys without ties by which the engine already gives the rows, so that no sort by them is needed."""
+    """`order`, if not empty, is keys without ties by which the engine already gives the rows, so no sort by them is needed."""
 
     order: tuple[SortKey, ...] = ()
 

@@ -49,6 +49,10 @@ class Translation:
         """Gives gqe's result, or any batch of it, Polars' names and dtypes."""
         if not self.schema:
             return result.drop(result.columns)
+        if result.dtypes == list(self.schema.values()):
+            result = result.clone()
+            result.columns = list(self.schema)
+            return result
         columns = zip(result.get_columns(), self.schema.items(), strict=True)
         return pl.DataFrame({name: border.restore(column, dtype) for column, (name, dtype) in columns})
 
@@ -58,7 +62,7 @@ class Translation:
 
 
 def flags(optimizations: pl.QueryOptFlags) -> pl.QueryOptFlags:
-    """The optimisations without those that gqe makes itself. Polars' search for unobserved order also drops some that is observed."""
+    """The optimisations without those that gqe makes itself. Polars' search for unobserved order drops too much."""
     chosen = optimizations._pyoptflags.copy()
     for name in ("check_order_observe", "comm_subexpr_elim", "join_order", "row_estimate"):
         if hasattr(chosen, name):

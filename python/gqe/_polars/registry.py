@@ -17,6 +17,7 @@ is taken as it is. It raises Unsupported, with a few words on why, for whatever 
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -61,7 +62,7 @@ class Call:
         """Polars' major and minor version."""
         return self.context.query.version
 
-    def fail(self, kind: type[Exception], message: str) -> p.Expr:
+    def fail(self, kind: builtins.type[Exception], message: str) -> p.Expr:
         """`errors.fail`, in the type of the result."""
         return fail(kind, message, self.type)
 
@@ -99,7 +100,7 @@ def aggregate(*names: str) -> Callable[[_H], _H]:
 
 
 def sequence(*names: str) -> Callable[[_H], _H]:
-    """A function whose rows depend on other rows, through `call.rows.window(...)` or `.agg(...)`. Arguments are as in `aggregate`.
+    """A function that depends on other rows, through `call.rows.window(...)` or `.agg(...)`. Arguments are as in `aggregate`.
 
     An expression that it gives has the same rows. For others, it gives a Value, such as `Value(x, dtype, call.rows.keep(mask))`.
     """

@@ -14,8 +14,8 @@ from .._plan.relations import Combination
 class Rows:
     """Those rows of a relation that pass `mask`, divided into groups by `keys`, and in `order` within each.
 
-    In `select` there are no keys, and in `group_by` and `over` there are, so whatever is written with these methods works in all
-    three. Dropping and reordering rows changes only `mask` and `order`, which costs nothing until it matters. `order` has no ties.
+    In `select` there are no keys, and in `group_by` and `over` there are, so what is written with these methods works in all
+    three. Dropping and reordering rows changes only `mask` and `order`, which is free until it matters. `order` has no ties.
 
     Any expression given to a method may hold the results of others: an aggregate then stands for its group's value.
     """

@@ -191,7 +191,7 @@ def _repeated(context: Context, value: Value, times: Value) -> Value:
 
 @unaligned("repeat")
 def _repeat(call: Call) -> Value:
-    return _repeated(call.context, *_alike(call, call.args[:1]), call.args[1])
+    return _repeated(call.context, _alike(call, call.args[:1])[0], call.args[1])
 
 
 @unaligned("extend_constant")

@@ -62,7 +62,7 @@ def _concat_horizontally(query: Query, node: Node) -> Frame:
         uneven = p.or_(*(p.call("<>", count, height) for count in binding))
         context.forbid(uneven, pl.exceptions.ShapeError, "cannot concat dataframes with different heights in 'strict' mode")
     rows, place, _ = context.generate(height)
-    columns = {}
+    columns: dict[str, Value] = {}
     for frame, count in zip(frames, counts, strict=True):
         own = p.when(p.eq(count, one), p.integer(0), place) if broadcast else place
         columns |= frame.holding([frame.rows.at(own, rows, expr) for expr in frame.exprs])
