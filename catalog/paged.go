@@ -23,7 +23,7 @@ const (
 	pagedAhead = 4
 	// mostPagedBytes bounds a batch's values as the source has them. A warp takes milliseconds over a page, so only
 	// many thousands at once keep up with PCIe.
-	mostPagedBytes = 3 << 30
+	mostPagedBytes = 2 << 30
 )
 
 // pagedBatch is a batch on its way through the device.
@@ -87,11 +87,16 @@ func (d *decoder) decodePaged(ctx context.Context, extents []extent, send sender
 	most, turn := d.pagedRows(), make(chan struct{})
 	close(turn)
 	extents = d.cut(extents, most+most/2)
+	var left int64
+	for _, e := range extents {
+		left += e.rows
+	}
+	// The first batches and the last are small, since nothing overlaps with reading the one or with decoding the other.
 	for target := most / 8; len(extents)+len(queue) > 0; {
 		for ; len(extents) > 0 && len(queue) < pagedAhead; target = min(2*target, most) {
-			n, _ := d.leading(extents, min(target, most))
+			n, rows := d.leading(extents, min(target, most, max(left/2, most/4)))
 			b := d.startPaged(working, extents[:n], turn)
-			queue, extents, turn = append(queue, b), extents[n:], b.read
+			queue, extents, turn, left = append(queue, b), extents[n:], b.read, left-rows.rows
 		}
 		b := queue[0]
 		if <-b.done; b.failure != nil {
@@ -124,10 +129,7 @@ func (d *decoder) startPaged(ctx context.Context, extents []extent, turn <-chan 
 	n := len(extents)
 	listed := make([]*Pages, len(d.columns)*n) // column by column, and nil where the host must read
 	_ = parallel.For(ctx, d.options.Threads, len(listed), func(_, i int) error {
-		e := extents[i%n]
-		if pages, err := d.source.(Pager).Pages(ctx, e.part, d.columns[i/n].field, e.first, e.rows, d.scratch); err == nil {
-			listed[i] = pages
-		}
+		listed[i] = d.listPages(ctx, extents[i%n], d.columns[i/n].field)
 		return nil
 	})
 	for k := range d.columns {
@@ -135,11 +137,6 @@ func (d *decoder) startPaged(ctx context.Context, extents []extent, turn <-chan 
 		if !slices.Contains(c.pages, nil) && d.shape(&c) {
 			d.lay(b, &c)
 			b.columns = append(b.columns, c)
-		}
-	}
-	for _, p := range listed {
-		if p != nil {
-			p.Words.Release()
 		}
 	}
 	go func() {

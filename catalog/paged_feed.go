@@ -98,7 +98,7 @@ func runsOf(segments []segment, least int64) (runs [][]segment) {
 func (d *decoder) feedPages(ctx context.Context, b *pagedBatch, stored *memory.Buffer, turn <-chan struct{}, pass func()) error {
 	stageBytes := min(max(d.options.Host.ChunkBytes()/int64(4*d.options.Threads), leastStageBytes), mostStageBytes, b.bytes+1)
 	runs := runsOf(b.segments, min(4*stageBytes, b.bytes/int64(4*d.options.Threads)))
-	feeders := make([]feeder, min(d.options.Threads, len(runs)))
+	feeders := make([]feeder, min(d.options.Threads-d.options.Threads/16, len(runs))) // the device needs a thread too
 	// It is opened early, so that the copies need not wait for the kernels of the batches before.
 	intake, err := d.req.Space.(pipeline.PageDecoder).Intake(stored, len(feeders))
 	if <-turn; err != nil {

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
@@ -19,16 +20,15 @@ func (d *decoder) shape(c *pagedColumn) bool {
 		c.Range, c.Storage = c.Stats.Range, memory.Narrowest(c.Stats.Range)
 		return c.Storage != memory.I128
 	}
-	pieces := make([]piece, len(c.pages))
-	for i, p := range c.pages {
-		pieces[i] = piece{column: &memory.Column{Dict: p.Words}, rows: 1}
-	}
-	if c.Storage = memory.Refs; !c.vocabulary.learn(pieces) {
-		return true
+	c.Storage = memory.Refs
+	for _, p := range c.pages {
+		if len(p.Words) == 0 || !c.vocabulary.learnWords(slices.Values(p.Words)) {
+			return true
+		}
 	}
 	c.Range, c.Storage = c.vocabulary.codes(), c.vocabulary.storage()
 	for _, p := range c.pages {
-		c.tables = append(c.tables, codesOf[int32](&c.vocabulary, p.Words))
+		c.tables = append(c.tables, codesOf[int32](&c.vocabulary, slices.Values(p.Words)))
 	}
 	var err error
 	c.dict, err = c.vocabulary.dictionary(d.space, "scan of "+d.name, d.scratch)

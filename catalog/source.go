@@ -41,13 +41,14 @@ type Pager interface {
 }
 
 // Pages is the pages of one column of one part, with any dictionary first. Their bounds are unset.
+// It may be read any number of times, and concurrently.
 type Pages struct {
 	List  []pipeline.Page
 	Bytes int64
 	// Read gives so many Bytes, in which the pages' offsets count.
 	Read func(Outlet) error
-	// Words is the dictionary, which the caller owns, if it has at most MaxWords strings and every page uses it.
-	Words *memory.Column
+	// Words is the dictionary, if it has at most MaxWords strings and every page uses it.
+	Words []string
 }
 
 // Declarer is a Source that says something of its parts without reading them, as a Parquet footer does.

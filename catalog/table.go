@@ -34,6 +34,7 @@ type Table struct {
 	store   *store
 	scratch memory.Reservation
 	paged   atomic.Int64
+	listed  pageLists
 
 	registered []string // the paths that RegisterFiles was given
 

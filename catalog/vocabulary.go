@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -30,24 +31,35 @@ func (v *vocabulary) learn(pieces []piece) bool {
 		if p.allNull() {
 			continue
 		}
-		dict := p.column.Dict
-		if v.full || dict == nil || dict.Len > MaxWords {
+		if dict := p.column.Dict; dict == nil || dict.Len > MaxWords || !v.learnWords(wordsOf(dict)) {
 			return false
 		}
-		for i := range dict.Len {
-			word := dict.Str(i)
-			at, found := slices.BinarySearch(v.words, word)
-			if found {
-				continue
-			}
-			if v.full = len(v.words) == MaxWords || v.bytes+len(word) > maxWordBytes; v.full {
-				return false
-			}
+	}
+	return len(v.words) > 0
+}
+
+func (v *vocabulary) learnWords(words iter.Seq[string]) bool {
+	for word := range words {
+		at, found := slices.BinarySearch(v.words, word)
+		if v.full = v.full || !found && (len(v.words) == MaxWords || v.bytes+len(word) > maxWordBytes); v.full {
+			break
+		}
+		if !found {
 			v.release()
 			v.words, v.bytes = slices.Insert(v.words, at, strings.Clone(word)), v.bytes+len(word)
 		}
 	}
-	return len(v.words) > 0
+	return !v.full
+}
+
+func wordsOf(dict *memory.Column) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range dict.Len {
+			if !yield(dict.Str(i)) {
+				return
+			}
+		}
+	}
 }
 
 func (v *vocabulary) codes() wide.Range { return wide.Between(0, int64(len(v.words)-1)) }
@@ -57,15 +69,14 @@ func (v *vocabulary) recode(r memory.Reservation, p *piece, s memory.Storage) er
 	if p.allNull() {
 		return nil
 	}
-	return p.become(recode.Remap(r, p.column, codesOf[uint16](v, p.column.Dict), s))
+	return p.become(recode.Remap(r, p.column, codesOf[uint16](v, wordsOf(p.column.Dict)), s))
 }
 
 // codesOf is the code of each string of a dictionary that was learnt.
-func codesOf[T uint16 | int32](v *vocabulary, dict *memory.Column) []T {
-	table := make([]T, dict.Len)
-	for i := range table {
-		at, _ := slices.BinarySearch(v.words, dict.Str(int64(i)))
-		table[i] = T(at)
+func codesOf[T uint16 | int32](v *vocabulary, words iter.Seq[string]) (table []T) {
+	for word := range words {
+		at, _ := slices.BinarySearch(v.words, word)
+		table = append(table, T(at))
 	}
 	return table
 }

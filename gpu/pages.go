@@ -38,15 +38,23 @@ func (d *Device) DecodePages(ctx context.Context, name string, stored *memory.Bu
 	j := d.newJob(ctx, name)
 	defer j.close()
 	flags, out := j.zeros(4*int64(len(columns))), make([]*memory.Column, len(columns))
-	var pages []page
+	// Dictionaries come first, and the columns with the largest pages next, since a launch lasts until its last warp ends.
+	order, dictionaries, count := make([]int, len(columns)), 0, 0
 	for i, c := range columns {
-		out[i], pages = j.placePages(pages, stored, c, address(flags)+4*uint64(i))
+		order[i], count = i, count+len(c.Pages)
+		for k := range c.Pages {
+			if c.Pages[k].Encoding == pipeline.Entries {
+				dictionaries++
+			}
+		}
 	}
-	// Dictionaries come first, and the largest pages next, since a launch lasts until its last warp ends.
-	slices.SortFunc(pages, func(a, b page) int {
-		return cmp.Or(cmp.Compare(min(a.encoding, 1), min(b.encoding, 1)), cmp.Compare(b.size, a.size))
-	})
-	dictionaries := slices.IndexFunc(pages, func(p page) bool { return p.encoding != uint64(pipeline.Entries) })
+	typical := func(i int) int64 { return columns[i].Pages[len(columns[i].Pages)/2].Size }
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(typical(b), typical(a)) })
+	pages := make([]page, count)
+	list := pageList{pages[:0], pages[dictionaries:dictionaries]}
+	for _, i := range order {
+		out[i] = j.placePages(&list, stored, columns[i], address(flags)+4*uint64(i))
+	}
 	pieces, pieceCount := j.placePieces(pages)
 	first, each := address(j.upload(memory.AsBytes(pages))), len(memory.AsBytes(pages[:1]))
 	launch := func(kernel string, from, to int, pieceCount int64) {
@@ -72,8 +80,11 @@ func (d *Device) DecodePages(ctx context.Context, name string, stored *memory.Bu
 	return out, nil
 }
 
+// pageList is a launch's pages so far.
+type pageList struct{ dictionaries, others []page }
+
 // placePages allocates a column, which the job owns, and adds the descriptions of its pages.
-func (j *job) placePages(pages []page, stored *memory.Buffer, c pipeline.PagedColumn, refused uint64) (*memory.Column, []page) {
+func (j *job) placePages(list *pageList, stored *memory.Buffer, c pipeline.PagedColumn, refused uint64) *memory.Column {
 	out := &memory.Column{Storage: c.Storage, Range: c.Range}
 	var bodyBytes, denseBytes int64
 	for _, p := range c.Pages {
@@ -108,12 +119,14 @@ func (j *job) placePages(pages []page, stored *memory.Buffer, c pipeline.PagedCo
 			}
 		}
 		if p.Encoding == pipeline.Entries {
-			dictionary = d
+			dictionary, list.dictionaries = d, append(list.dictionaries, d)
+		} else {
+			list.others = append(list.others, d)
 		}
 		body, dense := room(p)
-		pages, nextBody, nextDense, row = append(pages, d), nextBody+uint64(body), nextDense+uint64(dense), row+p.Take
+		nextBody, nextDense, row = nextBody+uint64(body), nextDense+uint64(dense), row+p.Take
 	}
-	return out, pages
+	return out
 }
 
 // Intake implements pipeline.PageDecoder.

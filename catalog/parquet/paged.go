@@ -5,6 +5,9 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"math"
+	"slices"
+	"strings"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -47,7 +50,7 @@ func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r
 	if list.dictionary != nil {
 		headers = append([]page{*list.dictionary}, headers...)
 	}
-	out, row := &catalog.Pages{}, list.firstRow
+	out, row := &catalog.Pages{List: make([]pipeline.Page, 0, len(headers))}, list.firstRow
 	for _, h := range headers {
 		described, err := c.devicePage(&h, reader.chunk.codec)
 		if err != nil {
@@ -66,18 +69,43 @@ func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r
 	if h := list.dictionary; list.coded && h != nil && c.Type.HeldAsBytes() && 0 < h.values && h.values <= catalog.MaxWords {
 		d := &chunkDecoder{column: c, r: r, pages: reader, small: scratch{from: r}, plain: scratch{from: r}}
 		defer d.release()
-		if out.Words, err = d.decode(ctx, pageList{data: []page{*h}, rows: int64(h.values)}); err != nil {
+		words, err := d.decode(ctx, pageList{data: []page{*h}, rows: int64(h.values)})
+		if err != nil {
 			return nil, err
 		}
+		defer words.Release()
+		for i := range words.Len {
+			out.Words = append(out.Words, strings.Clone(words.Str(i)))
+		}
 	}
-	out.Read = func(to catalog.Outlet) (err error) {
+	out.Read = f.pagesReader(&g.chunks[k], inOneRead(out, headers, reader.chunk.codec), r)
+	return out, nil
+}
+
+// inOneRead gives the pages to copy. If that needs no work on each, they become one, with the headers between them.
+func inOneRead(out *catalog.Pages, headers []page, codec format.CompressionCodec) []page {
+	first, last := headers[0], headers[len(headers)-1]
+	size := last.offset + int64(last.CompressedSize) - first.offset
+	if _, asStored := deviceCodecs[codec]; !asStored || size > min(out.Bytes+out.Bytes/8+headerGuess, math.MaxInt32) ||
+		slices.ContainsFunc(headers, func(h page) bool { return h.Checksum.Valid }) {
+		return headers
+	}
+	for i, h := range headers {
+		out.List[i].Offset = h.offset - first.offset
+	}
+	out.Bytes, first.CompressedSize = size, int32(size)
+	return []page{first}
+}
+
+func (f *file) pagesReader(c *chunk, headers []page, r memory.Reservation) func(catalog.Outlet) error {
+	return func(to catalog.Outlet) (err error) {
 		defer recoverDamage(&err)
 		in, err := f.reopen()
 		if err != nil {
 			return err
 		}
 		defer closeInput(in)
-		reader := newPageReader(in, r, &g.chunks[k], f.dataEnd, false)
+		reader := newPageReader(in, r, c, f.dataEnd, false)
 		defer reader.release()
 		for i := range headers {
 			if err := reader.copyPage(&headers[i], to); err != nil {
@@ -86,7 +114,6 @@ func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r
 		}
 		return nil
 	}
-	return out, nil
 }
 
 // valueForm is 0 for a column that only the host decodes.
