@@ -103,7 +103,7 @@ func (s *streamer) decode(ctx context.Context, parts []int, send sender) error {
 		return send(rows, columns)
 	}
 	if d.pages(total) {
-		return d.decodePaged(ctx, sifted, counted)
+		return d.decodePaged(ctx, sifted, total, counted)
 	}
 	return d.decodeOnHost(ctx, d.cut(sifted, d.longest), firstBatchRows, counted)
 }

@@ -75,7 +75,7 @@ func (d *decoder) pagedRows() int64 {
 }
 
 // decodePaged is decodeOnHost by way of the device.
-func (d *decoder) decodePaged(ctx context.Context, extents []extent, send sender) error {
+func (d *decoder) decodePaged(ctx context.Context, extents []extent, total int64, send sender) error {
 	var queue []*pagedBatch
 	working, stop := context.WithCancel(ctx)
 	defer func() {
@@ -87,16 +87,13 @@ func (d *decoder) decodePaged(ctx context.Context, extents []extent, send sender
 	most, turn := d.pagedRows(), make(chan struct{})
 	close(turn)
 	extents = d.cut(extents, most+most/2)
-	var left int64
-	for _, e := range extents {
-		left += e.rows
-	}
-	// The first batches and the last are small, since nothing overlaps with reading the one or with decoding the other.
-	for target := most / 8; len(extents)+len(queue) > 0; {
-		for ; len(extents) > 0 && len(queue) < pagedAhead; target = min(2*target, most) {
-			n, rows := d.leading(extents, min(target, most, max(left/2, most/4)))
+	// Even a small batch keeps the card for milliseconds, so they are few and even. Nothing overlaps with decoding the last.
+	batches := (total+most-1)/most + min(3*total/most, 1)
+	for len(extents)+len(queue) > 0 {
+		for len(extents) > 0 && len(queue) < pagedAhead {
+			n, _ := d.leading(extents, min(total/batches+d.largest, most))
 			b := d.startPaged(working, extents[:n], turn)
-			queue, extents, turn, left = append(queue, b), extents[n:], b.read, left-rows.rows
+			queue, extents, turn = append(queue, b), extents[n:], b.read
 		}
 		b := queue[0]
 		if <-b.done; b.failure != nil {

@@ -10,9 +10,9 @@ import (
 )
 
 // Each thread reads pages into two small stages in turn, and the device takes them from there while they are still in the CPU's
-// cache. On 16 cores that fills PCIe 5, where reading a whole batch into memory first reached 26 GB/s.
+// cache. That is about half again as fast as reading a whole batch into memory first.
 const (
-	mostStageBytes  = 1 << 20
+	mostStageBytes  = 2 << 20
 	leastStageBytes = 16 << 10
 )
 
@@ -97,7 +97,7 @@ func runsOf(segments []segment, least int64) (runs [][]segment) {
 // feedPages reads a batch's bytes to the device, once it is its turn, and calls pass when the next batch may begin.
 func (d *decoder) feedPages(ctx context.Context, b *pagedBatch, stored *memory.Buffer, turn <-chan struct{}, pass func()) error {
 	stageBytes := min(max(d.options.Host.ChunkBytes()/int64(4*d.options.Threads), leastStageBytes), mostStageBytes, b.bytes+1)
-	runs := runsOf(b.segments, min(4*stageBytes, b.bytes/int64(4*d.options.Threads)))
+	runs := runsOf(b.segments, min(2*stageBytes, b.bytes/int64(4*d.options.Threads)))
 	feeders := make([]feeder, min(d.options.Threads-d.options.Threads/16, len(runs))) // the device needs a thread too
 	// It is opened early, so that the copies need not wait for the kernels of the batches before.
 	intake, err := d.req.Space.(pipeline.PageDecoder).Intake(stored, len(feeders))
