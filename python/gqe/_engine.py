@@ -192,7 +192,7 @@ class Engine(pl.Engine):
         else:
             self._give_up(why)
         if frame is None:
-            frame = _POLARS.collect(lf, optimizations=optimizations)
+            frame = _fallback.engine(lf).collect(lf, optimizations=optimizations)
         self._last.stats = _fallback.stats(str(why), time.perf_counter() - started, frame.height, parts)
         return frame
 

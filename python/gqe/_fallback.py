@@ -49,6 +49,13 @@ def stats(reason: str, seconds: float, rows: int, parts: list[Stats]) -> Stats:
     }
 
 
+def engine(query: pl.LazyFrame) -> pl.Engine:
+    """The streaming engine, unless the query has Polars 1's `with_context`, on which that one panics."""
+    if hasattr(query, "with_context") and "EXTERNAL_CONTEXT" in query.explain(optimized=False, engine="in-memory"):
+        return pl.InMemoryEngine()
+    return pl.StreamingEngine()
+
+
 def has_parts(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> bool:
     """Whether the query calls Python, and gqe can compute some of what that needs.
 

@@ -162,6 +162,13 @@ def test_a_fallback_warns_once(tmp_path: Path, way: str) -> None:
     assert not stats(engine)["native"] and "hash" in stats(engine)["fallbacks"][0]["reason"]
 
 
+@pytest.mark.skipif(pl.__version__ >= "2", reason="Polars 2 has no with_context")
+@pytest.mark.filterwarnings("ignore")
+def test_a_fallback_that_cannot_stream() -> None:
+    query: Any = pl.LazyFrame({"a": [1]})
+    assert query.with_context(pl.LazyFrame({"b": [2]})).select("b").collect(engine=gqe.Engine()).item() == 2
+
+
 def test_raise_on_fail(engine: gqe.Engine) -> None:
     with pytest.raises(NotImplementedError, match="hash"):
         unsupported().collect(engine=engine)
