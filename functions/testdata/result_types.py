@@ -24,7 +24,10 @@ SAMPLES = [*SHORT_NAMES.values(), *LITERALS]
 # The leading arguments of calls that have three.
 FEW_SAMPLES = ["bool", "i32", "4.1", "str", "date", "'day'"]
 # Functions that are not DuckDB's, and those that bind just as one that is checked does.
-SKIPPED = re.compile(r"(interval|ticks)_.*|unscaled_value|direct_product|decayed_sum|uuid_from_bits|case|and|or|<>|<=|>|>=|is distinct from|\||xor|least|>>")
+SKIPPED = re.compile(
+    r"(interval|ticks)_.*|unscaled_value|direct_product|decayed_sum|uuid_from_bits|"
+    r"case|and|or|<>|<=|>|>=|is distinct from|\||xor|least|>>"
+)
 # No sample is a list, struct or map; the SQL tests check the types of these.
 NESTED = re.compile(r"(list|array|map|struct|lambda)_.*|map|row|flatten|cardinality|range|generate_series|<@")
 ALIKE = re.compile(r"multiply_add|regr_(?!count).*|covar_.*|arg_max.*|arg_min_.*|lead|last|last_value|json_group_object")
