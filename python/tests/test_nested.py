@@ -159,6 +159,11 @@ def test_errors_have_polars_class() -> None:
     )
 
 
+def test_odd_shapes_fall_back() -> None:
+    falls_back(NESTED.select(c.array_int.arr.slice(2, 3, as_array=True)), "past an end")
+    falls_back(pl.LazyFrame({"a": [[{}]]}).select(c.a.list.len()), "the dtype")
+
+
 def test_integer_ranges() -> None:
     all_agree(NESTED, [pl.int_range(pl.len()).over("n"), pl.int_range(1, pl.len() + 1), pl.int_ranges(c.place, -4, -c.n)])
     for expr in (pl.int_range(9, -4, -3, dtype=pl.Int8), pl.int_range(3, 1), pl.int_range(c.place.min(), c.place.max(), 4)):

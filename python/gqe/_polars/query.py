@@ -154,10 +154,10 @@ class Query:
         table = f"polars_frame_{uuid.uuid4().hex}"  # a server has other clients
         exported, fields, values = [], {}, {}
         for i, series in enumerate(data.get_columns()):
-            column, dtype = p.Column(), series.dtype
+            column, dtype, type_ = p.Column(), series.dtype, physical(series.dtype)  # refused before it is exported
             values[series.name] = Value(column, dtype)
             exported.append(border.export(series).alias(f"c{i}"))
-            fields[column] = ((f"c{i}", *member_names(exported[i].dtype)), physical(dtype))
+            fields[column] = ((f"c{i}", *member_names(exported[i].dtype)), type_)
         self.tables[table] = pl.DataFrame(exported or [pl.Series("c0", dtype=pl.Boolean).clear(data.height)])
         return Frame.of(relations.Read({"namedTable": {"names": [table]}}, fields), values, ordered=True)
 

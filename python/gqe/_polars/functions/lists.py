@@ -110,6 +110,11 @@ def sliced(value: Value, offset: Value, count: Value) -> p.Expr:
 @elementwise(*names("Slice"))
 def _slice(call: Call) -> p.Expr:
     offset, count = call.args[1:] or [constant(option, pl.Int64()) for option in call.options]
+    if call.dtype == pl.Array:
+        width = subject(call).dtype.size
+        first = offset.literal + (width if offset.literal < 0 else 0)
+        if not (first >= 0 and count.literal == call.dtype.size <= width - first):
+            raise Unsupported("a slice that goes past an end of the array")
     result = sliced(subject(call), offset, count)
     return p.when(p.not_null(count.expr), result) if call.version < (2, 0) and count.rows is not None else result
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import polars as pl
 
 from ... import _plan as p
-from ..dtypes import DType, physical
+from ..dtypes import DType, holds, physical
 from ..errors import Unsupported, fail
 from ..value import Value
 from . import casts, comparisons, lists, operators, structs
@@ -19,6 +19,8 @@ def binary(name: str, left: Value, right: Value, dtype: DType) -> p.Expr:
         common = right.dtype if left.dtype == pl.Null else left.dtype
         return p.call(comparisons.SYMBOLS[name], casts.cast(left, common).expr, casts.cast(right, common).expr)
     if name not in _ARITHMETIC:
+        raise Unsupported(f"operands of {left.dtype} and {right.dtype}")
+    if any(holds(side.dtype, pl.List) and holds(side.dtype, pl.Array) for side in (left, right)):
         raise Unsupported(f"operands of {left.dtype} and {right.dtype}")
     return _arithmetic(name, left, right, dtype)
 
@@ -35,7 +37,8 @@ def _arithmetic(name: str, left: Value, right: Value, dtype: DType) -> p.Expr:
         return lists.mapped(left, lambda element: _arithmetic(name, element, right, dtype.inner))
     if kinds[0] is None:
         return lists.mapped(right, lambda element: _arithmetic(name, left, element, dtype.inner))
-    if left.dtype.inner.is_nested() != right.dtype.inner.is_nested():
+    widths = {getattr(side.dtype, "size", None) for side in (left, right)}
+    if len(widths) > 1 or left.dtype.inner.is_nested() != right.dtype.inner.is_nested():
         raise Unsupported(f"operands of {left.dtype} and {right.dtype}")
     uneven = fail(pl.exceptions.ShapeError, "list lengths differed", physical(dtype))
     sizes = lists.length(left), lists.length(right)
