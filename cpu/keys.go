@@ -41,10 +41,10 @@ func (k *plainKeys[T]) set(v *vector, rows, groups []int32) error {
 }
 
 // all lets copyTo reach the keys inside a type that embeds them.
-func (k *plainKeys[T]) all() []T { return k.items }
+func (k *plainKeys[T]) all() any { return k.items }
 
 func (k *plainKeys[T]) copyTo(other keyColumn, from int, groups []int32) {
-	pick(other.(interface{ all() []T }).all()[from:], k.items, groups)
+	pick(other.(interface{ all() any }).all().([]T)[from:], k.items, groups)
 }
 
 func (k *plainKeys[T]) compare(v *vector, rows, groups []int32, differs []bool) {

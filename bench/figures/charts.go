@@ -43,7 +43,7 @@ func digits(v float64, n int) string {
 type drawing struct{ strings.Builder }
 
 func (d *drawing) text(x, y float64, style, words string) {
-	fmt.Fprintf(d, `<text x="%.1f" y="%.1f" %s>%s</text>`+"\n", x, y, style, html.EscapeString(words))
+	fmt.Fprintf(&d.Builder, `<text x="%.1f" y="%.1f" %s>%s</text>`+"\n", x, y, style, html.EscapeString(words))
 }
 
 func (d *drawing) note(x, y float64, words string) {
@@ -51,7 +51,7 @@ func (d *drawing) note(x, y float64, words string) {
 }
 
 func (d *drawing) bar(x, y, length, height float64, colour string) {
-	fmt.Fprintf(d, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s"/>`+"\n", x, y, length, height, colour)
+	fmt.Fprintf(&d.Builder, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s"/>`+"\n", x, y, length, height, colour)
 }
 
 func (d *drawing) finish(height float64) string {
@@ -107,7 +107,7 @@ func (c Comparison) chart() string {
 	d.text(margin, 28, heading, c.Title+": time for each query")
 	d.note(margin, 46, c.Machine+". "+c.method())
 	dot := func(x, y float64, engine int) {
-		fmt.Fprintf(&d, `<circle cx="%.1f" cy="%.1f" r="5" fill="%s" fill-opacity="0.85"/>`+"\n", x, y, c.colour(engine))
+		fmt.Fprintf(&d.Builder, `<circle cx="%.1f" cy="%.1f" r="5" fill="%s" fill-opacity="0.85"/>`+"\n", x, y, c.colour(engine))
 	}
 	top, left, times := 66.0, 0.0, []float64{}
 	for i, e := range c.Engines {
