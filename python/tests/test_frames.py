@@ -107,6 +107,9 @@ QUERIES: dict[str, Callable[[pl.LazyFrame], pl.LazyFrame]] = {
     "unique rows": lambda f: f.select("k", "l").unique(keep="last", maintain_order=True),
     "concat of sorts": lambda f: pl.concat([f.sort("i", descending=True), f.with_columns(n.sum().over("k")), f]),
     "beside": lambda f: pl.concat([f.select("i"), f.select("k").head(9)], how="horizontal_extend"),
+    "beside, strictly": lambda f: pl.concat([f.select("i"), f.select("k").head(9)], how="horizontal", strict=True),
+    "gather rows": lambda f: f.gather([3, None, -1, 3]),
+    "gather rows or nulls": lambda f: f.gather([3, 60], null_on_oob=True),
     "explode": lambda f: f.with_columns(m="l").explode("l", "m", empty_as_null=True),
     "explode unevenly": lambda f: f.with_columns(m=pl.lit([1, 2])).explode("l", "m", empty_as_null=True),
     "unnest": lambda f: f.select(s=pl.when(n > 0).then(pl.struct("k", "l"))).unnest("s", separator="."),
@@ -118,6 +121,7 @@ QUERIES: dict[str, Callable[[pl.LazyFrame], pl.LazyFrame]] = {
 
 @pytest.mark.parametrize("frame", FRAMES)
 @pytest.mark.parametrize("name", QUERIES)
+@pytest.mark.filterwarnings("ignore:the `strict` parameter")
 def test_query(frame: str, name: str) -> None:
     agrees(QUERIES[name](FRAMES[frame]))
 
@@ -141,6 +145,15 @@ def test_joins(how: Any) -> None:  # noqa: ANN401
 def test_joins_without_keys() -> None:
     agrees(OTHER.join(OTHER, how="cross", maintain_order="left_right"))
     agrees(FRAME.drop("l").join_where(OTHER, i < col("j"), n >= col("n_right")), ordered=False)
+
+
+@pytest.mark.skipif(pl.__version__ < "2", reason="Polars does not show these joins")
+def test_joins_on_any_condition() -> None:
+    left = FRAME.drop("l")
+    agrees(left.join_where(OTHER, n != col("n_right")), ordered=False)
+    agrees(left.join(OTHER, on="k").filter(i * col("j") > n + col("n_right")), ordered=False)
+    agrees(left.join_where(OTHER, k == col("k_right"), i % 7 != col("j"), how="left"), ordered=False)
+    agrees(left.join_where(OTHER, i < col("j"), how="left"), ordered=False)
 
 
 @pytest.mark.parametrize("validate", ["1:1", "1:m", "m:1"])

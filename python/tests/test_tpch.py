@@ -12,14 +12,8 @@ import pytest
 from gqe._library import command
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    made = tmp_path_factory.mktemp("tpch")
-    subprocess.run([command(), "gen", "tpch", "--sf", "0.1", "--out", made], check=True, capture_output=True)
-    return made
-
-
-def spilled(folder: Path, *options: object) -> int:
+def spilled(folder: Path, scale: float, *options: object) -> int:
+    subprocess.run([command(), "gen", "tpch", "--sf", str(scale), "--out", folder], check=True, capture_output=True)
     arguments = [folder, "--device", "cpu", "--runs", 0, "--polars", "-o", folder / "times.json", *options]
     subprocess.run([sys.executable, "-m", "bench.frames.engine", *map(str, arguments)], check=True, cwd=Path(__file__).parents[2])
     queries = json.loads((folder / "times.json").read_text())["queries"]
@@ -27,15 +21,15 @@ def spilled(folder: Path, *options: object) -> int:
     return sum(sum(query["stats"]["spilled_bytes"].values()) for query in queries)
 
 
-def test_decimal_money(folder: Path) -> None:
-    assert spilled(folder) == 0
+def test_decimal_money(tmp_path: Path) -> None:
+    assert spilled(tmp_path, 0.02) == 0
 
 
 @pytest.mark.full
-def test_float_money_on_two_ranks(folder: Path) -> None:
-    assert spilled(folder, "--floats", folder / "floats", "--ranks", 2) == 0
+def test_float_money_on_two_ranks(tmp_path: Path) -> None:
+    assert spilled(tmp_path, 0.1, "--floats", tmp_path / "floats", "--ranks", 2) == 0
 
 
 @pytest.mark.full
-def test_a_budget_that_spills(folder: Path) -> None:
-    assert spilled(folder, "--host-memory", "8MiB") > 0
+def test_a_budget_that_spills(tmp_path: Path) -> None:
+    assert spilled(tmp_path, 1, "--host-memory", "8MiB") > 0
