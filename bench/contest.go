@@ -94,7 +94,7 @@ func (c *contest) run(ctx context.Context) (found []figures.Comparison, err erro
 func (c *contest) load(ctx context.Context, dir, answers string, queries []workload.Query) (err error) {
 	var engines []*gqe
 	for _, device := range c.devices {
-		g, err := openGQE(device, c.tables.Threads)
+		g, err := openGQE(device, c.options)
 		if err != nil {
 			return err
 		}

@@ -23,8 +23,8 @@ type gqe struct {
 }
 
 // openGQE gives nil if the device is Auto and there is no GPU.
-func openGQE(device engine.Device, threads int) (*gqe, error) {
-	e, err := engine.Open(engine.Options{Device: device, Threads: threads, Cache: true})
+func openGQE(device engine.Device, o options) (*gqe, error) {
+	e, err := engine.Open(engine.Options{Device: device, Threads: o.tables.Threads, Cache: true, Driver: o.driver})
 	if err != nil {
 		return nil, err
 	}

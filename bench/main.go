@@ -16,6 +16,7 @@ import (
 
 	"github.com/gqe/gqe/bench/figures"
 	"github.com/gqe/gqe/catalog/tpch"
+	"github.com/gqe/gqe/gpu/cuda"
 	"github.com/gqe/gqe/internal/engine"
 )
 
@@ -28,6 +29,7 @@ type options struct {
 	seed, seeds            uint64
 	ceilings, cpuTime      bool
 	data, out, saveAnswers string
+	driver                 cuda.Driver // for tests, in place of the real card
 }
 
 var deviceLists = map[string][]engine.Device{"all": {engine.Auto, engine.CPU}, "gpu": {engine.GPU}, "cpu": {engine.CPU}}
