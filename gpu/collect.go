@@ -67,7 +67,7 @@ func (a *attempt) collect() (*memory.Batch, error) {
 		c.Data.Shrink(rows * c.Storage.Width())
 	}
 	if reorder && rows > 1 {
-		order := a.sort([]pipeline.SortKey{{Column: out.Sources}})
+		order := a.sort([]pipeline.SortKey{{Column: out.Sources}}, 0)
 		for _, c := range out.Columns {
 			c.Data = a.gather(c, order)
 		}

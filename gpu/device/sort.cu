@@ -17,17 +17,14 @@ GQE_FN u128 ordered_bits(const SortKey& key, i64 row) {
   return bits < 0 ? ~(u64)bits : (u64)bits | 1ull << 63;
 }
 
-struct MergeParams {
+struct Comparison {
   const SortKey* keys;
   i64 key_count;
-  const u32* from;  // null for the rows in their own order
-  u32* to;
-  i64 rows, run;
 };
 
-GQE_FN bool precedes(const MergeParams& p, u32 a, u32 b) {
-  for (i64 k = 0; k < p.key_count; k++) {
-    const SortKey& key = p.keys[k];
+GQE_FN bool precedes(const Comparison& by, u32 a, u32 b) {
+  for (i64 k = 0; k < by.key_count; k++) {
+    const SortKey& key = by.keys[k];
     int order;
     if (key.column.storage >= TEXT32) {
       order = compare(key.column.string(a), key.column.string(b));
@@ -40,20 +37,48 @@ GQE_FN bool precedes(const MergeParams& p, u32 a, u32 b) {
   return a < b;
 }
 
+struct MergeParams {
+  Comparison by;
+  const u32* from;  // null for one row in each stride, in their own order
+  u32* to;
+  i64 rows, run, stride;
+
+  __device__ __forceinline__ u32 row(i64 i) const { return from ? from[i] : (u32)(i * stride); }
+};
+
 // Merges pairs of sorted runs: each row finds its place by a search in the other run.
 extern "C" __global__ void __launch_bounds__(256) merge_runs(const MergeParams p) {
   for (i64 i = thread_number(); i < p.rows; i += thread_count()) {
-    u32 row = p.from ? p.from[i] : (u32)i;
+    u32 row = p.row(i);
     i64 own = i & -p.run, other = own ^ p.run, low = other, high = other + p.run < p.rows ? other + p.run : p.rows;
     while (low < high) {
       i64 middle = (low + high) / 2;
-      if (precedes(p, p.from ? p.from[middle] : (u32)middle, row)) {
+      if (precedes(p.by, p.row(middle), row)) {
         low = middle + 1;
       } else {
         high = middle;
       }
     }
     p.to[(own & ~p.run) + (i - own) + (low - other)] = row;
+  }
+}
+
+struct LeaderParams {
+  Comparison by;
+  const u32* last;
+  u32* kept;
+  Control* control;
+  i64 rows;
+  u64 room;
+};
+
+// Counts the rows that do not come after the last, and lists as many as there is room for, in any order.
+extern "C" __global__ void __launch_bounds__(256) keep_leaders(const LeaderParams p) {
+  u32 last = *p.last;
+  for (i64 i = thread_number(); i < p.rows; i += thread_count()) {
+    if (precedes(p.by, last, (u32)i)) continue;
+    u64 at = atomicAdd(&p.control->rows, 1ull);
+    if (at < p.room) p.kept[at] = (u32)i;
   }
 }
 

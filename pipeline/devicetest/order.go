@@ -30,7 +30,7 @@ func testSort(w *world) {
 		}
 		return 0
 	})
-	top := anyOf(w, 0, 0, 1, 1+w.Int64N(rows))
+	top := anyOf(w, 0, 0, 1, 1+w.Int64N(rows), 1+rows/300)
 	if top > 0 {
 		want = want[:top]
 	}
