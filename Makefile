@@ -3,6 +3,7 @@
 NVRTC_VERSION         := 13.0.88
 CUDA_HEADERS_VERSION  := 13.0.96
 GOLANGCI_LINT_VERSION := 2.12.2
+GOVULNCHECK_VERSION   := 1.11.0
 RUFF_VERSION          := 0.17.8
 MYPY_VERSION          := 2.5.0
 DUCKDB_VERSION        := 2.0.0
@@ -39,7 +40,7 @@ RAY_STAMP     := .tools/polars-$(POLARS_VERSION)/ray-$(RAY_VERSION)
 # libgqe needs position-independent code. The tests and the linter ask for the same, so that each package is compiled once.
 PIE := $(if $(filter linux/1,$(shell go env GOOS)/$(shell go env CGO_ENABLED)),-buildmode=pie)
 
-.PHONY: build wheel test test-go test-python test-library test-full test-tools tpch-plans lint lint-go lint-python portable clean
+.PHONY: build wheel release generate api vulnerabilities test test-go test-python test-library test-full test-tools tpch-plans lint lint-go lint-python portable clean
 
 # gRPC's unused tracing page links templates, which stop the linker from dropping any method: about 6 MB.
 build:
@@ -47,6 +48,29 @@ build:
 
 wheel:
 	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir dist .
+
+# The wheel is for this machine, since it needs a C compiler.
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64
+release:
+	rm -rf dist
+	cmd/gqe/archive.sh dist $(PLATFORMS)
+	@$(MAKE) --no-print-directory wheel
+	cd dist && sha256sum gqe-* >SHA256SUMS
+
+# Renews the files that follow from the declarations of functions.
+generate: $(PYTHON_STAMP)
+	go test $(PIE) ./functions -run TestReference -update
+	go test $(PIE) ./substrait/extension -update
+	.tools/python/bin/python functions/testdata/result_types.py
+
+# Adds what is newly offered to the listings in api/. It never takes a line away.
+api:
+	go test $(PIE) ./internal/cli -run TestOffered -update
+	$(PYTHON) python/tests/test_api.py
+
+# It asks the Go vulnerability database, so it needs the network.
+vulnerabilities:
+	go run golang.org/x/vuln/cmd/govulncheck@v$(GOVULNCHECK_VERSION) ./...
 
 # Tools are fetched while the library compiles, and then the two suites run side by side.
 test:
@@ -108,7 +132,7 @@ lint-python: $(PYTHON_STAMP)
 portable:
 	go mod download
 	@echo "go build -o /dev/null ./cmd/gqe"; log=$$(go build $(PIE) -o /dev/null ./cmd/gqe 2>&1) && test -z "$$log" || { echo "$$log"; exit 1; }
-	CGO_ENABLED=0 go build -o /dev/null ./cmd/...
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build -o /dev/null ./cmd/...
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/gqe
 
 clean:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -12,21 +11,6 @@ import (
 	"github.com/gqe/gqe/shuffle"
 	"github.com/gqe/gqe/shuffle/transport"
 )
-
-// Version is what ranks must share: the module's version, and the commit if that is known.
-func Version() string {
-	const module = "github.com/gqe/gqe"
-	info, ok := debug.ReadBuildInfo()
-	if !ok {
-		return "unknown"
-	}
-	for _, m := range info.Deps {
-		if m.Path == module {
-			return m.Version
-		}
-	}
-	return info.Main.Version // which holds the commit, in a build from a clone
-}
 
 // Wire is the Network of ranks that are processes.
 type Wire struct {

@@ -2,22 +2,26 @@ package server
 
 import (
 	"context"
-	"runtime/debug"
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/flight/flightsql"
 	"github.com/apache/arrow-go/v18/arrow/flight/flightsql/schema_ref"
 	arrowmem "github.com/apache/arrow-go/v18/arrow/memory"
+
+	"github.com/gqe/gqe/internal/version"
+	"github.com/gqe/gqe/substrait"
 )
 
 var abilities = map[flightsql.SqlInfo]any{
 	flightsql.SqlInfoFlightSqlServerName:                        "gqe",
-	flightsql.SqlInfoFlightSqlServerVersion:                     version(),
+	flightsql.SqlInfoFlightSqlServerVersion:                     version.Build(),
 	flightsql.SqlInfoFlightSqlServerArrowVersion:                arrow.PkgVersion,
 	flightsql.SqlInfoFlightSqlServerReadOnly:                    false,
 	flightsql.SqlInfoFlightSqlServerSql:                         true,
 	flightsql.SqlInfoFlightSqlServerSubstrait:                   true,
+	flightsql.SqlInfoFlightSqlServerSubstraitMinVersion:         "0.0.0", // the old forms are still read
+	flightsql.SqlInfoFlightSqlServerSubstraitMaxVersion:         substrait.Specification,
 	flightsql.SqlInfoFlightSqlServerTransaction:                 int32(flightsql.SqlTransactionNone),
 	flightsql.SqlInfoFlightSqlServerCancel:                      true,
 	flightsql.SqlInfoFlightSqlServerBulkIngestion:               true,
@@ -37,13 +41,6 @@ var abilities = map[flightsql.SqlInfo]any{
 	flightsql.SqlInfoTransactionsSupported:                      false,
 	flightsql.SqlInfoSchemaTerm:                                 "schema",
 	flightsql.SqlInfoCatalogTerm:                                "catalog",
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 func (c *commands) describeServer() {
@@ -73,8 +70,9 @@ var sqlTypes = []struct {
 	name         string
 	code, digits int
 }{
-	{"BOOLEAN", -7, 1}, {"TINYINT", -6, 3}, {"BIGINT", -5, 19}, {"DECIMAL", 3, 38}, {"INTEGER", 4, 10}, {"SMALLINT", 5, 5},
-	{"FLOAT", 7, 7}, {"DOUBLE", 8, 15}, {"INTERVAL", 10, 0}, {"VARCHAR", 12, 0}, {"DATE", 91, 10}, {"TIMESTAMP", 93, 26},
+	{"BOOLEAN", -7, 1}, {"TINYINT", -6, 3}, {"BIGINT", -5, 19}, {"BLOB", -3, 0}, {"DECIMAL", 3, 38}, {"INTEGER", 4, 10},
+	{"SMALLINT", 5, 5}, {"FLOAT", 7, 7}, {"DOUBLE", 8, 15}, {"INTERVAL", 10, 0}, {"VARCHAR", 12, 0}, {"DATE", 91, 10}, {"TIME", 92, 15},
+	{"TIMESTAMP", 93, 26}, {"TIMESTAMPTZ", 93, 32},
 }
 
 func (c *commands) DoGetXdbcTypeInfo(_ context.Context, q flightsql.GetXdbcTypeInfo) (*arrow.Schema, chunks, error) {

@@ -1,6 +1,14 @@
 package substrait
 
-import "github.com/gqe/gqe/plan"
+import (
+	"fmt"
+
+	"github.com/gqe/gqe/plan"
+	"github.com/gqe/gqe/substrait/internal/message"
+)
+
+// Specification is the newest version of Substrait whose fields are all known.
+var Specification = fmt.Sprintf("0.%d.0", message.Specification)
 
 // MaxDepth is how deeply relations and expressions, counted together, may nest.
 const MaxDepth = 1000

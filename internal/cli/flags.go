@@ -21,6 +21,7 @@ import (
 // parsedFlag is a flag that checks its value as it is set, so that a bad one is an error of usage.
 type parsedFlag struct {
 	shape, text string
+	choices     []string // nil if it takes more than a few words
 	parse       func(string) error
 }
 
@@ -33,7 +34,7 @@ func (f *parsedFlag) Set(text string) error {
 
 // choiceFlag sets *to to one of choices. Its default is what *to holds now.
 func choiceFlag[T ~string](to *T, choices ...string) *parsedFlag {
-	return &parsedFlag{strings.Join(choices, "|"), string(*to), func(text string) error {
+	return &parsedFlag{strings.Join(choices, "|"), string(*to), choices, func(text string) error {
 		if text = strings.ToLower(text); !slices.Contains(choices, text) {
 			return fmt.Errorf("choose one of %s", strings.Join(choices, ", "))
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/version"
 )
 
 func newRootCommand() *cobra.Command {
@@ -19,11 +20,14 @@ Without a command it is a shell, or runs standard input as a script if that is n
 		Example: `  gqe --data warehouse
   gqe sql "select count(*) from 'trips/*.parquet'"
   gqe sql --tpch 1 "select l_returnflag, sum(l_quantity) from lineitem group by 1"`,
+		Version:       version.Build(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newSQLCommand(), newSubstraitCommand(), newExplainCommand(), newServeCommand(), newWorkerCommand(), newGenCommand(), newBenchCommand(), newDoctorCommand())
+	root.Flags().Bool("version", false, "print the version") // cobra's own would also take -v
 	addShell(root)
+	addCompletions(root)
 	return root
 }
 

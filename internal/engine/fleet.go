@@ -14,6 +14,7 @@ import (
 	"github.com/gqe/gqe/cluster"
 	"github.com/gqe/gqe/cluster/launch"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/version"
 	"github.com/gqe/gqe/shuffle/transport"
 )
 
@@ -52,7 +53,7 @@ func listen(host string) (net.Listener, error) {
 
 // newTransport makes the engine's end of its streams. Requests other than the node's go to answer.
 func (e *Engine) newTransport(o transport.Options, answer func(context.Context, string) ([]byte, error)) *transport.Node {
-	o.Tiers, o.Card, o.Version = cmp.Or(e.onGPU, e.onCPU), e.gpu, cmp.Or(o.Version, cluster.Version())
+	o.Tiers, o.Card, o.Version = cmp.Or(e.onGPU, e.onCPU), e.gpu, cmp.Or(o.Version, version.Build())
 	o.Answer = func(ctx context.Context, request []byte) ([]byte, error) {
 		if len(request) > 0 && request[0] == 0 {
 			return answer(ctx, string(request))

@@ -14,6 +14,7 @@ import (
 	"github.com/gqe/gqe/cluster"
 	"github.com/gqe/gqe/cluster/gossip"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/version"
 	"github.com/gqe/gqe/shuffle/transport"
 )
 
@@ -32,7 +33,7 @@ type Member struct {
 // is for the streams that this worker opens.
 func (e *Engine) Enlist(o gossip.Options, secure *tls.Config) (_ *Member, err error) {
 	m, changed := &Member{engine: e}, o.Changed
-	o.Version = cmp.Or(o.Version, cluster.Version())
+	o.Version = cmp.Or(o.Version, version.Build())
 	m.transport = e.newTransport(transport.Options{Secret: o.Secret, Version: o.Version, TLS: secure},
 		func(context.Context, string) ([]byte, error) { return json.Marshal(m.group.Contact) })
 	e.attach(cluster.Wire{Transport: m.transport, Address: o.Address, List: m.Members}, false)

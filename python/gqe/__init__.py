@@ -14,6 +14,8 @@ from gqe._fallback import FallbackWarning
 from gqe._gpu_alias import use_as_gpu_engine
 from gqe._sql import Result, sql
 
+__version__ = "0.1.0"
+
 __all__ = [
     "CorruptError",
     "Engine",

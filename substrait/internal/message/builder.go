@@ -13,8 +13,8 @@ import (
 	"github.com/gqe/gqe/substrait/extension"
 )
 
-// specification is the minor version of Substrait whose messages are written.
-const specification = 85
+// Specification is the minor version of Substrait whose messages are written.
+const Specification = 85
 
 // Builder gathers one plan's declarations. It keeps the first failure, so that writing need not stop to check for one.
 type Builder struct {
@@ -35,7 +35,7 @@ type Builder struct {
 // NewBuilder starts a plan.
 func NewBuilder(producer string) *Builder {
 	return &Builder{
-		plan: pb.Plan{Version: &pb.Version{MinorNumber: specification, Producer: producer}},
+		plan: pb.Plan{Version: &pb.Version{MinorNumber: Specification, Producer: producer}},
 		urns: map[string]uint32{}, functions: map[[2]string]uint32{}, types: map[plan.Kind]uint32{}, urls: map[string]bool{},
 		variations: map[plan.Type]uint32{},
 	}
