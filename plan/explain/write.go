@@ -41,19 +41,22 @@ func Text(w io.Writer, s *plan.Staged, f Figures) error {
 	return err
 }
 
-// JSON writes one object with the result's column names, the stages and the use of time and memory.
+// Document is a plan as JSON: the result's column names, the stages and the use of time and memory.
+type Document struct {
+	Columns []string `json:"columns"`
+	Stages  []stage  `json:"stages"`
+	Time    *Profile `json:"time,omitempty"`
+	Memory  *Memory  `json:"memory,omitempty"`
+	Ranks   *Ranks   `json:"ranks,omitempty"`
+	Skew    *Skew    `json:"skew,omitempty"`
+}
+
+// JSON writes one Document.
 func JSON(w io.Writer, s *plan.Staged, f Figures) error {
 	enc := json.NewEncoder(w)
 	enc.SetIndent("", "  ")
 	enc.SetEscapeHTML(false)
-	return enc.Encode(struct {
-		Columns []string `json:"columns"`
-		Stages  []stage  `json:"stages"`
-		Time    *Profile `json:"time,omitempty"`
-		Memory  *Memory  `json:"memory,omitempty"`
-		Ranks   *Ranks   `json:"ranks,omitempty"`
-		Skew    *Skew    `json:"skew,omitempty"`
-	}{s.Names, describe(s, f.Stages), f.Profile, f.Memory, f.Ranks, f.Ranks.skew()})
+	return enc.Encode(Document{s.Names, describe(s, f.Stages), f.Profile, f.Memory, f.Ranks, f.Ranks.skew()})
 }
 
 // Dot writes a Graphviz graph with a box around each stage, and a dashed edge for each exchange.
