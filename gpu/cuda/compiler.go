@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -39,8 +40,9 @@ type Compiler struct {
 	Path    string
 	Version Version
 
-	arch   int  // 90 for sm_90
-	native bool // whether arch is the card's own; if not, the driver finishes the job from PTX
+	build  string // tells apart the patches of one Version, which NVRTC does not report
+	arch   int    // 90 for sm_90
+	native bool   // whether arch is the card's own; if not, the driver finishes the job from PTX
 	disk   *codecache.Disk
 	warm   sync.Once
 
@@ -66,6 +68,9 @@ func loadCompiler(path string, target Target) (*Compiler, error) {
 		return nil, err
 	}
 	c.Path = fileOf(&version, path)
+	if file, err := os.Stat(c.Path); err == nil {
+		c.build = fmt.Sprint(file.Size())
+	}
 	var major, minor, count int32
 	if version.call(uintptr(unsafe.Pointer(&major)), uintptr(unsafe.Pointer(&minor))) != nvrtcSuccess ||
 		countArchs.call(uintptr(unsafe.Pointer(&count))) != nvrtcSuccess || count <= 0 {
@@ -154,7 +159,7 @@ func (c *Compiler) cached(source string, product *output, options []string) ([]b
 	if err := codecache.Dump(source); err != nil {
 		return nil, err
 	}
-	key := codecache.Key(slices.Concat([]string{c.Version.String(), source}, options)...)
+	key := codecache.Key(slices.Concat([]string{c.Version.String(), c.build, source}, options)...)
 	if image, ok := c.disk.Get(key); ok {
 		return image, nil
 	}

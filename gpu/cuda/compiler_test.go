@@ -47,9 +47,25 @@ func TestCompilerUsesTheDiskCacheAndSurvivesWithoutIt(t *testing.T) {
 			t.Errorf("%s: %d bytes and error %v; want the same cubin", when, len(got), err)
 		}
 	}
-	same(&Compiler{Version: c.Version, arch: c.arch, native: true, disk: c.disk}, "with the cache and no NVRTC")
+	same(&Compiler{Version: c.Version, build: c.build, arch: c.arch, native: true, disk: c.disk}, "with the cache and no NVRTC")
 	check(t, os.Truncate(entries[0], 100))
 	same(c, "with a truncated entry")
+	flipped := must(os.ReadFile(entries[0]))
+	flipped[len(want)/2] ^= 1
+	check(t, os.WriteFile(entries[0], flipped, 0o600))
+	same(c, "with a flipped bit")
+	same(&Compiler{Version: c.Version, build: c.build, arch: c.arch, native: true, disk: c.disk}, "once the entry is mended")
+
+	for _, change := range []func(*Compiler){
+		func(c *Compiler) { c.Version += 10 }, func(c *Compiler) { c.build = "" }, func(c *Compiler) { c.arch = 80 },
+	} {
+		other := useNVRTC(t)
+		change(other)
+		must(other.Compile(probeSource))
+	}
+	if entries = must(filepath.Glob(cache + "/*/*")); len(entries) != 4 {
+		t.Errorf("other versions, patches and cards need entries of their own, but there are %v", entries)
+	}
 
 	t.Setenv("GQE_CACHE_DIR", dumps[0])
 	same(useNVRTC(t), "with a file for a cache folder")

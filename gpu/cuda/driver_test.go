@@ -51,12 +51,13 @@ func TestOpenSaysWhatIsMissing(t *testing.T) {
 	t.Setenv("CUDA_VISIBLE_DEVICES", "7")
 	t.Setenv("GQE_NVRTC", t.TempDir())
 	for text, s := range map[string]mockState{
-		"supports only CUDA 11.8":       {version: 11080, cards: 1},
-		`CUDA_VISIBLE_DEVICES is "7"`:   {version: 13000},
-		"stubs folder":                  {failAt: 1, code: errStubLibrary},
-		"cuInit failed with error 803":  {version: 13000, failAt: 2, code: errDriverMismatch},
-		"no GPU 1: the driver shows 1,": {version: 13000, cards: 1},
-		"nvidia-cuda-nvrtc-cu12":        {version: 12040, cards: 2},
+		"supports only CUDA 11.8":           {version: 11080, cards: 1},
+		`CUDA_VISIBLE_DEVICES is "7"`:       {version: 13000},
+		"stubs folder":                      {failAt: 1, code: errStubLibrary},
+		"cuInit failed with error 803":      {version: 13000, failAt: 2, code: errDriverMismatch},
+		"no GPU 1: the driver shows 1,":     {version: 13000, cards: 1},
+		"capability 6.1, and gqe needs 7.0": {version: 12040, cards: 2, older: 3, minor: 1},
+		"nvidia-cuda-nvrtc-cu12":            {version: 12040, cards: 2},
 	} {
 		*state = s
 		_, err := Open(1)
@@ -238,6 +239,17 @@ func TestErrorsOfRunningWork(t *testing.T) {
 	wantError(t, d.Close(), fault.Internal, "CUDA_ERROR_ILLEGAL_ADDRESS")
 	wantError(t, d.Synchronize(), fault.Internal, "after it was closed")
 	check(t, d.Close())
+}
+
+// The codes are those that cuda.h puts down to the machine.
+func TestAFaultOfTheMachineIsNotCalledABug(t *testing.T) {
+	d, state := openMock(t)
+	for code, next := range map[int64]string{
+		36: "upgrade", 102: "licence", 214: "ECC", 220: "nvlink", 223: "CUDA_DISABLE_PTX_JIT", 226: "Xid", 805: "MPS", 807: "MPS", 810: "MPS",
+	} {
+		state.failAt, state.code = state.calls+1, code
+		wantError(t, d.Fill(1, 0, 1), fault.Resource, next)
+	}
 }
 
 // BenchmarkLaunchAndRead measures what the binding adds to the driver's own time.

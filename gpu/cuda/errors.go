@@ -17,44 +17,59 @@ var ErrNoGPU = errors.New("no GPU was found")
 
 // The values of CUresult that a user can do something about.
 const (
-	errOutOfMemory        = 2
-	errStubLibrary        = 34
-	errDeviceUnavailable  = 46
-	errNoDevice           = 100
-	errNoBinaryForGPU     = 209
-	errECCUncorrectable   = 214
-	errJITCompilerMissing = 221
-	errUnsupportedPTX     = 222
-	errOperatingSystem    = 304
-	errLaunchTimeout      = 702
-	errSystemNotReady     = 802
-	errDriverMismatch     = 803
-	errCompatUnsupported  = 804
-	errUnknown            = 999
+	errOutOfMemory         = 2
+	errStubLibrary         = 34
+	errNeedsNewerDriver    = 36
+	errDeviceUnavailable   = 46
+	errNoDevice            = 100
+	errNotLicensed         = 102
+	errNoBinaryForGPU      = 209
+	errECCUncorrectable    = 214
+	errNVLinkUncorrectable = 220
+	errJITCompilerMissing  = 221
+	errUnsupportedPTX      = 222
+	errJITDisabled         = 223
+	errContained           = 226
+	errOperatingSystem     = 304
+	errLaunchTimeout       = 702
+	errSystemNotReady      = 802
+	errDriverMismatch      = 803
+	errCompatUnsupported   = 804
+	errMPSFirst            = 805 // CUDA_ERROR_MPS_CONNECTION_FAILED
+	errMPSLast             = 810 // CUDA_ERROR_MPS_CLIENT_TERMINATED
+	errUnknown             = 999
 )
 
 // remedies holds the next step for each such value. Any other is a bug in gqe.
 var remedies = map[int32]string{
-	errOutOfMemory:        "lower --gpu-memory, or stop other programs that use the card",
-	errStubLibrary:        "the toolkit's stub was loaded in place of the driver; take its stubs folder off LD_LIBRARY_PATH",
-	errDeviceUnavailable:  "another process holds the card in exclusive mode, or compute is prohibited; see nvidia-smi",
-	errNoDevice:           "check that nvidia-smi lists a card, and start a container with --gpus all",
-	errNoBinaryForGPU:     "install an NVRTC that supports this card",
-	errECCUncorrectable:   "the card's memory is faulty; see nvidia-smi -q -d ECC",
-	errJITCompilerMissing: "install an NVRTC that supports this card, or the driver's libnvidia-ptxjitcompiler",
-	errUnsupportedPTX:     "upgrade the driver, or install an NVRTC no newer than it",
-	errOperatingSystem:    "check that this process may open /dev/nvidia*",
-	errLaunchTimeout:      "the card drives a display and limits how long a kernel may run; use another card, or --device cpu",
-	errSystemNotReady:     "start nvidia-fabricmanager, or wait for it",
-	errDriverMismatch:     "the driver's library and kernel module differ in version; reboot, or reinstall the driver",
-	errCompatUnsupported:  "this card cannot use the cuda-compat libraries; take them off the loader's path",
-	errUnknown:            "check that nvidia-smi works and that the nvidia_uvm kernel module is loaded",
+	errOutOfMemory:         "lower --gpu-memory, or stop other programs that use the card",
+	errStubLibrary:         "the toolkit's stub was loaded in place of the driver; take its stubs folder off LD_LIBRARY_PATH",
+	errNeedsNewerDriver:    "upgrade the NVIDIA driver",
+	errDeviceUnavailable:   "another process holds the card in exclusive mode, or compute is prohibited; see nvidia-smi",
+	errNoDevice:            "check that nvidia-smi lists a card, and start a container with --gpus all",
+	errNotLicensed:         "the virtual GPU has no licence; see nvidia-smi -q",
+	errNoBinaryForGPU:      "install an NVRTC that supports this card",
+	errECCUncorrectable:    "the card's memory is faulty; see nvidia-smi -q -d ECC",
+	errNVLinkUncorrectable: "a link between cards is faulty; see nvidia-smi nvlink -e",
+	errJITCompilerMissing:  "install an NVRTC that supports this card, or the driver's libnvidia-ptxjitcompiler",
+	errUnsupportedPTX:      "upgrade the driver, or install an NVRTC no newer than it",
+	errJITDisabled:         "unset CUDA_DISABLE_PTX_JIT, or install an NVRTC that supports this card",
+	errContained:           "the card contained a fault; look for Xid messages in dmesg, and start this process again",
+	errOperatingSystem:     "check that this process may open /dev/nvidia*",
+	errLaunchTimeout:       "the card drives a display and limits how long a kernel may run; use another card, or --device cpu",
+	errSystemNotReady:      "start nvidia-fabricmanager, or wait for it",
+	errDriverMismatch:      "the driver's library and kernel module differ in version; reboot, or reinstall the driver",
+	errCompatUnsupported:   "this card cannot use the cuda-compat libraries; take them off the loader's path",
+	errUnknown:             "check that nvidia-smi works and that the nvidia_uvm kernel module is loaded",
 }
 
 // failure is the error for a call that returned result.
 func (a *api) failure(f *function, result int32) error {
 	name, text := a.describe(&a.getErrorName, result, fmt.Sprint("error ", result)), a.describe(&a.getErrorString, result, "unknown")
 	remedy, known := remedies[result]
+	if errMPSFirst <= result && result <= errMPSLast {
+		remedy, known = "see the log of the MPS server, and start this process again", true
+	}
 	if !known {
 		return fault.New(fault.Internal, "%s failed with %s: %s", f.name, name, text)
 	}

@@ -14,7 +14,8 @@ import (
 // oldestCUDA is the oldest driver API and NVRTC that gqe accepts.
 const oldestCUDA Version = 12000
 
-const cacheName = "kernels"
+// cacheName ends in the version of the entries' form.
+const cacheName = "kernels-v1"
 
 var nvrtcNames = []string{"libnvrtc.so.13", "libnvrtc.so.12"}
 

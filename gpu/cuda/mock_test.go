@@ -77,7 +77,7 @@ func useNVRTC(t testing.TB) *Compiler {
 
 // mockState mirrors `mock` in testdata/libcuda.c.
 type mockState struct {
-	version, cards, minor             int64
+	version, cards, minor, older      int64
 	live                              int64
 	calls, failAt, code               int64
 	loads, ptxLoads, occupancyQueries int64

@@ -38,6 +38,10 @@ type handle struct {
 	destroy *function
 }
 
+// oldestCapability is Volta's. NVRTC 12 knows older cards, but they lack __match_any_sync, and the threads of their warps
+// cannot wait for one another.
+const oldestCapability = 7
+
 var errClosed = fault.New(fault.Internal, "the GPU was used after it was closed")
 
 // Open opens the card with this ordinal, as CUDA_VISIBLE_DEVICES numbers them. Every error is a fault.Resource that says
@@ -50,6 +54,10 @@ func Open(ordinal int) (Driver, error) {
 	device, info, err := a.device(ordinal)
 	if err != nil {
 		return nil, err
+	}
+	if info.Major < oldestCapability {
+		return nil, fault.New(fault.Resource, "the %s has compute capability %d.%d, and gqe needs %d.0; use a newer card, or --device cpu",
+			info.Name, info.Major, info.Minor, oldestCapability)
 	}
 	c := &card{api: a, info: info}
 	if c.compiler, err = FindCompiler(Target{Major: info.Major, Minor: info.Minor, Driver: a.version}); err != nil {

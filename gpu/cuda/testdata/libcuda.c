@@ -37,7 +37,7 @@ enum { STATIC_SHARED = 1024, SHARED_OPT_IN = 232448 };
 
 // What the tests read and set.
 struct {
-  long version, cards, minor;
+  long version, cards, minor, older;  // the major version is 9 less older
   long live;                  // objects not yet destroyed
   long calls, fail_at, code;  // call number fail_at returns code
   long loads, ptx_loads, occupancy_queries;
@@ -117,7 +117,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice dev
     case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE: return *value = 2619000, 0;
     case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH: return *value = 5120, 0;
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return *value = 50 << 20, 0;
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return *value = 9, 0;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return *value = 9 - mock.older, 0;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return *value = mock.minor, 0;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return *value = SHARED_OPT_IN, 0;
     default: return CUDA_ERROR_INVALID_VALUE;

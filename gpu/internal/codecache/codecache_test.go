@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -49,6 +50,20 @@ func TestAFolderThatOthersCanWriteIsRefused(t *testing.T) {
 	check(t, os.Chmod(dir, 0o777))
 	if _, err := OpenDiskAt(dir); err == nil {
 		t.Error("it was opened")
+	}
+}
+
+func TestOnlyItsOwnerCanReadTheCache(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "new")
+	t.Setenv("GQE_CACHE_DIR", root)
+	defer syscall.Umask(syscall.Umask(0))
+	d, err := OpenDisk("kernels")
+	check(t, err)
+	check(t, d.Put(Key("a"), []byte("code")))
+	for _, path := range []string{root, d.Dir(), d.Path(Key("a"))} {
+		if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s: got %v and %v", path, info, err)
+		}
 	}
 }
 
