@@ -26,6 +26,7 @@ type empty struct{}
 
 type columnOrder struct {
 	TypeDefined thrift.Null[empty] `thrift:"1,optional"`
+	TotalOrder  thrift.Null[empty] `thrift:"2,optional"` // IEEE 754's, for floats
 }
 
 type rowGroup struct {

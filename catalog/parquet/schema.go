@@ -14,10 +14,11 @@ import (
 // column is a top-level field of a file's schema.
 type column struct {
 	plan.Field
-	leaf     int // its place among a row group's chunks
-	physical format.Type
-	optional bool
-	layout   // of the values, unless they are held as bytes: then it has only a fixed length, if any
+	leaf      int // its place among a row group's chunks
+	physical  format.Type
+	optional  bool
+	unordered bool // the format gives its values no order, so any bounds must be passed over
+	layout         // of the values, unless they are held as bytes: then it has only a fixed length, if any
 
 	shape  *shape // nil unless it is a list, struct or map
 	leaves []leafColumn
@@ -133,8 +134,10 @@ func (c *column) describeLeaf(logical format.LogicalTypeValue, length int) {
 		r = c.asBytes(plan.String, length)
 	case *format.JsonType:
 		r = c.asBytes(plan.JSON, length)
-	case *format.BsonType, *format.GeometryType, *format.GeographyType:
+	case *format.BsonType:
 		r = c.asBytes(plan.Blob, length)
+	case *format.GeometryType, *format.GeographyType:
+		r, c.unordered = c.asBytes(plan.Blob, length), true
 	case *format.UUIDType:
 		if length == 16 {
 			r = reading{format.FixedLenByteArray, plan.UUID, uuids}

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/sourcetest"
 	"github.com/gqe/gqe/catalog/wanted"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/version"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -79,6 +81,30 @@ func TestStringsFloatsListsAndNullsPruneRowGroups(t *testing.T) {
 	editFooter(t, path, func(m *fileMetadata) { m.ColumnOrders = nil })
 	table = mustOpen(t, true, path)
 	reads(t, table, 6, where(table, 0, plan.OpEq, str("pear")))
+}
+
+func TestBoundsInAnUnknownOrderPruneNothing(t *testing.T) {
+	path := write(t, filepath.Join(t.TempDir(), "f.parquet"), sourcetest.New(2,
+		sourcetest.Integers("n", 6, func(i int) int { return i }),
+		sourcetest.Make("x", plan.Of(plan.Float64), 6, func(i int) plan.Value { return float(float64(i)) }),
+		sourcetest.Make("b", plan.Of(plan.Blob), 6, func(i int) plan.Value { return str("abcdef"[i : i+1]) })), "")
+	expect := func(rows ...int) {
+		t.Helper()
+		table := mustOpen(t, true, path)
+		for field, v := range []plan.Value{plan.IntValue(3), float(3), str("d")} {
+			reads(t, table, rows[field], where(table, field, plan.OpEq, v))
+		}
+	}
+	editFooter(t, path, func(m *fileMetadata) {
+		if m.ColumnOrders[1] = (columnOrder{TotalOrder: thrift.New(empty{})}); m.CreatedBy != "gqe version "+version.Release {
+			t.Errorf("it was created by %q", m.CreatedBy)
+		}
+	})
+	expect(2, 2, 2)
+	editFooter(t, path, func(m *fileMetadata) {
+		m.ColumnOrders[0], m.ColumnOrders[1], m.Schema[3].LogicalType.Value = columnOrder{}, columnOrder{}, &format.GeometryType{}
+	})
+	expect(6, 6, 6)
 }
 
 func TestDuckDBsBloomFiltersPruneRowGroups(t *testing.T) {

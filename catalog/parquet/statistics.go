@@ -3,6 +3,7 @@ package parquet
 import (
 	"bytes"
 	"math"
+	"strings"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -20,13 +21,17 @@ const keptBoundBytes = 64
 type trust struct {
 	byteOrder bool // strings were compared by unsigned bytes, which old writers did not do
 	noNaN     bool // bounds leave NaN out, and in SQL it is above them all
+	// strangeOrder says that they follow an order newer than this reader, and so mean nothing to it.
+	strangeOrder bool
 }
 
 func (m *fileMetadata) trust(leaf int, s *statistics) trust {
-	return trust{
-		byteOrder: leaf < len(m.ColumnOrders) && m.ColumnOrders[leaf].TypeDefined.Valid,
-		noNaN:     s.NaNs.Valid && s.NaNs.V == 0 || m.CreatedBy == "gqe", // which writes no bounds for rows with a NaN
+	t := trust{noNaN: s.NaNs.Valid && s.NaNs.V == 0 || strings.HasPrefix(m.CreatedBy, createdBy)} // gqe writes no bounds for rows with a NaN
+	if leaf < len(m.ColumnOrders) {
+		order := m.ColumnOrders[leaf]
+		t.byteOrder, t.strangeOrder = order.TypeDefined.Valid, !order.TypeDefined.Valid && !order.TotalOrder.Valid
 	}
+	return t
 }
 
 // declare is what a chunk's metadata claims, leaving out what is known to be unreliable.
@@ -62,6 +67,7 @@ func (c *column) declareNested(chunks []leafChunk) catalog.Declared {
 // limit adds to d the bounds of a chunk or a page, if they are sound.
 func (c *column) limit(d *catalog.Declared, lo, hi []byte, t trust) {
 	switch {
+	case t.strangeOrder || c.unordered:
 	case c.Type.Kind == plan.String || c.Type.Kind == plan.Blob:
 		// An upper bound may have been cut short, and not every writer then raises it, so it is only taken for a prefix.
 		if t.byteOrder && bytes.Compare(lo, hi) <= 0 {

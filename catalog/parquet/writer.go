@@ -16,9 +16,13 @@ import (
 	"github.com/gqe/gqe/internal/destination"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/parallel"
+	"github.com/gqe/gqe/internal/version"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
 )
+
+// createdBy starts the writer's name, in the form that the format asks for and that other readers parse.
+const createdBy = "gqe version "
 
 // WriteOptions says how a file is written.
 type WriteOptions struct {
@@ -68,7 +72,7 @@ func NewWriter(w io.Writer, fields []plan.Field, o WriteOptions) (*Writer, error
 	if err != nil {
 		return nil, err
 	}
-	footer := fileMetadata{Version: 1, CreatedBy: "gqe", RowGroups: []rowGroup{}}
+	footer := fileMetadata{Version: 1, CreatedBy: createdBy + version.Release, RowGroups: []rowGroup{}}
 	footer.Schema = append(footer.Schema, format.SchemaElement{Name: "schema", NumChildren: thrift.New(int32(len(fields)))})
 	var leaves [][]leaf
 	for _, f := range fields {
@@ -77,7 +81,7 @@ func NewWriter(w io.Writer, fields []plan.Field, o WriteOptions) (*Writer, error
 			return nil, err
 		}
 		footer.Schema, leaves = append(footer.Schema, t.elements...), append(leaves, t.leaves)
-		footer.ColumnOrders = append(footer.ColumnOrders, slices.Repeat([]columnOrder{{thrift.New(empty{})}}, len(t.leaves))...)
+		footer.ColumnOrders = append(footer.ColumnOrders, slices.Repeat([]columnOrder{{TypeDefined: thrift.New(empty{})}}, len(t.leaves))...)
 	}
 	o.Threads = cmp.Or(max(o.Threads, 0), runtime.GOMAXPROCS(0))
 	out := &Writer{out: bufio.NewWriter(w), options: o, codec: c, fields: fields, leaves: leaves, footer: footer}
