@@ -15,6 +15,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/minio/minio-go/v7/pkg/s3utils"
@@ -34,7 +35,11 @@ const (
 // firstPause doubles with each try.
 var firstPause = 100 * time.Millisecond
 
-var errorCode = regexp.MustCompile(`^[A-Za-z.]{1,64}$`)
+var errorCode = regexp.MustCompile(`^[A-Za-z0-9.]{1,64}$`)
+
+// passingCodes come with a status of 4xx, although another try may succeed: the body was slow, short or damaged on its way, or
+// another operation was in the way.
+var passingCodes = []string{"RequestTimeout", "IncompleteBody", "BadDigest", "XAmzContentSHA256Mismatch", "OperationAborted"}
 
 // retry repeats an attempt for as long as it fails with an error of no kind, which is one that may pass.
 func retry(ctx context.Context, path string, attempt func() error) error {
@@ -139,7 +144,7 @@ func (a address) refused(status int, code string, s3 *account) error {
 	next := "check the URL"
 	switch denied := status == http.StatusUnauthorized || status == http.StatusForbidden; {
 	case status >= 500 && status != http.StatusNotImplemented, status == http.StatusTooManyRequests, status == http.StatusRequestTimeout,
-		code == "RequestTimeout":
+		slices.Contains(passingCodes, code):
 		return errors.New(answer)
 	case code == "NoSuchBucket":
 		return fault.New(fault.Query, "cannot use %s: there is no bucket %q; check its name and the endpoint", a.shown, a.bucket)
@@ -147,6 +152,8 @@ func (a address) refused(status int, code string, s3 *account) error {
 		return fault.New(fault.Query, "cannot use %s: %w; check the URL", a.shown, fs.ErrNotExist)
 	case code == "RequestTimeTooSkewed":
 		next = "set this machine's clock"
+	case code == "InvalidObjectState":
+		next = "the object is archived, so restore it first"
 	case s3 == nil && denied:
 		next = "check that the URL is public, or that its signature still holds"
 	case s3 == nil:

@@ -18,6 +18,7 @@ import (
 
 const (
 	leastPart   = 5 << 20 // S3 takes no less, but for the last
+	mostParts   = 10_000  // nor more
 	partsAtOnce = 3
 	markHeader  = "X-Amz-Meta-Gqe-Upload"
 )
@@ -72,7 +73,11 @@ func Create(ctx context.Context, path string) (*Upload, error) {
 
 func (u *Upload) Write(p []byte) (n int, _ error) {
 	for n < len(p) && u.err == nil {
-		// Parts grow, so that the 10,000 that S3 allows hold half a terabyte.
+		if len(u.parts) == mostParts {
+			u.err = fault.New(fault.Resource, "cannot write %s: a file in S3 may have at most 512 GiB; write a folder of smaller ones", u.address.shown)
+			break
+		}
+		// Parts grow, so that as many as S3 allows hold half a terabyte.
 		size := leastPart * (1 + len(u.parts)/500)
 		more := min(len(p)-n, size-len(u.filling))
 		u.filling, n = append(u.filling, p[n:n+more]...), n+more

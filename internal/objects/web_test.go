@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -147,6 +148,34 @@ func TestKeysAndRegionsAreFound(t *testing.T) {
 			expectError(t, err, c.want)
 		}
 	}
+}
+
+func TestTheCodesOfS3sErrorsAreHeeded(t *testing.T) {
+	var tried sync.Map
+	s3test.Point(t, serve(t, func(w http.ResponseWriter, r *http.Request) { // each key is an answer, which is given once
+		if _, again := tried.LoadOrStore(r.URL.Path, true); !again {
+			status, code := 0, ""
+			_, _ = fmt.Sscanf(r.URL.Path, "/b/%d/%s", &status, &code)
+			w.WriteHeader(status)
+			_, _ = fmt.Fprintf(w, "<Error><Code>%s</Code></Error>", code)
+		}
+	}))
+	for _, passing := range []string{"400/RequestTimeout", "400/IncompleteBody", "400/BadDigest", "400/XAmzContentSHA256Mismatch", "409/OperationAborted"} {
+		check(t, Remove(t.Context(), "s3://b/"+passing))
+	}
+	for answer, want := range map[string]string{"403/InvalidObjectState": "restore it", "403/AccessDenied": "check the keys", "400/KeyTooLongError": "check the path"} {
+		_, err := Stat(t.Context(), "s3://b/"+answer)
+		expectError(t, err, want)
+	}
+}
+
+func TestAnUploadStopsAtS3sLastPart(t *testing.T) {
+	u := &Upload{parts: make([]*part, mostParts-1), awaited: mostParts - 1}
+	_, err := u.Write([]byte("fits"))
+	check(t, err)
+	u.parts, u.filling = append(u.parts, nil), nil
+	_, err = u.Write([]byte("does not"))
+	expectError(t, err, "at most 512 GiB")
 }
 
 func TestAddressesInAWS(t *testing.T) {
