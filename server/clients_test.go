@@ -73,6 +73,23 @@ func TestPythonADBC(t *testing.T) {
 	}
 }
 
+func TestTheManualsPython(t *testing.T) {
+	python := filepath.Join(filepath.Dir(tool(t, "adbc/adbc-*", "test-tools")), "bin", "python")
+	f := start(t, engine.Options{}, Options{})
+	check(t, f.server.engine.RegisterTPCH(0.01))
+	page, err := os.ReadFile("../docs/server.md")
+	check(t, err)
+	_, example, _ := strings.Cut(string(page), "```python\n")
+	example, _, _ = strings.Cut(example, "```")
+	before, after, found := strings.Cut(example, "localhost:31337")
+	if !found {
+		t.Fatalf("the example names another server:\n%s", example)
+	}
+	if got := outputOf(t, python, "-c", before+f.server.Address()+after); !strings.Contains(got, "BRAZIL") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestJDBC(t *testing.T) {
 	if os.Getenv("GQE_FULL") == "" {
 		t.Skip("it needs Java, and runs with GQE_FULL=1")

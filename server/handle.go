@@ -19,6 +19,8 @@ const (
 	mostHandleBytes = 3 << 20
 	// mostArgumentRows bounds how many times one call runs a statement.
 	mostArgumentRows = 1 << 16
+	// handleVersion starts a handle, which a client may still hold when the server has been upgraded.
+	handleVersion = 1
 )
 
 // handle is a request, in the form in which clients hold it. It grants nothing that sending the request itself would not.
@@ -42,6 +44,7 @@ func planHandle(plan []byte) (handle, error) {
 }
 
 func (h handle) encode() (out []byte, _ error) {
+	out = []byte{handleVersion}
 	for _, field := range h.fields() {
 		out = append(binary.AppendUvarint(out, uint64(len(*field))), *field...)
 	}
@@ -54,11 +57,12 @@ func (h handle) encode() (out []byte, _ error) {
 var (
 	errTooLarge = fault.New(fault.Query, "a statement and its parameters may take at most %s; ingest the values as a table",
 		memory.FormatBytes(mostHandleBytes))
-	errBadHandle = fault.New(fault.Query, "the ticket or handle is not one that gqe gave; send the statement again")
+	errBadHandle = fault.New(fault.Query, "the ticket or handle is not one that this version of gqe gave; send the statement again")
 )
 
 func decodeHandle(data []byte) (h handle, _ error) {
-	if len(data) > mostHandleBytes {
+	data, ours := bytes.CutPrefix(data, []byte{handleVersion})
+	if !ours || len(data) > mostHandleBytes {
 		return h, errBadHandle
 	}
 	for _, field := range h.fields() {

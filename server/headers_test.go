@@ -52,3 +52,15 @@ func TestDamagedHeaders(t *testing.T) {
 		Table: "t", TableDefinitionOptions: &flightsql.TableDefinitionOptions{},
 	}))
 }
+
+func TestAHandleOfAnotherVersionIsRefused(t *testing.T) {
+	encoded, err := handle{sql: []byte("select 1")}.encode()
+	check(t, err)
+	if h, err := decodeHandle(encoded); err != nil || string(h.sql) != "select 1" {
+		t.Fatalf("got %+v and %v", h, err)
+	}
+	encoded[0]++
+	if _, err := decodeHandle(encoded); err != errBadHandle {
+		t.Errorf("got %v", err)
+	}
+}

@@ -78,8 +78,11 @@ func like(pattern *string) func(string) bool {
 	return func(name string) bool { return err == nil && compiled.MatchString(name) }
 }
 
+// allows applies a filter that is no pattern. A nil one allows all.
+func allows(filter *string, name string) bool { return filter == nil || *filter == name }
+
 func selects(q flightsql.GetDBSchemas) bool {
-	return (q.GetCatalog() == nil || *q.GetCatalog() == catalogName) && like(q.GetDBSchemaFilterPattern())(schemaName)
+	return allows(q.GetCatalog(), catalogName) && like(q.GetDBSchemaFilterPattern())(schemaName)
 }
 
 func (c *commands) DoGetCatalogs(context.Context) (*arrow.Schema, chunks, error) {
@@ -127,6 +130,9 @@ func (c *commands) DoGetTables(ctx context.Context, q flightsql.GetTables) (*arr
 }
 
 func (c *commands) DoGetPrimaryKeys(ctx context.Context, table flightsql.TableRef) (*arrow.Schema, chunks, error) {
+	if !allows(table.Catalog, catalogName) || !allows(table.DBSchema, schemaName) {
+		return listing(schema_ref.PrimaryKeys)
+	}
 	relations, err := c.engine.Relations(ctx)
 	if err != nil {
 		return nil, nil, err

@@ -58,6 +58,10 @@ func TestAStatementRunsOnceWhateverBecomesOfItsTicket(t *testing.T) {
 	f.gives("3,b")(f.query("from v"))
 	f.gives("memory,main,v,VIEW")(f.fetch(f.client.GetTables(t.Context(), &flightsql.GetTablesOpts{TableTypes: []string{"VIEW"}})))
 	f.gives("memory,main,t,k,1,(null)")(f.fetch(f.client.GetPrimaryKeys(t.Context(), flightsql.TableRef{Table: "t"})))
+	f.gives("memory,main,t,k,1,(null)")(f.fetch(f.client.GetPrimaryKeys(t.Context(), flightsql.TableRef{Catalog: new("memory"), DBSchema: new("main"), Table: "t"})))
+	for _, elsewhere := range []flightsql.TableRef{{Catalog: new("other"), Table: "t"}, {DBSchema: new("other"), Table: "t"}} {
+		f.gives("")(f.fetch(f.client.GetPrimaryKeys(t.Context(), elsewhere)))
+	}
 }
 
 func TestClientsKeepToTheirOwnTables(t *testing.T) {

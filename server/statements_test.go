@@ -33,7 +33,7 @@ func TestStatements(t *testing.T) {
 	for _, handle := range []string{"", "\xff", "\x00\x09sel", "\x00\x00\x00\x00\x00"} {
 		ticket, err := flightsql.CreateStatementQueryTicket([]byte(handle))
 		check(t, err)
-		f.fails(codes.InvalidArgument, "not one that gqe gave")(text(f.client.DoGet(t.Context(), &flight.Ticket{Ticket: ticket})))
+		f.fails(codes.InvalidArgument, "not one that this version of gqe gave")(text(f.client.DoGet(t.Context(), &flight.Ticket{Ticket: ticket})))
 	}
 	f.untilIdle()
 }
@@ -110,6 +110,13 @@ func TestMetadata(t *testing.T) {
 	f.gives("2,[0,\"" + arrow.PkgVersion + "\"]")(f.fetch(c.GetSqlInfo(ctx, []flightsql.SqlInfo{flightsql.SqlInfoFlightSqlServerArrowVersion, 9999})))
 	if got, err := f.fetch(c.GetXdbcTypeInfo(ctx, new(int32(-5)))); !strings.HasPrefix(got, "BIGINT,-5,19,") || strings.Contains(got, ";") {
 		t.Errorf("got %q and %v", got, err)
+	}
+	f.gives(`7,[0,"0.85.0"]`)(f.fetch(c.GetSqlInfo(ctx, []flightsql.SqlInfo{flightsql.SqlInfoFlightSqlServerSubstraitMaxVersion})))
+	if got, err := f.fetch(c.GetXdbcTypeInfo(ctx, new(int32(92)))); !strings.HasPrefix(got, "TIME,92,") {
+		t.Errorf("got %q and %v", got, err)
+	}
+	for _, offered := range sqlTypes {
+		f.gives("true")(f.query("select null::" + offered.name + " is null"))
 	}
 	f.gives("5")(f.query("select count(*) from memory.main.region"))
 }
