@@ -190,14 +190,10 @@ func (d *chunkDecoder) codes(out []uint32, data []byte) error {
 	if err := decodeHybrid(out, data[1:], int(data[0])); err != nil {
 		return err
 	}
-	var most uint32
-	for ; len(out) >= 4; out = out[4:] {
-		most = max(most, max(max(out[0], out[1]), max(out[2], out[3])))
+	if len(out) == 0 {
+		return nil
 	}
-	for _, code := range out {
-		most = max(most, code)
-	}
-	if int64(most) >= d.dictionary.Len {
+	if _, most := recode.Extremes(out); most >= d.dictionary.Len {
 		return fmt.Errorf("a page refers to entry %d of a dictionary of %d", most, d.dictionary.Len)
 	}
 	return nil

@@ -118,18 +118,7 @@ func integersOf(c *memory.Column) integers {
 	}
 }
 
-func (in narrow[T]) bounds() wide.Range {
-	lo, hi := int64(in[0]), int64(in[0])
-	// Four at a time, so that each step waits for one comparison of the last and not four.
-	for ; len(in) >= 4; in = in[4:] {
-		a, b, c, d := int64(in[0]), int64(in[1]), int64(in[2]), int64(in[3])
-		lo, hi = min(lo, min(min(a, b), min(c, d))), max(hi, max(max(a, b), max(c, d)))
-	}
-	for _, v := range in {
-		lo, hi = min(lo, int64(v)), max(hi, int64(v))
-	}
-	return wide.Between(lo, hi)
-}
+func (in narrow[T]) bounds() wide.Range { return wide.Between(Extremes(in)) }
 
 func (in narrow[T]) ascends() (int64, bool) {
 	distinct, last := int64(1), in[0]

@@ -100,3 +100,25 @@ func TestHalfFloatsWiden(t *testing.T) {
 		}
 	}
 }
+
+func TestExtremesAreFoundAtEveryPlace(t *testing.T) {
+	findsExtremes[uint8](t, 0, math.MaxUint8)
+	findsExtremes[int8](t, math.MinInt8, math.MaxInt8)
+	findsExtremes[uint16](t, 0, math.MaxUint16)
+	findsExtremes[int16](t, math.MinInt16, math.MaxInt16)
+	findsExtremes[uint32](t, 0, math.MaxUint32)
+	findsExtremes[int32](t, math.MinInt32, math.MaxInt32)
+	findsExtremes[int64](t, math.MinInt64, math.MaxInt64)
+}
+
+func findsExtremes[T uint8 | int8 | uint16 | int16 | uint32 | int32 | int64](t *testing.T, least, most T) {
+	for _, n := range []int{2, 17, 128, 173} {
+		for at := range n {
+			in := slices.Repeat([]T{7}, n)
+			in[at], in[(at+1)%n] = least, most
+			if lo, hi := recode.Extremes(in); lo != int64(least) || hi != int64(most) {
+				t.Fatalf("%T at %d of %d: %d to %d", least, at, n, lo, hi)
+			}
+		}
+	}
+}

@@ -37,13 +37,14 @@ var tokens = func() (all [256]token) {
 			all[tag] = token{(n-1)&7 + 4, 2, uint16(tag >> 5 << 8), 0xff}
 		case tag&3 == 2:
 			all[tag] = token{n, 3, 0, 0xffff}
+		case tag&3 == 3:
+			all[tag] = token{n, 5, 0, 0xffffffff}
 		}
 	}
 	return all
 }()
 
-// decode takes the tokens that run leaves, one at a time. It is false for damage, and for copies with four bytes of distance,
-// which no encoder of Parquet makes.
+// decode takes the tokens that run leaves, one at a time. It is false for damage.
 func decode(out, in []byte, at int) bool {
 	done := 0
 	for {

@@ -46,3 +46,28 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+// Only blocks of over 64 KiB have copies with four bytes of distance.
+func TestFarCopiesNeedNoSecondDecoder(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	plain := make([]byte, 70_000)
+	for i := range plain {
+		plain[i] = byte(rng.Uint32())
+	}
+	block := append([]byte{62 << 2, 0x6f, 0x11, 0x01}, plain...)
+	for range 1000 {
+		back, length := 1+rng.IntN(len(plain)), 1+rng.IntN(64)
+		block = binary.LittleEndian.AppendUint32(append(block, byte(length-1)<<2|3), uint32(back))
+		for range length {
+			plain = append(plain, plain[len(plain)-back])
+		}
+	}
+	got := make([]byte, len(plain))
+	if !decode(got, block, 0) || !bytes.Equal(got, plain) {
+		t.Error("the bytes do not come back")
+	}
+	binary.LittleEndian.PutUint32(block[70_005:], 1<<31+1)
+	if decode(got, block, 0) {
+		t.Error("a copy from before the start was taken")
+	}
+}

@@ -36,22 +36,25 @@ next:
 	TESTL   DX, DX
 	JEQ     stop
 
-	// Both places for the next tag are loaded before the kind picks one, which shortens the chain from token to token.
+	// Each place for the next tag is loaded before the kind picks one, which shortens the chain from token to token.
+	MOVBLZX 1(R11)(AX*8), R13
 	MOVL    AX, R12
 	SHRL    $2, R12
-	ANDL    $3, AX
-	LEAQ    2(SI)(R12*1), R13
 	MOVBLZX 2(SI)(R12*1), R12
+	MOVBLZX 5(SI), R14
 	LEAQ    1(SI), R15
+	ANDL    $3, AX
 	CMOVQEQ R15, BX
-	LEAQ    1(SI)(AX*1), R15
-	MOVBLZX 1(SI)(AX*1), AX
-	CMOVQEQ R13, R15
-	CMOVLEQ R12, AX
-	MOVQ    R15, SI
+	CMOVLEQ R12, R14
+	MOVBLZX (R15)(AX*1), R12
+	DECL    AX
+	CMPL    AX, $2
+	MOVL    R14, AX
+	CMOVLCS R12, AX
+	ADDQ    R13, SI
 
 	CMPL  DX, CX
-	JLT   overlap
+	JCS   overlap
 	MOVOU (BX), X0
 	CMPL  CX, $16
 	JGT   long
