@@ -5,6 +5,7 @@ import (
 	"maps"
 	"sync/atomic"
 
+	"github.com/gqe/gqe/internal/failpoint"
 	"github.com/gqe/gqe/internal/fault"
 )
 
@@ -168,6 +169,9 @@ func (r Reservation) Alloc(size int64) (*Buffer, error) {
 	p := r.pool
 	if size < 0 || size > p.limit {
 		return nil, r.noRoom(size, nil)
+	}
+	if err := failpoint.Check(failpoint.Allocate); err != nil {
+		return nil, r.noRoom(size, err)
 	}
 	need := roundUp(size + Slack)
 	for {

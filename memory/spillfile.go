@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/gqe/gqe/internal/failpoint"
 	"github.com/gqe/gqe/internal/fault"
 )
 
@@ -69,6 +70,9 @@ func sweep(dir string) {
 }
 
 func createUnnamed(dir string) (file, error) {
+	if err := failpoint.Check(failpoint.Open); err != nil {
+		return nil, err
+	}
 	f, err := os.CreateTemp(dir, spillPrefix)
 	if err != nil {
 		return nil, err
@@ -77,7 +81,7 @@ func createUnnamed(dir string) (file, error) {
 		return nil, errors.Join(err, f.Close())
 	}
 	bypassPageCache(f)
-	return f, nil
+	return failpoint.File{File: f}, nil
 }
 
 // take finds size bytes, in whatever pieces are free.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/listing"
+	"github.com/gqe/gqe/internal/failpoint"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/objects"
 )
@@ -60,7 +61,7 @@ func openFile(ctx context.Context, path string, ticks map[string]int32) (*file, 
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fault.New(fault.Query, "%s is not a regular file, and Parquet is read from its end; save it to a file first", path)
 	}
-	in, err := os.Open(path)
+	in, err := failpoint.OpenFile(path, os.O_RDONLY, 0)
 	if err != nil {
 		return nil, listing.CannotRead(path, err)
 	}
@@ -83,7 +84,7 @@ func (f *file) load(in io.ReaderAt, size int64) error {
 	return nil
 }
 
-func closeInput(in *os.File) { _ = in.Close() } // nothing was written, so nothing can be lost
+func closeInput(in failpoint.File) { _ = in.Close() } // nothing was written, so nothing can be lost
 
 // damaged makes an error of no kind a Corrupt one.
 func damaged(what string, err error) error {
@@ -227,17 +228,16 @@ func (f *file) unchanged(info fs.FileInfo) bool {
 
 // reopen fails if the footer no longer describes the file. It refuses a remote one, where looking at indexes or laying out
 // pages for a device would cost more requests than it saves time.
-func (f *file) reopen() (*os.File, error) {
+func (f *file) reopen() (in failpoint.File, err error) {
 	if f.remote != nil {
-		return nil, errHostOnly
+		return in, errHostOnly
 	}
-	in, err := os.Open(f.path)
-	if err != nil {
-		return nil, listing.CannotRead(f.path, err)
+	if in, err = failpoint.OpenFile(f.path, os.O_RDONLY, 0); err != nil {
+		return in, listing.CannotRead(f.path, err)
 	}
 	if info, err := in.Stat(); err != nil || !f.unchanged(info) {
 		closeInput(in)
-		return nil, fault.New(fault.Transient, "%s has changed since it was opened; register the table again", f.path)
+		return in, fault.New(fault.Transient, "%s has changed since it was opened; register the table again", f.path)
 	}
 	return in, nil
 }

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gqe/gqe/internal/failpoint"
 )
 
 // local is this machine's file system.
@@ -23,7 +25,7 @@ func expandHome(path string) string {
 
 type localFile struct {
 	temporary
-	out    *os.File
+	out    failpoint.File
 	target string // what the temporary will be renamed to; empty for a device
 }
 
@@ -43,7 +45,7 @@ func (f *localFile) open(path string) error {
 	}
 	if old != nil {
 		// This also refuses a folder or a read-only file. It appends because /dev/stdout may be a file that holds more.
-		if f.out, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
+		if f.out, err = failpoint.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
 			return err
 		}
 		if !old.Mode().IsRegular() || namesDescriptor(path) {
@@ -67,8 +69,8 @@ func (f *localFile) open(path string) error {
 	return f.out.Chmod(old.Mode().Perm())
 }
 
-func create(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+func create(path string) (failpoint.File, error) {
+	return failpoint.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
 func namesDescriptor(path string) bool {
@@ -79,7 +81,7 @@ func (f *localFile) Device() *os.File {
 	if f.target != "" {
 		return nil
 	}
-	return f.out
+	return f.out.File
 }
 
 func (f *localFile) Write(p []byte) (int, error) {
@@ -91,7 +93,7 @@ func (f *localFile) Commit() error {
 	if err := f.out.Close(); err != nil || f.target == "" {
 		return f.failed(err)
 	}
-	return f.change(func() error { return os.Rename(f.path, f.target) })
+	return f.change(func() error { return failpoint.Move(f.path, f.target) })
 }
 
 func (f *localFile) Discard() {

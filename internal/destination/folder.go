@@ -12,6 +12,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/gqe/gqe/internal/failpoint"
 	"github.com/gqe/gqe/internal/fault"
 )
 
@@ -93,7 +94,7 @@ func (f *localFolder) Create(name string) (io.WriteCloser, error) {
 
 type member struct {
 	folder *localFolder
-	out    *os.File
+	out    failpoint.File
 }
 
 func (m member) Write(p []byte) (int, error) {
@@ -126,7 +127,7 @@ func (f *localFolder) Commit() error {
 }
 
 func (f *localFolder) rename(from, to string) error {
-	err := os.Rename(from, to)
+	err := failpoint.Move(from, to)
 	if err == nil {
 		f.moves = append(f.moves, move{from, to})
 	}
@@ -140,7 +141,7 @@ func (f *localFolder) setAside(path string) error {
 func (f *localFolder) undo() bool {
 	whole := true
 	for _, m := range slices.Backward(f.moves) {
-		whole = os.Rename(m.to, m.from) == nil && whole
+		whole = failpoint.Move(m.to, m.from) == nil && whole
 	}
 	return whole
 }

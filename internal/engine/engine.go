@@ -60,6 +60,7 @@ type Options struct {
 	Verify        bool        // check the plan after each pass
 	LocalRanks    int         // run on so many ranks, all in this process and each with these options
 	HoldRecords   bool        // keep registered records on the first of those, as other processes must
+	Loopback      bool        // link those as processes are linked, by streams on this host
 	BatchRows     int64
 	VectorRows    int
 	CollideHashes bool

@@ -26,17 +26,34 @@ func (e *Engine) attach(network cluster.Network, fixed bool) {
 // openLocalRanks starts the other ranks as engines in this process.
 func (e *Engine) openLocalRanks() error {
 	networks, o := cluster.InProcess(e.options.LocalRanks, !e.options.HoldRecords), e.options
-	e.attach(networks[0], false)
 	o.LocalRanks, o.Progress, o.Notice = 0, nil, nil
+	var addresses []string
+	link := func(member *Engine, network cluster.Network) error {
+		if !o.Loopback {
+			member.attach(network, false)
+			return nil
+		}
+		l, err := listen("127.0.0.1")
+		if err == nil {
+			addresses = append(addresses, l.Addr().String())
+			member.serveAt(l, "", func() []string { return addresses })
+		}
+		return err
+	}
+	if err := link(e, networks[0]); err != nil {
+		return err
+	}
 	for _, network := range networks[1:] {
 		other, err := Open(o)
 		if err != nil {
 			return err
 		}
-		other.attach(network, false)
+		e.leaving = append(e.leaving, other.Close)
+		if err := link(other, network); err != nil {
+			return err
+		}
 		// Rows in a mailbox are their sender's memory, so every rank hangs up before any is closed.
 		e.leaving = slices.Insert(e.leaving, 0, func() error { other.node.Close(); return nil })
-		e.leaving = append(e.leaving, other.Close)
 	}
 	return nil
 }

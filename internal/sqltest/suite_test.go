@@ -10,11 +10,7 @@ import (
 
 func TestSQL(t *testing.T) {
 	t.Parallel()
-	// The second pattern serves a compiled test that is run from the root of the repository.
-	paths, _ := filepath.Glob("../../testdata/sql/*.test")
-	if len(paths) == 0 {
-		paths, _ = filepath.Glob("testdata/sql/*.test")
-	}
+	paths, _ := filepath.Glob(filepath.Join(sqlFolder(), "*.test"))
 	if len(paths) == 0 {
 		t.Fatal("there is no testdata/sql/*.test here")
 	}
@@ -26,6 +22,14 @@ func TestSQL(t *testing.T) {
 			inEveryMode(t, f)
 		})
 	}
+}
+
+// sqlFolder also serves a compiled test that is run from the root of the repository.
+func sqlFolder() string {
+	if _, err := os.Stat("testdata/sql"); err == nil {
+		return "testdata/sql"
+	}
+	return "../../testdata/sql"
 }
 
 func TestReportedFaults(t *testing.T) {

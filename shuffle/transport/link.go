@@ -12,6 +12,7 @@ import (
 
 	"google.golang.org/grpc/status"
 
+	"github.com/gqe/gqe/internal/failpoint"
 	"github.com/gqe/gqe/internal/fault"
 )
 
@@ -188,6 +189,10 @@ func (l *link) unbind(a *Attempt) {
 func (l *link) send(f outFrame) error {
 	l.sending.Lock()
 	defer l.sending.Unlock()
+	if err := failpoint.Check(failpoint.Send); err != nil {
+		l.kill(err) // as gRPC ends a stream that it could not write to
+		return err
+	}
 	return l.stream.SendMsg(f)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/listing"
+	"github.com/gqe/gqe/internal/failpoint"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/memory"
@@ -70,7 +71,7 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func (f *File) readDisk(p []byte, offset int64) error {
-	file, err := os.Open(f.state.Path)
+	file, err := failpoint.OpenFile(f.state.Path, os.O_RDONLY, 0)
 	if err != nil {
 		return listing.CannotRead(f.Name, err)
 	}

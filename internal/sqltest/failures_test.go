@@ -1,0 +1,192 @@
+package sqltest
+
+import (
+	"context"
+	"fmt"
+	"hash/crc64"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/gqe/gqe/internal/engine"
+	"github.com/gqe/gqe/internal/failpoint"
+)
+
+// circumstance is where the queries of failures.test run and find their table.
+type circumstance struct {
+	name   string
+	on     hardware
+	format string // of the table's file; empty for records in memory
+	spills bool
+	ranks  int
+	long   bool           // only under GQE_FULL=1
+	proof  failpoint.Call // which each query must make
+}
+
+var circumstances = []circumstance{
+	{name: "cpu", proof: failpoint.Allocate},
+	{name: "parquet", format: "parquet", proof: failpoint.Read},
+	{name: "csv", format: "csv", proof: failpoint.Read},
+	{name: "spill", spills: true, proof: failpoint.Write},
+	{name: "ranks", format: "parquet", ranks: 3, proof: failpoint.Send},
+	{name: "ranks-spill", format: "parquet", ranks: 2, spills: true, long: true, proof: failpoint.Write},
+	{name: "gpu", on: onEmulator, proof: cardCalls + "launch"},
+	{name: "gpu-spill", on: onEmulator, spills: true, proof: cardCalls + "transfer"},
+	{name: "gpu-parquet", on: onEmulator, format: "parquet", long: true, proof: cardCalls + "send"},
+	{name: "gpu-ranks", on: onEmulator, format: "parquet", ranks: 2, long: true, proof: failpoint.Send},
+}
+
+// The tests of this file are not parallel, since a mishap strikes the whole process.
+
+func TestEachCallFails(t *testing.T) {
+	f := mustRead(t, filepath.Join(sqlFolder(), "failures.test"))
+	table, queries := f.records[0], f.records[1:]
+	for _, c := range circumstances {
+		if c.long && !full() {
+			continue
+		}
+		t.Run(c.name, func(t *testing.T) {
+			o := optionsFor(t, c.on)
+			if o.Threads, o.LocalRanks, o.Loopback, o.SpillDir = 2, c.ranks, c.ranks > 0, t.TempDir(); c.spills {
+				o.AlwaysSpill, o.BatchRows = true, 8*f.tiny
+			}
+			prepare := tableFrom(t, table, c.format)
+			for i, rec := range queries {
+				if rec.costly && c.on == onEmulator && !full() {
+					continue
+				}
+				t.Run(fmt.Sprint(i+1), func(t *testing.T) {
+					tryEach(t, c.proof, &trial{options: o, prepare: prepare, run: answering(rec)})
+				})
+			}
+			if left, _ := os.ReadDir(o.SpillDir); len(left) > 0 {
+				t.Errorf("the spill folder holds %v", left)
+			}
+		})
+	}
+}
+
+func TestEachCallOfACopyFails(t *testing.T) {
+	f := mustRead(t, filepath.Join(sqlFolder(), "spill.test"))
+	for name, options := range map[string]string{
+		"out.parquet": "row_group_size 50", "out.csv.gz": "header", "out.json": "array false", "out.arrow": "compression zstd",
+		"folder": "format parquet, partition_by (part), overwrite",
+	} {
+		t.Run(name, func(t *testing.T) {
+			folder, generation := t.TempDir(), 0
+			path := filepath.Join(folder, name)
+			run := func(ctx context.Context, e *engine.Engine) (func() string, error) {
+				_, err := query(ctx, e, fmt.Sprintf("copy (select *, id %% 3 as part, %d as n from visits order by guest) to '%s' (%s)", generation+1, path, options))
+				if err == nil {
+					generation++
+				}
+				return func() string { return judgeCopy(t.Context(), e, path, generation) }, err
+			}
+			tryEach(t, failpoint.Rename, &trial{options: optionsFor(t, onCPU), prepare: tableFrom(t, f.records[0], ""), run: run})
+		})
+	}
+}
+
+// judgeCopy wants all the rows of the last COPY that succeeded, and nothing else.
+func judgeCopy(ctx context.Context, e *engine.Engine, path string, generation int) string {
+	if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) != 1 {
+		return fmt.Sprintf("the folder holds %v", entries)
+	} else if hidden, _ := filepath.Glob(filepath.Join(path, ".*")); hidden != nil {
+		return fmt.Sprintf("%v is left", hidden)
+	}
+	got, err := query(ctx, e, fmt.Sprintf("select count(*), sum(id), min(n), max(n) from '%s'", path))
+	want := record{words: []string{"query", "notypes"}, want: []string{fmt.Sprintf("200 | 19900 | %d | %[1]d", generation)}}
+	return check(want, got, err, engine.CPU)
+}
+
+// answering runs a query, which must be right unless it fails.
+func answering(rec record) func(context.Context, *engine.Engine) (func() string, error) {
+	return func(ctx context.Context, e *engine.Engine) (func() string, error) {
+		got, err := query(ctx, e, rec.sql)
+		return func() string {
+			if err != nil {
+				return ""
+			}
+			return got.compare(rec)
+		}, err
+	}
+}
+
+// tableFrom computes a table once, and gives a way to register it.
+func tableFrom(t *testing.T, table record, format string) func(context.Context, *engine.Engine) error {
+	plain, name := openEngine(t, optionsFor(t, onCPU)), table.words[1]
+	sql, path := table.sql, filepath.Join(t.TempDir(), name+"."+format)
+	if format != "" {
+		options := map[string]string{"parquet": "(row_group_size 70)"}[format]
+		sql = fmt.Sprintf("copy (%s) to '%s' %s", sql, path, options)
+	}
+	rows, err := query(t.Context(), plain, sql)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return func(ctx context.Context, e *engine.Engine) error {
+		if format == "" {
+			return e.RegisterRecords(name, rows.schema, rows.records...)
+		}
+		// The view has the query open the file, and gives CSV's numbers their type.
+		_, err := query(ctx, e, fmt.Sprintf("create view %s as select id::integer as id, guest from '%s'", name, path))
+		return err
+	}
+}
+
+// tryEach counts a trial's calls, and then has each meet each manner of mishap. The quick suite takes a seeded sample.
+func tryEach(t *testing.T, proof failpoint.Call, tried *trial) {
+	calls, problem := tried.under(t.Context(), &mishap{})
+	if problem != "" || calls[proof] == 0 {
+		t.Fatalf("without a mishap, it made the calls %v, which must include %q\n%s", calls, proof, problem)
+	}
+	struck, problems := 0, 0
+	for _, m := range mishapsFor(t.Name(), calls) {
+		if _, problem := tried.under(t.Context(), m); problem != "" {
+			t.Errorf("%s %d of %d, %s: %s", m.call, m.nth, calls[m.call], m.manner, problem)
+			if problems++; problems == 3 {
+				t.FailNow()
+			}
+		}
+		if m.hasStruck() { // threads may share out their work in another way, and make fewer calls
+			struck++
+		}
+	}
+	if t.Logf("%d mishaps struck the calls %v", struck, calls); struck == 0 {
+		t.Error("the test did not take effect")
+	}
+}
+
+func mishapsFor(seed string, calls map[failpoint.Call]int) (all []*mishap) {
+	random := rand.New(rand.NewPCG(crc64.Checksum([]byte(seed), crc64.MakeTable(crc64.ISO)), 0))
+	for _, call := range slices.Sorted(maps.Keys(calls)) {
+		manners, first := []manner{once, lasting, cancelled}, len(all)
+		if strings.HasPrefix(string(call), cardCalls) {
+			manners = append(manners, fatal)
+		}
+		for nth := range calls[call] {
+			for _, how := range manners {
+				all = append(all, &mishap{manner: how, call: call, nth: nth + 1})
+			}
+		}
+		ofCall := all[first:]
+		random.Shuffle(len(ofCall), func(i, j int) { ofCall[i], ofCall[j] = ofCall[j], ofCall[i] })
+		all = all[:first+min(len(ofCall), mishapsOfACall())]
+	}
+	return all
+}
+
+func mishapsOfACall() int {
+	if n, err := strconv.Atoi(os.Getenv("GQE_MISHAPS")); err == nil {
+		return n
+	} else if full() {
+		return math.MaxInt
+	}
+	return 1
+}

@@ -1,0 +1,128 @@
+package sqltest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"runtime"
+	"runtime/pprof"
+	"strings"
+	"time"
+
+	"github.com/gqe/gqe/internal/engine"
+	"github.com/gqe/gqe/internal/failpoint"
+	"github.com/gqe/gqe/internal/fault"
+)
+
+// trial is work that is done on a fresh engine for each mishap.
+type trial struct {
+	options engine.Options
+	prepare func(context.Context, *engine.Engine) error
+	// run does the work, and gives a way to judge what came of it once calls work again.
+	run func(context.Context, *engine.Engine) (judge func() (problem string), _ error)
+
+	kept map[string]int64 // the bytes that stay cached after a run without a mishap, by tier
+}
+
+// under runs the trial with a mishap and then without. It gives the first run's calls, and says what went wrong.
+func (t *trial) under(ctx context.Context, m *mishap) (calls map[failpoint.Call]int, problem string) {
+	before, o := holdingsNow(), t.options
+	if o.Driver != nil {
+		o.Driver = faultyCard{o.Driver, m}
+	}
+	e, err := engine.Open(o)
+	if err != nil {
+		return nil, describe(err)
+	}
+	calls, problem = t.twice(ctx, e, m)
+	if err := e.Close(); err != nil {
+		return calls, problem + "\nclosing the engine: " + err.Error()
+	}
+	return calls, problem + eventually(before.exceeded)
+}
+
+func (t *trial) twice(ctx context.Context, e *engine.Engine, m *mishap) (calls map[failpoint.Call]int, problem string) {
+	err := t.prepare(ctx, e)
+	if err != nil {
+		return nil, describe(err)
+	}
+	idle := holdingsNow()
+	var judge func() string
+	calls = m.during(ctx, func(ctx context.Context) { judge, err = t.run(ctx, e) })
+	if err != nil && !m.explains(err) {
+		return calls, describe(err)
+	} else if problem = judge(); problem != "" {
+		return calls, problem
+	}
+	if t.kept == nil {
+		t.kept = e.Load().InUse
+	}
+	if problem = eventually(func() string {
+		if now := e.Load().InUse; err != nil && !maps.EqualFunc(now, t.kept, func(a, b int64) bool { return a <= b }) {
+			return fmt.Sprintf("%v bytes are in use, where a run that succeeds leaves %v; on the host, %v", now, t.kept, e.Host().Usage())
+		} else if t.options.Loopback { // ranks keep their streams
+			return ""
+		}
+		return idle.exceeded()
+	}); problem != "" {
+		return calls, problem
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	switch judge, err = t.run(ctx, e); {
+	case m.manner == fatal && m.hasStruck() && (err == nil || !m.explains(err)):
+		return calls, fmt.Sprintf("the next query on a card that has faulted gave %v", err)
+	case err != nil && m.manner != fatal:
+		return calls, "in the next query, " + describe(err)
+	}
+	return calls, judge()
+}
+
+// explains reports whether err tells a user what m did. A rank may learn only that a stream has ended.
+func (m *mishap) explains(err error) bool {
+	switch kind := fault.KindOf(err); {
+	case !m.hasStruck():
+		return false
+	case m.manner == cancelled:
+		return errors.Is(err, context.Canceled)
+	case m.call == failpoint.Send:
+		return kind == fault.Transient
+	default:
+		return kind != 0 && kind != fault.Internal && strings.Contains(err.Error(), errInjected.Error())
+	}
+}
+
+// holdings is what the whole process has.
+type holdings struct{ goroutines, files int }
+
+func holdingsNow() holdings {
+	files, _ := os.ReadDir("/dev/fd") // where there is no such folder, files are not counted
+	return holdings{runtime.NumGoroutine(), len(files)}
+}
+
+func (h holdings) exceeded() string {
+	switch now := holdingsNow(); {
+	case now.goroutines > h.goroutines:
+		return fmt.Sprintf("%d goroutines are left", now.goroutines-h.goroutines)
+	case now.files > h.files:
+		return fmt.Sprintf("%d files are left open", now.files-h.files)
+	}
+	return ""
+}
+
+// eventually gives what is winding down time to end.
+func eventually(problem func() string) string {
+	for wait := 50 * time.Microsecond; ; wait *= 2 {
+		left := problem()
+		if left == "" {
+			return ""
+		} else if wait > 10*time.Second {
+			var stacks strings.Builder
+			_ = pprof.Lookup("goroutine").WriteTo(&stacks, 1) // a Builder never fails
+			return "\n" + left + "\n" + stacks.String()
+		}
+		time.Sleep(wait)
+	}
+}
