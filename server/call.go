@@ -54,6 +54,11 @@ func (s *Server) call(ctx context.Context, method string, work func() error) err
 		if !betweenRanks && s.stopping.Load() {
 			return errStopping
 		}
+		done, err := s.rpcListener.admit(ctx, betweenRanks)
+		if err != nil {
+			return err
+		}
+		defer done()
 		offerCookie(ctx)
 		return work()
 	}()

@@ -20,6 +20,7 @@ import (
 
 	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/limit"
 )
 
 // DefaultAddress is where a server listens unless it is told otherwise.
@@ -53,6 +54,8 @@ type Options struct {
 	GRPC []grpc.ServerOption
 	// Peers is set if the server is a worker of a cluster.
 	Peers *Peers
+
+	connections int // in place of limit.Connections, for tests
 }
 
 // Action serves one type of DoAction.
@@ -68,8 +71,9 @@ type Server struct {
 	tls      *tls.Config
 	stopping atomic.Bool // a worker is draining, and takes no more calls from clients
 
-	rpc                      *grpc.Server
-	rpcListener, webListener net.Listener
+	rpc         *grpc.Server
+	rpcListener *door
+	webListener net.Listener
 }
 
 // Listen opens the sockets. It refuses an engine that lets queries read any file.
@@ -94,7 +98,8 @@ func Listen(e *engine.Engine, o Options) (_ *Server, err error) {
 		s.tls = &tls.Config{Certificates: []tls.Certificate{certificate}}
 		options = append(options, grpc.Creds(credentials.NewTLS(s.tls)))
 	}
-	if s.rpcListener, err = o.listen(cmp.Or(o.Listen, DefaultAddress)); err != nil {
+	s.rpcListener = &door{most: cmp.Or(o.connections, limit.Connections), surplus: map[string]*time.Timer{}}
+	if s.rpcListener.Listener, err = o.listen(cmp.Or(o.Listen, DefaultAddress)); err != nil {
 		return nil, err
 	}
 	if o.Metrics != "" {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/limit"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
 )
@@ -49,19 +50,19 @@ func must[T any](v T, err error) T {
 // growth bounds a plan. The parser bounds the tree, but each use of an alias or a CTE stands for all of its definition,
 // and forms such as BETWEEN read an operand twice: a short text can mean a very deep plan, or one of exponential size.
 type growth struct {
-	height      syntax.Height
-	size, limit int                // in nodes, counting a shared one at each use
-	sizes       map[*plan.Expr]int // of the expressions that are not leaves
+	height syntax.Height
+	text   int                // the bytes that it is made from
+	size   int                // in nodes, counting a shared one at each use
+	stored int                // the columns of the tables that it reads, which no text need have named
+	sizes  map[*plan.Expr]int // of the expressions that are not leaves
 }
 
 func newGrowth(text string) growth {
-	g := growth{limit: 100_000, sizes: map[*plan.Expr]int{}}
-	g.allow(len(text))
-	return g
+	return growth{text: len(text), sizes: map[*plan.Expr]int{}}
 }
 
 // allow makes room for what a text of this length can fairly mean.
-func (g *growth) allow(length int) { g.limit += 20 * length }
+func (g *growth) allow(length int) { g.text += length }
 
 // enter starts on a node. Every cycle in the binder passes through `defer b.height.Leave(b.enter(n))`.
 func (b *binder) enter(n syntax.Node) int {
@@ -74,13 +75,22 @@ func (b *binder) enter(n syntax.Node) int {
 
 // reach notes that the plan has at least so many nodes.
 func (g *growth) reach(size int, pos fault.Pos) {
-	if g.size = max(g.size, size); g.size > g.limit {
+	if g.size = max(g.size, size); g.size+g.stored > limit.Nodes {
+		fail(pos, "the query is too large: it has more than %d expressions and columns; split it, or read its values from a file", limit.Nodes)
+	} else if g.size > limit.NodesFor(g.text) {
 		fail(pos, "the query is too large once each repeated part is written out; compute such parts in a subquery")
 	}
 }
 
 // addColumns counts columns that are only passed on. They are cheap, and a short query may have a wide table's many times.
 func (g *growth) addColumns(n int, pos fault.Pos) { g.reach(g.size+n/4, pos) }
+
+// limitColumns bounds the columns of a select list or of VALUES.
+func limitColumns(columns int, pos fault.Pos) {
+	if columns > limit.Columns {
+		fail(pos, "the query is too large: it selects more than %d columns; name fewer, or put some in a list", limit.Columns)
+	}
+}
 
 func (g *growth) sizeOf(e *plan.Expr) int {
 	size, known := g.sizes[e]

@@ -131,6 +131,8 @@ func (b *binder) table(t *syntax.Table, outer scope) source {
 }
 
 func (b *binder) scan(table plan.Table, name string, pos fault.Pos) source {
+	b.stored += len(table.Fields())
+	b.reach(b.size, pos)
 	scan := &plan.Scan{Table: table, Pos: pos}
 	var columns []*column
 	for i, f := range table.Fields() {

@@ -44,6 +44,7 @@ func (b *binder) expandStars(written []syntax.Item, s scope) (items []item) {
 		default:
 			picks = b.expandColumns(e, s)
 		}
+		limitColumns(len(items)+len(picks), it.Expr.Pos())
 		for _, p := range picks {
 			alias := p.aliasFrom(it.Alias)
 			items = append(items, item{p.expr, alias, syntax.Fold(alias)})

@@ -61,6 +61,7 @@ func (b *binder) alignByName(u *syntax.Union, arms []relation) {
 			}
 		}
 	}
+	limitColumns(len(names), u.Pos())
 	for i, arm := range arms {
 		b.addColumns(len(names), u.Arms[i].Pos())
 		missing := plan.NullOf(plan.Of(plan.Null))

@@ -12,6 +12,7 @@ import (
 
 func (b *binder) values(v *syntax.Values, outer scope) relation {
 	s, width := outer.inner("VALUES"), len(v.Rows[0].Items)
+	limitColumns(width, v.Pos())
 	rows := mapped(v.Rows, func(row *syntax.Row) []*plan.Expr {
 		if len(row.Items) != width {
 			fail(row.Pos(), "this row of VALUES has %s, but the first has %d", counted(len(row.Items), "value"), width)

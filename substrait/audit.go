@@ -5,6 +5,8 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/gqe/gqe/internal/limit"
 )
 
 const damaged = "this is not a Substrait plan, or it is damaged or cut short"
@@ -12,12 +14,13 @@ const damaged = "this is not a Substrait plan, or it is damaged or cut short"
 // audit refuses what the reader would otherwise pass over without seeing: unknown fields and values, and enhancements.
 // If the bytes are not sound, it only finds where they break off. Walking them costs far less than reflection does.
 func (r *reader) audit(data []byte, message protoreflect.MessageDescriptor, sound bool) {
-	const mostMessages = 10 * MaxDepth // in one another, as for the protobuf library
+	const mostMessages = 10 * limit.Depth // in one another, as for the protobuf library
 	if len(r.steps) > mostMessages {
 		r.reach(len(r.steps))
 	}
 	var last protowire.Number
 	for index := 0; len(data) > 0; index++ {
+		r.countFields(1)
 		number, kind, n := protowire.ConsumeTag(data)
 		if n < 0 {
 			r.fail(damaged)

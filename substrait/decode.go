@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
+	"google.golang.org/protobuf/types/known/emptypb"
 )
 
 // idle lists the fields that are older or newer than the messages that gqe is built with, and cannot change a result:
@@ -42,7 +43,8 @@ func (r *reader) decode(data []byte) *pb.Plan {
 	p := &pb.Plan{}
 	text := bytes.TrimLeft(bytes.TrimPrefix(data, []byte("\ufeff")), " \t\r\n")
 	// A binary plan can start with a newline and a brace: a first field of 123 bytes.
-	if bytes.HasPrefix(text, []byte("{")) && (data[0] != '\n' || proto.Unmarshal(data, &pb.Plan{}) != nil) {
+	isJSON := bytes.HasPrefix(text, []byte("{")) && (data[0] != '\n' || proto.Unmarshal(data, &emptypb.Empty{}) != nil)
+	if r.checkSize(data, isJSON); isJSON {
 		r.decodeJSON(text, p)
 		data, err := proto.Marshal(p)
 		r.check(err)

@@ -3,6 +3,7 @@ package substrait_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,7 +14,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/gqe/gqe/internal/fault"
-	"github.com/gqe/gqe/substrait"
+	"github.com/gqe/gqe/internal/limit"
 )
 
 func binaryOf(t testing.TB, plan string) []byte {
@@ -58,6 +59,7 @@ func TestBadPlans(t *testing.T) {
 		{of(over("exchange", one, `"multiTarget":{}`)), unsupported, "exchange"},
 		{of(over("aggregate", one, `"measures":[{"measure":{"phase":1,`+invoke("sum", field(0))+`}}]`)), unsupported, "INITIAL_TO_INTERMEDIATE"},
 		{of(project(one, 5, field(0))), bad, "index 5 is out of range: there are 2 fields (at relations[0].root.input.project.common.emit.outputMapping[0])"},
+		{planOf(project(one, 1, slices.Repeat([]string{field(0)}, limit.Columns+1)...), limit.Columns+1), bad, "more than 20000 fields"},
 		{planOf(one, 2), bad, "2 names for 1 fields"},
 		{planOf(`{"reference":{}}`, 1, `{"reference":{}}`), bad, "refers to itself (at relations[0].rel.reference)"},
 		{planOf(equijoin("LEFT_SINGLE", "2", "2 2"), 2), bad, "more than one row"},
@@ -73,7 +75,7 @@ func TestBadPlans(t *testing.T) {
 		{value(`{"literal":{"i8":3,"typeVariationReference":1}}`), unsupported, "variation"},
 		{value(`{"literal":{"precisionTimestamp":{"precision":9,"value":1}}}`), unsupported, "microseconds"},
 		{value(`{"dynamicParameter":{}}`), bad, "has no value"},
-		{value(nested(substrait.MaxDepth, field(0), func(e string) string { return fn("abs", e) })), bad, "nest more than 1000 deep (at relations[0]"},
+		{value(nested(limit.Depth, field(0), func(e string) string { return fn("abs", e) })), bad, "nest more than 1000 deep (at relations[0]"},
 		{value(nested(60, field(0), func(e string) string { return fn("nullif", e, number(0)) })), bad, "too large"},
 		{of(strings.Replace(people("id", `{"i32":{}}`), "PEOPLE", "peeple", 1)), bad, `did you mean "people"? (at relations[0].root.input.read.namedTable)`},
 		{of(people("nam", `{"string":{}}`)), bad, `no column "nam" in people; did you mean "name"? (at relations[0].root.input.read.baseSchema.names[0])`},
@@ -90,7 +92,7 @@ func TestBadPlans(t *testing.T) {
 }
 
 func TestDeepestPlan(t *testing.T) {
-	sum := nested(substrait.MaxDepth-2, field(0), func(e string) string { return fn("add", e, number(1)) })
+	sum := nested(limit.Depth-2, field(0), func(e string) string { return fn("add", e, number(1)) })
 	expect(t, open(t), planOf(project(numbers("2"), 1, sum), 1), "1000")
 }
 

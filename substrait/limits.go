@@ -1,8 +1,12 @@
 package substrait
 
 import (
+	"bytes"
 	"fmt"
 
+	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
+
+	"github.com/gqe/gqe/internal/limit"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/substrait/internal/message"
 )
@@ -10,8 +14,24 @@ import (
 // Specification is the newest version of Substrait whose fields are all known.
 var Specification = fmt.Sprintf("0.%d.0", message.Specification)
 
-// MaxDepth is how deeply relations and expressions, counted together, may nest.
-const MaxDepth = 1000
+// checkSize refuses a plan that is too large before it is decoded, which takes many times its own bytes.
+func (r *reader) checkSize(data []byte, isJSON bool) {
+	switch {
+	case len(data) > limit.Text:
+		r.fail("the plan is longer than %d MiB; read its values from a file", limit.Text>>20)
+	case isJSON:
+		r.countFields(bytes.Count(data, []byte(",")) + bytes.Count(data, []byte(":")))
+	case len(data) > limit.Tokens:
+		r.audit(data, (&pb.Plan{}).ProtoReflect().Descriptor(), false)
+	}
+	r.fields = 0
+}
+
+func (r *reader) countFields(n int) {
+	if r.fields += n; r.fields > limit.Tokens {
+		r.fail("the plan has more than %d fields; read its values from a file", limit.Tokens)
+	}
+}
 
 // descend starts on a relation or an expression, at the given field. Every cycle in the reader passes through
 // `defer r.ascend(r.descend(...))`.
@@ -31,8 +51,8 @@ func (r *reader) ascend(mark int) {
 }
 
 func (r *reader) reach(depth int) {
-	if r.deepest = max(r.deepest, depth); depth > MaxDepth {
-		r.fail("relations and expressions nest more than %d deep", MaxDepth)
+	if r.deepest = max(r.deepest, depth); depth > limit.Depth {
+		r.fail("relations and expressions nest more than %d deep", limit.Depth)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
 	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/internal/limit"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -42,7 +43,7 @@ func Read(ctx context.Context, data []byte, env Env) (query *plan.Query, err err
 	session := functions.Session{Start: time.Now()}
 	env.Evaluate = session.Evaluator(env.Evaluate)
 	r := &reader{
-		ctx: ctx, env: env, out: &plan.Query{}, room: 100_000 + 20*len(data),
+		ctx: ctx, env: env, out: &plan.Query{}, room: limit.NodesFor(len(data)),
 		sizes: map[*plan.Expr]int{}, used: map[plan.ColumnID]bool{}, unreadable: map[plan.ColumnID]error{}, shared: map[int32]*subtree{},
 	}
 	r.plan = r.decode(data)
@@ -83,6 +84,7 @@ type reader struct {
 	required   []requirement
 	scans      []*plan.Project // each over its Scan
 
+	fields         int // of its messages
 	depth, deepest int
 	room           int // for the nodes of expressions, counting a shared one at each use
 	sizes          map[*plan.Expr]int
@@ -172,6 +174,8 @@ func (r *reader) root() {
 	node := r.exactly(result)
 	if names = r.nameResult(node, names); len(names) == 0 {
 		r.refuse("a result with no fields is not supported")
+	} else if len(names) > limit.Columns {
+		r.fail("the plan is too large: its result has more than %d fields", limit.Columns)
 	}
 	r.out.Root, r.out.Names = node, names
 }

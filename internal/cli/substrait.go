@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gqe/gqe"
+
+	"github.com/gqe/gqe/internal/limit"
 )
 
 func newSubstraitCommand() *cobra.Command {
@@ -39,10 +41,16 @@ func newSubstraitCommand() *cobra.Command {
 }
 
 func readPlan(cmd *cobra.Command, path string) ([]byte, error) {
-	if path == "-" {
-		return io.ReadAll(cmd.InOrStdin())
+	in := cmd.InOrStdin()
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = file.Close() }() // it was only read
+		in = file
 	}
-	return os.ReadFile(path)
+	return io.ReadAll(io.LimitReader(in, limit.Text+1)) // one byte more is enough for the engine to refuse
 }
 
 func (f *resultFlags) runPlan(ctx context.Context, j job, plan []byte) (gqe.Stats, error) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/limit"
 	"github.com/gqe/gqe/memory"
 )
 
@@ -63,6 +64,9 @@ func newAdmission(most int, pools ...*memory.Pool) *admission {
 
 // run does work in its turn, and again in less company for as long as others may be why it found no room.
 func (a *admission) run(ctx context.Context, work func(*ticket) error) error {
+	if a.holds(func() bool { return len(a.queue) >= limit.Queued }) {
+		return fault.New(fault.Resource, "%d queries are waiting for their turn, which is the most; send this one again later", limit.Queued)
+	}
 	for tolerates := anyQueries; ; tolerates++ {
 		t := &ticket{admission: a, tolerates: tolerates, wake: make(chan struct{}, 1)}
 		err := t.attempt(ctx, work)

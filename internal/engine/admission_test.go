@@ -14,6 +14,7 @@ import (
 	"github.com/gqe/gqe/internal/bench/answer"
 	"github.com/gqe/gqe/internal/bench/workload"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/limit"
 	"github.com/gqe/gqe/memory"
 )
 
@@ -76,6 +77,18 @@ func TestAQueuedQueryCanBeCancelled(t *testing.T) {
 	})
 	if !errors.Is(err, context.Canceled) || len(a.queue)+len(a.running) != 0 {
 		t.Errorf("got %v, with %d queued and %d running", err, len(a.queue), len(a.running))
+	}
+}
+
+func TestAFullQueueRefusesAtOnce(t *testing.T) {
+	a := newAdmission(1, memory.NewHostPool(1<<20))
+	err := a.run(t.Context(), func(*ticket) error {
+		a.change(func() { a.queue = slices.Repeat([]*ticket{{admission: a}}, limit.Queued) })
+		defer a.change(func() { a.queue = nil })
+		return a.run(t.Context(), func(*ticket) error { return nil })
+	})
+	if fault.KindOf(err) != fault.Resource || !strings.Contains(err.Error(), "10000 queries are waiting") {
+		t.Errorf("got %v", err)
 	}
 }
 

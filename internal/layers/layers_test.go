@@ -40,7 +40,7 @@ var layers = [][]string{
 	{"internal/destination", "internal/excerpt"},
 	{"internal/objects"},
 	{"internal/parallel"},
-	{"internal/fault", "internal/failpoint", "internal/wide", "internal/keyword", "internal/screen", "internal/version"},
+	{"internal/fault", "internal/limit", "internal/failpoint", "internal/wide", "internal/keyword", "internal/screen", "internal/version"},
 }
 
 // confined maps each library to the only folder that may import it.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/gqe/gqe"
+	"github.com/gqe/gqe/internal/limit"
 	"github.com/gqe/gqe/sql/syntax"
 )
 
@@ -29,9 +30,11 @@ var errQuit = errors.New("quit")
 
 // ReadScript reads all of a text. Editors on Windows start a file with a byte order mark, and some write UTF-16.
 func ReadScript(in io.Reader) (string, error) {
-	text, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), limit.Text+1))
 	if err != nil {
 		return "", fmt.Errorf("cannot read the SQL: %w", err)
+	} else if len(text) > limit.Text {
+		return "", syntax.ErrTooLong
 	}
 	return string(text), nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"runtime"
 	"runtime/pprof"
@@ -23,7 +22,7 @@ type trial struct {
 	// run does the work, and gives a way to judge what came of it once calls work again.
 	run func(context.Context, *engine.Engine) (judge func() (problem string), _ error)
 
-	kept map[string]int64 // the bytes that stay cached after a run without a mishap, by tier
+	cached int64 // the bytes that the first run left, which had no mishap
 }
 
 // under runs the trial with a mishap and then without. It gives the first run's calls, and says what went wrong.
@@ -56,12 +55,12 @@ func (t *trial) twice(ctx context.Context, e *engine.Engine, m *mishap) (calls m
 	} else if problem = judge(); problem != "" {
 		return calls, problem
 	}
-	if t.kept == nil {
-		t.kept = e.Load().InUse
+	if m.manner == "" {
+		t.cached = bytesIn(e)
 	}
 	if problem = eventually(func() string {
-		if now := e.Load().InUse; err != nil && !maps.EqualFunc(now, t.kept, func(a, b int64) bool { return a <= b }) {
-			return fmt.Sprintf("%v bytes are in use, where a run that succeeds leaves %v; on the host, %v", now, t.kept, e.Host().Usage())
+		if now := bytesIn(e); now > t.cached {
+			return fmt.Sprintf("%v bytes are in use, where a run that succeeds leaves %v; on the host, %v", now, t.cached, e.Host().Usage())
 		} else if t.options.Loopback { // ranks keep their streams
 			return ""
 		}
@@ -78,6 +77,13 @@ func (t *trial) twice(ctx context.Context, e *engine.Engine, m *mishap) (calls m
 		return calls, "in the next query, " + describe(err)
 	}
 	return calls, judge()
+}
+
+func bytesIn(e *engine.Engine) (bytes int64) {
+	for _, n := range e.Load().InUse {
+		bytes += n
+	}
+	return bytes
 }
 
 // explains reports whether err tells a user what m did. A rank may learn only that a stream has ended.
@@ -105,7 +111,9 @@ func holdingsNow() holdings {
 func (h holdings) exceeded() string {
 	switch now := holdingsNow(); {
 	case now.goroutines > h.goroutines:
-		return fmt.Sprintf("%d goroutines are left", now.goroutines-h.goroutines)
+		var stacks strings.Builder
+		_ = pprof.Lookup("goroutine").WriteTo(&stacks, 1) // a Builder never fails
+		return fmt.Sprintf("%d goroutines are left:\n%s", now.goroutines-h.goroutines, &stacks)
 	case now.files > h.files:
 		return fmt.Sprintf("%d files are left open", now.files-h.files)
 	}
@@ -115,13 +123,12 @@ func (h holdings) exceeded() string {
 // eventually gives what is winding down time to end.
 func eventually(problem func() string) string {
 	for wait := 50 * time.Microsecond; ; wait *= 2 {
+		runtime.Gosched()
 		left := problem()
 		if left == "" {
 			return ""
 		} else if wait > 10*time.Second {
-			var stacks strings.Builder
-			_ = pprof.Lookup("goroutine").WriteTo(&stacks, 1) // a Builder never fails
-			return "\n" + left + "\n" + stacks.String()
+			return "\n" + left
 		}
 		time.Sleep(wait)
 	}

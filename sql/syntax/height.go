@@ -1,9 +1,9 @@
 package syntax
 
-import "github.com/gqe/gqe/internal/fault"
-
-// MaxDepth bounds the height of a tree, so that no recursive pass over it runs out of stack.
-const MaxDepth = 1000
+import (
+	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/limit"
+)
 
 // Height measures a tree while it is built. Counting recursion is not enough: a loop builds the chain 1+1+...+1 from the
 // bottom up, pushing what it has already read further down with each turn.
@@ -31,8 +31,8 @@ func (h *Height) Levels() int { return h.peak - h.depth }
 
 // Grow makes the current subtree higher by so many levels, and fails at pos if the whole tree is then too high.
 func (h *Height) Grow(levels int, pos fault.Pos) error {
-	if h.peak += levels; h.peak > MaxDepth {
-		return fault.At(fault.Query, pos, "the query is nested more than %d levels deep; use fewer brackets or shorter chains", MaxDepth)
+	if h.peak += levels; h.peak > limit.Depth {
+		return fault.At(fault.Query, pos, "the query is nested more than %d levels deep; use fewer brackets or shorter chains", limit.Depth)
 	}
 	return nil
 }

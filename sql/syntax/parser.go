@@ -1,12 +1,12 @@
 package syntax
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/limit"
 )
 
 // Parse reads the statements of a script, which semicolons separate. Positions are offsets in the whole text.
@@ -30,9 +30,14 @@ func Parse(text string) (statements []*Statement, err error) {
 	return statements, nil
 }
 
+// ErrTooLong is the error for a text past the limit, which a reader may give before it has read it all.
+var ErrTooLong = fault.New(fault.Query, "the SQL text is longer than %d MiB; split it, or read its values from a file", limit.Text>>20)
+
 func checkText(text string) {
-	if len(text) >= math.MaxInt32 {
-		fail(at(0), "the SQL text is 2 GiB or longer; split it")
+	if len(text) > limit.Text {
+		fail(at(0), "%w", ErrTooLong)
+	} else if utf8.ValidString(text) {
+		return
 	}
 	for i, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)) {
@@ -60,7 +65,8 @@ type parser struct {
 	lastEnd int     // where the token before it ended
 	height  Height
 
-	parameters []string  // of the statement so far
+	tokens     int       // of the statement so far
+	parameters []string  // likewise
 	windowUses []*Window // those that wait for their WINDOW clause
 }
 
@@ -68,6 +74,11 @@ type parser struct {
 func (p *parser) advance() token {
 	t := p.tok
 	p.lastEnd = t.end
+	if p.tokens++; t.key == ";" {
+		p.tokens = 0
+	} else if p.tokens > limit.Tokens {
+		fail(t, "the statement has more than %d words, values and signs; split it, or read its values from a file", limit.Tokens)
+	}
 	if len(p.ahead) > 0 {
 		p.tok, p.ahead = p.ahead[0], p.ahead[1:]
 	} else {
