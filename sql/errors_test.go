@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/limit"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql"
 )
@@ -176,6 +177,8 @@ func TestRunawayPlans(t *testing.T) {
 		{"select " + nested(60, "((select ", "true", ") between false and true)") + " as x", large},
 		{"select " + nested(60, "case ", "a", " when 1 then 2 when 2 then 1 end") + " from t", large},
 		{"select (with c0 as (select a)" + numbered(60, ", c%[1]d as (from c%[2]d union all from c%[2]d)") + " from c60) from t", large},
+		{"select 0" + strings.Repeat(", 1", limit.Columns), "more than 20000 columns"},
+		{"values (0" + strings.Repeat(", 1", limit.Columns) + ")", "more than 20000 columns"},
 	} {
 		_, err := bind(t.Context(), tables, c[0])
 		if e, ok := errors.AsType[*fault.Error](err); !ok || e.Pos == 0 || !strings.Contains(e.Error(), c[1]) {

@@ -83,14 +83,13 @@ func TestEachCallOfACopyFails(t *testing.T) {
 		"folder": "format parquet, partition_by (part), overwrite",
 	} {
 		t.Run(name, func(t *testing.T) {
-			folder, generation := t.TempDir(), 0
-			path := filepath.Join(folder, name)
+			reader, path, generation := openEngine(t, optionsFor(t, onCPU)), filepath.Join(t.TempDir(), name), 0
 			run := func(ctx context.Context, e *engine.Engine) (func() string, error) {
 				_, err := query(ctx, e, fmt.Sprintf("copy (select *, id %% 3 as part, %d as n from visits order by guest) to '%s' (%s)", generation+1, path, options))
 				if err == nil {
 					generation++
 				}
-				return func() string { return judgeCopy(t.Context(), e, path, generation) }, err
+				return func() string { return judgeCopy(t.Context(), reader, path, generation) }, err
 			}
 			tryEach(t, failpoint.Rename, &trial{options: optionsFor(t, onCPU), prepare: tableFrom(t, f.records[0], ""), run: run})
 		})
