@@ -102,7 +102,7 @@ func (n *Node) ask(ctx context.Context, r request, rank int) (out reply, err err
 		err = decode(data, &out)
 	}
 	switch {
-	case errors.Is(err, ErrUnreachable):
+	case errors.Is(err, errUnreachable):
 		return out, &loss{rank, err}
 	case err != nil:
 		return out, err

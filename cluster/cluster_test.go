@@ -165,7 +165,7 @@ type deaf struct {
 
 func (d deaf) Call(ctx context.Context, member string, request []byte) ([]byte, error) {
 	if member == d.member && request == nil {
-		return nil, ErrUnreachable
+		return nil, errUnreachable
 	}
 	return d.Network.Call(ctx, member, request)
 }

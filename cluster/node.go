@@ -17,14 +17,14 @@ type Network interface {
 	Self() string
 	// Members lists those that may serve the next query, in an order that all of them agree on.
 	Members() []string
-	// Call gives a request to a member's Node.Serve. Its error wraps ErrUnreachable if the member is gone or falls silent.
+	// Call gives a request to a member's Node.Serve. Its error wraps errUnreachable if the member is gone or falls silent.
 	Call(ctx context.Context, member string, request []byte) ([]byte, error)
 	// Connect opens this rank's end of one attempt. Others may open theirs later.
 	Connect(attempt uint64, members []string, rank int) (_ shuffle.Communicator, hangUp func(), _ error)
 }
 
-// ErrUnreachable is wrapped by the error of a Call that got no answer.
-var ErrUnreachable = errors.New("it does not answer")
+// errUnreachable is wrapped by the error of a Call that got no answer.
+var errUnreachable = errors.New("it does not answer")
 
 // Task is one rank's part of an Order.
 type Task struct {

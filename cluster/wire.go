@@ -34,9 +34,9 @@ func (w Wire) Members() []string {
 func (w Wire) Call(ctx context.Context, member string, request []byte) ([]byte, error) {
 	answer, err := w.Transport.Call(ctx, member, request)
 	if lost, ok := errors.AsType[*transport.LostError](err); ok {
-		return nil, fmt.Errorf("%w: %w", ErrUnreachable, causeOf(lost))
+		return nil, fmt.Errorf("%w: %w", errUnreachable, causeOf(lost))
 	} else if errors.Is(err, transport.ErrRefused) {
-		return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
+		return nil, fmt.Errorf("%w: %w", errUnreachable, err)
 	}
 	return answer, err
 }

@@ -5,9 +5,9 @@ import (
 	"syscall"
 )
 
-// PeakResident is the most memory that this process has had at once, as the system counts it. Unlike a pool's peak, it
+// peakResident is the most memory that this process has had at once, as the system counts it. Unlike a pool's peak, it
 // includes the Go heap. It is 0 if the system does not say.
-func PeakResident() int64 {
+func peakResident() int64 {
 	var usage syscall.Rusage
 	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
 		return 0

@@ -52,7 +52,7 @@ func Run(ctx context.Context, e *engine.Engine, queries []workload.Query, o Opti
 		return nil, ctx.Err()
 	}
 	r.sum(e.Device())
-	r.PeakResident = PeakResident()
+	r.PeakResident = peakResident()
 	return r, nil
 }
 

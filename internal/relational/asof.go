@@ -21,7 +21,7 @@ type AsOf struct {
 func (j AsOf) Build(q *plan.Query) plan.Node {
 	lefts, rights := j.Left.Columns(), j.Right.Columns()
 	union := j.bothSides(q)
-	cols := Refs(union.Cols)
+	cols := refs(union.Cols)
 	ownRight, rest := cols[len(lefts):][:len(rights)], cols[len(lefts)+len(rights):]
 	isLeft, time, keys := rest[0], rest[1], rest[2:]
 

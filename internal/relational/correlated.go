@@ -6,8 +6,8 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// Outside is the columns that n reads and does not define, and whether it reads the rows of a recursion around it.
-func Outside(n plan.Node) (columns map[plan.ColumnID]bool, working bool) {
+// outside is the columns that n reads and does not define, and whether it reads the rows of a recursion around it.
+func outside(n plan.Node) (columns map[plan.ColumnID]bool, working bool) {
 	columns = map[plan.ColumnID]bool{}
 	defined, recursions := map[plan.ColumnID]bool{}, map[int]bool{}
 	var visit func(plan.Node)
@@ -42,12 +42,12 @@ func Outside(n plan.Node) (columns map[plan.ColumnID]bool, working bool) {
 
 // Correlated reports whether n reads a column of an enclosing query or the rows of a recursion, and so cannot be a CTE.
 func Correlated(n plan.Node) bool {
-	columns, working := Outside(n)
+	columns, working := outside(n)
 	return working || len(columns) > 0
 }
 
 // Reads reports whether n reads a column of other.
 func Reads(n, other plan.Node) bool {
-	columns, _ := Outside(n)
+	columns, _ := outside(n)
 	return len(columns) > 0 && slices.ContainsFunc(other.Columns(), func(c plan.Column) bool { return columns[c.ID] })
 }

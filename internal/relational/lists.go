@@ -43,7 +43,7 @@ func (l *Lists) Over(q *plan.Query, input plan.Node) plan.Node {
 	repeat := &plan.Repeat{Input: indexed, Times: plan.IntLit(0), Copy: q.NewColumn("copy", bigint)}
 	out := Keep(repeat, input.Columns())
 	var lengths []*plan.Expr
-	for i, list := range Refs(computed.Cols[len(out.Cols):]) {
+	for i, list := range refs(computed.Cols[len(out.Cols):]) {
 		element := plan.NullOf(list.Type)
 		if list.Type.Kind != plan.Null {
 			offsets := plan.Ref(Add(q, indexed, "offsets", functions.ListOffsets(list)))

@@ -18,8 +18,8 @@ func when(condition, then, otherwise *plan.Expr) *plan.Expr {
 	return plan.Call(plan.OpCase, then.Type, condition, then, otherwise)
 }
 
-// Refs refers to each of cols.
-func Refs(cols []plan.Column) []*plan.Expr {
+// refs refers to each of cols.
+func refs(cols []plan.Column) []*plan.Expr {
 	out := make([]*plan.Expr, len(cols))
 	for i, c := range cols {
 		out[i] = plan.Ref(c)
@@ -29,7 +29,7 @@ func Refs(cols []plan.Column) []*plan.Expr {
 
 // Keep passes on cols of input. Add gives the projection further columns.
 func Keep(input plan.Node, cols []plan.Column) *plan.Project {
-	return &plan.Project{Input: input, Cols: append([]plan.Column(nil), cols...), Values: Refs(cols)}
+	return &plan.Project{Input: input, Cols: append([]plan.Column(nil), cols...), Values: refs(cols)}
 }
 
 // Add makes p compute value as a new column.

@@ -60,7 +60,7 @@ func TestBrackets(t *testing.T) {
 		"1 - 1 - (1 - 1)": plan.Call(plan.OpSub, number, difference, difference),
 		"(1 - 1) * 1":     plan.Call(plan.OpMul, number, difference, one),
 	} {
-		if got := Expr(e); got != want {
+		if got := (namer{}).expr(e); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

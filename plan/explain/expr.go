@@ -8,9 +8,6 @@ import (
 	"github.com/gqe/gqe/plan"
 )
 
-// Expr spells e much as SQL does.
-func Expr(e *plan.Expr) string { return namer{}.expr(e) }
-
 // namer spells columns and expressions. A name that several columns share is followed by # and the column's ID.
 type namer struct {
 	names  map[plan.ColumnID]string

@@ -11,8 +11,8 @@ import (
 	"github.com/gqe/gqe/substrait/extension"
 )
 
-// Microseconds is the precision of timestamps and intervals.
-const Microseconds = 6
+// microseconds is the precision of timestamps and intervals.
+const microseconds = 6
 
 const microsInSecond = 1_000_000
 
@@ -55,11 +55,11 @@ func (b *Builder) TypeOf(t plan.Type, nullable bool) *pb.Type {
 	case plan.Date:
 		return &pb.Type{Kind: &pb.Type_Date_{Date: &pb.Type_Date{Nullability: n}}}
 	case plan.Timestamp:
-		return &pb.Type{Kind: &pb.Type_PrecisionTimestamp_{PrecisionTimestamp: &pb.Type_PrecisionTimestamp{Precision: Microseconds, Nullability: n}}}
+		return &pb.Type{Kind: &pb.Type_PrecisionTimestamp_{PrecisionTimestamp: &pb.Type_PrecisionTimestamp{Precision: microseconds, Nullability: n}}}
 	case plan.TimestampTZ:
-		return &pb.Type{Kind: &pb.Type_PrecisionTimestampTz{PrecisionTimestampTz: &pb.Type_PrecisionTimestampTZ{Precision: Microseconds, Nullability: n}}}
+		return &pb.Type{Kind: &pb.Type_PrecisionTimestampTz{PrecisionTimestampTz: &pb.Type_PrecisionTimestampTZ{Precision: microseconds, Nullability: n}}}
 	case plan.Time:
-		return &pb.Type{Kind: &pb.Type_PrecisionTime_{PrecisionTime: &pb.Type_PrecisionTime{Precision: Microseconds, Nullability: n}}}
+		return &pb.Type{Kind: &pb.Type_PrecisionTime_{PrecisionTime: &pb.Type_PrecisionTime{Precision: microseconds, Nullability: n}}}
 	case plan.UUID:
 		return &pb.Type{Kind: &pb.Type_Uuid{Uuid: &pb.Type_UUID{Nullability: n}}}
 	case plan.Blob:
@@ -67,7 +67,7 @@ func (b *Builder) TypeOf(t plan.Type, nullable bool) *pb.Type {
 	case plan.List, plan.Struct, plan.Map:
 		return b.nestedType(t, n)
 	case plan.Interval:
-		return &pb.Type{Kind: &pb.Type_IntervalCompound_{IntervalCompound: &pb.Type_IntervalCompound{Precision: Microseconds, Nullability: n}}}
+		return &pb.Type{Kind: &pb.Type_IntervalCompound_{IntervalCompound: &pb.Type_IntervalCompound{Precision: microseconds, Nullability: n}}}
 	default:
 		return &pb.Type{Kind: &pb.Type_UserDefined_{UserDefined: &pb.Type_UserDefined{TypeReference: b.userType(t.Kind), Nullability: n}}}
 	}
@@ -105,17 +105,17 @@ func (b *Builder) Literal(t plan.Type, v plan.Value) *pb.Expression {
 	case t.Kind == plan.UUID:
 		l.LiteralType = &pb.Expression_Literal_Uuid{Uuid: uuidBytes(v.Int)}
 	case t.Kind == plan.Time:
-		l.LiteralType = &pb.Expression_Literal_PrecisionTime_{PrecisionTime: &pb.Expression_Literal_PrecisionTime{Precision: Microseconds, Value: n}}
+		l.LiteralType = &pb.Expression_Literal_PrecisionTime_{PrecisionTime: &pb.Expression_Literal_PrecisionTime{Precision: microseconds, Value: n}}
 	case t.Kind == plan.TimestampTZ:
 		l.LiteralType = &pb.Expression_Literal_PrecisionTimestampTz{
-			PrecisionTimestampTz: &pb.Expression_Literal_PrecisionTimestamp{Precision: Microseconds, Value: n},
+			PrecisionTimestampTz: &pb.Expression_Literal_PrecisionTimestamp{Precision: microseconds, Value: n},
 		}
 	case t.Kind == plan.Blob:
 		l.LiteralType = &pb.Expression_Literal_Binary{Binary: []byte(v.Str)}
 	case t.Kind == plan.Date:
 		l.LiteralType = &pb.Expression_Literal_Date{Date: int32(n)}
 	case t.Kind == plan.Timestamp:
-		l.LiteralType = &pb.Expression_Literal_PrecisionTimestamp_{PrecisionTimestamp: &pb.Expression_Literal_PrecisionTimestamp{Precision: Microseconds, Value: n}}
+		l.LiteralType = &pb.Expression_Literal_PrecisionTimestamp_{PrecisionTimestamp: &pb.Expression_Literal_PrecisionTimestamp{Precision: microseconds, Value: n}}
 	case t.Kind == plan.Interval && isStandardInterval(v):
 		l.LiteralType = &pb.Expression_Literal_IntervalCompound_{IntervalCompound: interval(v)}
 	default:
@@ -137,7 +137,7 @@ func interval(v plan.Value) *pb.Expression_Literal_IntervalCompound {
 		IntervalYearToMonth: &pb.Expression_Literal_IntervalYearToMonth{Years: months / 12, Months: months % 12},
 		IntervalDayToSecond: &pb.Expression_Literal_IntervalDayToSecond{
 			Days: days, Seconds: int32(micros / microsInSecond), Subseconds: micros % microsInSecond,
-			PrecisionMode: &pb.Expression_Literal_IntervalDayToSecond_Precision{Precision: Microseconds},
+			PrecisionMode: &pb.Expression_Literal_IntervalDayToSecond_Precision{Precision: microseconds},
 		},
 	}
 }
