@@ -45,6 +45,9 @@ func (c *column) declare(m *chunkMetadata, t trust) catalog.Declared {
 	if c.Type.HeldAsBytes() {
 		// Dictionary codes hide how long the strings are, except for the two at the ends.
 		d.Bytes = max(min(m.UncompressedSize, 1<<40), m.NumValues*int64(min(max(len(s.Min), len(s.Max), c.width, 8), 1<<16)))
+		if d.Distinct == 0 {
+			d.Distinct = m.dictionaryStrings()
+		}
 	}
 	lo, hi := s.Min, s.Max
 	if signed := c.Type.Range().Lo.Hi < 0 || c.Type.IsFloat(); lo == nil && hi == nil && signed && c.physical != format.FixedLenByteArray {
@@ -52,6 +55,18 @@ func (c *column) declare(m *chunkMetadata, t trust) catalog.Declared {
 	}
 	c.limit(&d, lo, hi, t)
 	return d
+}
+
+// dictionaryStrings guesses how many strings a chunk has from the size of its dictionary, since few writers count them.
+// It is 0 unless the other pages are small enough to hold only codes.
+func (m *chunkMetadata) dictionaryStrings() int64 {
+	const headerBytes, mostCodeBytes = 14, 3
+	s, bytes := &m.Statistics.V, m.DataPageOffset-m.DictionaryPageOffset.V
+	if m.DictionaryPageOffset.V <= 0 || bytes <= 0 || bytes > m.CompressedSize || (m.UncompressedSize-bytes)/mostCodeBytes > m.NumValues {
+		return 0
+	}
+	entry := 3 + int64(len(s.Min)+len(s.Max))/3 // a length and a string like the two known, somewhat compressed
+	return min(max(1, (bytes-headerBytes)/entry), m.NumValues)
 }
 
 // declareNested estimates the packed values: each entry has its value, a tag, and its share of the brackets.
