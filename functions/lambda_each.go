@@ -90,7 +90,7 @@ GQE_COLD Str %s(const Call& call, Str reached%s) {
       %s
       if (element.skipped(w)) continue;
       bool failed = false;
-      const Call inner = %s;
+      const Call& inner = %s;
       const %s result = %s(%s);
       if (failed) w.byte(packed::FAILED); else %s;
     }

@@ -114,7 +114,12 @@ type Step struct {
 }
 
 // Failure is the error for a row that fails in s.
-func (s *Step) Failure() error { return fault.At(fault.Query, s.Pos, "%s", s.Fault) }
+func (s *Step) Failure() error {
+	if s.Fault == "" {
+		return fault.New(fault.Internal, "internal error: a step that cannot fail did")
+	}
+	return fault.At(fault.Query, s.Pos, "%s", s.Fault)
+}
 
 // Tries reports whether s is a Call whose kernel can fail, but which has no Fault and gives such a row the filler.
 func (s *Step) Tries() bool { return s.Op == Call && s.Kernel.Fault != "" && s.Fault == "" }

@@ -42,6 +42,9 @@ struct Call {
   u32 step;
   bool* failed;  // if set, a row that fails only sets this
 
+  // Passed by value to a function that is not inlined, NVRTC 13.0 replaces it with the kernel's first parameters.
+  Call(const Call&) = delete;
+
   // Fails the row. The function must still return, with any value; a Str must be readable.
   __device__ void fail() const {
     if (failed) {

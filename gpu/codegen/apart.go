@@ -42,7 +42,7 @@ func (g *generator) callee(v pipeline.Value) string {
 	}
 	var params, args []string
 	if s.Kernel.Fault != "" || s.Kernel.Allocates {
-		params, args = append(params, "gqe::Call call"), append(args, "call")
+		params, args = append(params, "const gqe::Call& call"), append(args, "call")
 	}
 	for i, a := range s.Args {
 		params, args = append(params, fmt.Sprintf("%s a%d", classTypes[g.Steps[a].Class], i)), append(args, fmt.Sprint("a", i))

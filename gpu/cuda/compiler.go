@@ -143,6 +143,7 @@ func (c *Compiler) checkOptions() []string {
 func (c *Compiler) options(archPrefix string) []string {
 	// Without --fmad=false, floating-point results would differ from the CPU's.
 	options := []string{fmt.Sprintf("--gpu-architecture=%s_%d", archPrefix, c.arch), "-std=c++17", "--device-int128", "--fmad=false"}
+	options = append(options, "--diag-suppress=177") // unused functions of the headers would bury an error
 	if c.Version >= 12040 {
 		options = append(options, "--minimal") // skips parsing the texture and device-runtime declarations
 	}
