@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/objects"
@@ -25,6 +26,18 @@ type FileState struct {
 	Path           string
 	Size, Modified int64  // the time is in nanoseconds since 1970
 	Version        string // of a URL, in place of the time
+	// Touched is when the inode last changed, which shows a rewrite that kept the size and time, as cp -p and tar do.
+	// Another host's copy has its own, so Check ignores it.
+	Touched int64
+}
+
+// StateOf describes a regular file as it is now.
+func StateOf(path string, info os.FileInfo) FileState {
+	state := FileState{Path: path, Size: info.Size(), Modified: info.ModTime().UnixNano()}
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		state.Touched = touched(stat)
+	}
+	return state
 }
 
 // Check fails unless a file is as another process saw it.

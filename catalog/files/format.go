@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/internal/input"
 	"github.com/gqe/gqe/catalog/ipc"
 	"github.com/gqe/gqe/catalog/reading"
@@ -97,6 +98,6 @@ func isParquetFile(name string) bool {
 	if name == "-" || err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	format, _ := formatOf(input.OnDisk(input.StateOf(name, info)), "")
+	format, _ := formatOf(input.OnDisk(catalog.StateOf(name, info)), "")
 	return format == reading.Parquet
 }

@@ -114,7 +114,7 @@ func (op *Opener) open(ctx context.Context, name string) (f *input.File, err err
 	} else if info, failure := os.Stat(name); failure != nil {
 		err = listing.CannotRead(name, failure)
 	} else if info.Mode().IsRegular() {
-		f = input.OnDisk(input.StateOf(name, info))
+		f = input.OnDisk(catalog.StateOf(name, info))
 	} else if info.Mode()&os.ModeNamedPipe != 0 {
 		f, err = op.drain(ctx, name, func() (io.ReadCloser, error) { return os.Open(name) })
 	} else {

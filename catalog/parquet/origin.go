@@ -29,7 +29,7 @@ func (f *file) state() catalog.FileState {
 	if o := f.remote; o != nil {
 		return catalog.FileState{Path: o.URL, Size: o.Size, Version: o.Version}
 	}
-	return catalog.FileState{Path: f.path, Size: f.info.Size(), Modified: f.info.ModTime().UnixNano()}
+	return catalog.StateOf(f.path, f.info)
 }
 
 // Reopen opens exactly the files that another process saw, and fails if any differs from what it saw.
@@ -53,7 +53,7 @@ func Reopen(ctx context.Context, o catalog.Origin) (catalog.Source, error) {
 	}
 	for i, f := range s.files {
 		now := f.state()
-		if now.Path = o.Files[i].Path; now != o.Files[i] { // even a local file may have changed since it was located
+		if now.Path, now.Touched = o.Files[i].Path, o.Files[i].Touched; now != o.Files[i] { // even a local file may have changed since it was located
 			return nil, now.Differs()
 		}
 	}

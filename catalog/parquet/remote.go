@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/internal/objects"
 	"github.com/gqe/gqe/memory"
 )
@@ -89,6 +90,6 @@ func changed(ctx context.Context, names []string, files []*file) bool {
 			return name == f.remote.URL
 		}
 		info, err := os.Stat(name)
-		return err == nil && name == f.path && f.unchanged(info)
+		return err == nil && catalog.StateOf(name, info) == f.state() && f.unchanged(info)
 	}) || objects.Changed(ctx, remote...)
 }

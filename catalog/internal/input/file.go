@@ -30,11 +30,6 @@ func OnDisk(state catalog.FileState) *File {
 	return &File{Name: state.Path, Size: state.Size, state: state}
 }
 
-// StateOf describes a regular file as it is now.
-func StateOf(path string, info os.FileInfo) catalog.FileState {
-	return catalog.FileState{Path: path, Size: info.Size(), Modified: info.ModTime().UnixNano()}
-}
-
 // State describes the file that the bytes come from, and reports whether they are that file's own.
 func (f *File) State() (state catalog.FileState, plain bool) { return f.state, !f.spooled }
 
@@ -44,7 +39,7 @@ func (f *File) Changed() bool {
 		return false
 	}
 	info, err := os.Stat(f.state.Path)
-	return err != nil || StateOf(f.state.Path, info) != f.state
+	return err != nil || catalog.StateOf(f.state.Path, info) != f.state
 }
 
 // Modified is the error for bytes that are not what they were.
@@ -79,7 +74,7 @@ func (f *File) readDisk(p []byte, offset int64) error {
 	if _, err = file.ReadAt(p, offset); err != nil && !errors.Is(err, io.EOF) {
 		return listing.CannotRead(f.Name, err)
 	}
-	if info, failure := file.Stat(); err != nil || failure != nil || StateOf(f.state.Path, info) != f.state {
+	if info, failure := file.Stat(); err != nil || failure != nil || f.state.Check(info) != nil {
 		return f.Modified()
 	}
 	return nil

@@ -1,0 +1,5 @@
+package catalog
+
+import "syscall"
+
+func touched(stat *syscall.Stat_t) int64 { return stat.Ctimespec.Nano() }
