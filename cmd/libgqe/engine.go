@@ -158,6 +158,7 @@ func (q *query) fetch(ctx context.Context, rows int64) (outcome, error) {
 	if err := r.replaceIntervals(); err != nil {
 		return outcome{}, err
 	}
+	r.renameRepeats()
 	said.Notices = q.engine.takeNotices()
 	return outcome{&table{whole: r}, said}, nil
 }

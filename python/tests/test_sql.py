@@ -155,3 +155,7 @@ def test_a_stream_that_fails() -> None:
 
     with pytest.raises(gqe.QueryError, match="on fire"):
         gqe.sql("from t", t=pa.RecordBatchReader.from_batches(pa.record_batch(DATA).schema, batches()))
+
+
+def test_repeated_names_get_a_number() -> None:
+    assert gqe.sql("select 1 a, 2 a, 3 a_1, 4 a").to_polars().row(0, named=True) == {"a": 1, "a_2": 2, "a_1": 3, "a_3": 4}
