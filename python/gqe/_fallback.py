@@ -14,7 +14,7 @@ import polars as pl
 from gqe import _polars
 from gqe._run import Stats, translating
 
-_PYTHON_STEP = re.compile(r"OPAQUE_PYTHON|python_udf|MAP_GROUPS|PYTHON.*SCAN")
+_PYTHON_STEP = re.compile(r"OPAQUE_PYTHON|python_udf|MAP_GROUPS|rolling_map|(fold|reduce)\(|PYTHON.*SCAN")
 
 
 class FallbackWarning(pl.exceptions.PerformanceWarning):

@@ -22,11 +22,13 @@ def translating(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> Iterato
     """Polars' plans are private and change without notice, so one that trips the translator goes back to Polars."""
     try:
         yield
-    except (_polars.Unsupported, pl.exceptions.PolarsError):
+        return
+    except _polars.Unsupported:
         raise
     except Exception as error:
-        query._ldf.with_optimizations(optimizations._pyoptflags).visit()  # which raises if the query itself is at fault
-        raise _polars.Unsupported(f"a plan of Polars {pl.__version__} that gqe failed to read ({error!r})") from error
+        cause = error
+    query._ldf.with_optimizations(optimizations._pyoptflags).visit()  # which raises if the query itself is at fault
+    raise _polars.Unsupported(f"a plan of Polars {pl.__version__} that gqe failed to read ({cause!r})") from cause
 
 
 class Run:

@@ -207,6 +207,7 @@ def test_gqe_runs_what_a_python_function_needs(kind: str) -> None:
     [
         (_polars, "_IR_VERSIONS", (), "version"),
         (_polars, "Query", None, "failed to read"),
+        (_polars, "Query", lambda *_: pl.select("missing"), "failed to read"),
         (_polars.Translation, "restore", lambda _, frame: frame.cast(pl.String), "Polars expects"),
     ],
 )
@@ -253,3 +254,17 @@ def test_the_gpu() -> None:
     with gqe.Engine(device="gpu", gpu_memory="256MiB", raise_on_fail=True) as engine:
         assert_frame_equal(totals().collect(engine=engine), expected(totals()))
         assert stats(engine)["device"] == "gpu" and stats(engine)["peak_bytes"]["gpu"] > 0
+
+
+def test_gqe_runs_what_a_fold_or_a_rolling_function_needs() -> None:
+    engine = gqe.Engine()
+    for expr in [pl.fold(pl.lit(0, pl.Int64), lambda a, b: a + b, ["k", "v"]), pl.col("v").rolling_map(pl.Series.sum, 2)]:
+        with pytest.warns(gqe.FallbackWarning, match="Python function"):
+            assert_frame_equal(totals().select(expr).collect(engine=engine), expected(totals().select(expr)))
+        assert [part["rows"] for part in stats(engine)["parts"]] == [7]
+
+
+def test_a_result_that_cannot_be_restored_falls_back() -> None:
+    query = pl.LazyFrame().select(pl.Datetime("ms", "*").to_dtype_expr().default_value())
+    with pytest.warns(gqe.FallbackWarning):
+        assert query.collect(engine=gqe.Engine()).schema == expected(query).schema

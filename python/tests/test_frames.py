@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import datetime as dt
+import functools
 import json
 import random
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
@@ -13,7 +15,8 @@ import polars as pl
 import pytest
 from polars import col
 
-from agreement import agrees, falls_back
+import gqe
+from agreement import agrees, engine, falls_back
 from gqe._polars import translate
 
 _random = random.Random(8)
@@ -163,8 +166,51 @@ def test_validation(validate: Any) -> None:  # noqa: ANN401
         agrees(left.join(right, on="n", validate=validate), ordered=False)
 
 
-def test_joins_that_differ_in_validation_fall_back() -> None:
-    falls_back(FRAME.join(OTHER, on="k", validate="m:1").join(OTHER, on="j", suffix="2"), "validate")
+def test_each_join_has_its_own_validation() -> None:
+    facts = pl.LazyFrame({"a": [1, 1, 2], "b": [5, 6, 6]})
+    once, twice = pl.LazyFrame({"a": [1, 2]}), pl.LazyFrame({"b": [6, 6]})
+    checked = facts.join(once, on="a", validate="m:1")
+    agrees(checked.join(twice, on="b"), ordered=False)
+    agrees(checked.join(twice, on=col("b") + 0, validate="m:1"))
+    agrees(facts.join(twice, on="b").join(once, on="a", validate="1:1"))
+    # Joins on one column cannot be told apart, which matters only if a key repeats.
+    agrees(checked.join(once, on="a"), ordered=False)
+    with pytest.raises(gqe.UnsupportedError, match="validate"):
+        checked.join(facts, on="a").collect(engine=engine())
+
+
+@pytest.mark.parametrize("count", [3, 5000])
+@pytest.mark.parametrize("dtype", [pl.Int32, pl.String, pl.Categorical, pl.Datetime("ns")])
+def test_is_in_a_series_does_not_search_it_for_each_row(count: int, dtype: pl.DataType) -> None:
+    def column(*numbers: int | None) -> pl.Series:
+        return pl.Series("x", numbers).cast(pl.String if dtype == pl.Categorical else dtype).cast(dtype)
+
+    frame, among = column(0, 1, 2, None, -4).to_frame().with_columns(g=1).lazy(), column(None, *range(0, 2 * count, 2))
+    for options in [among.implode(), *([] if dtype.is_temporal() else [among.to_list()])]:
+        query = frame.select(col("x").is_in(options), y=col("x").is_in(options, nulls_equal=True))
+        agrees(query)
+        agrees(frame.group_by("g").agg(col("x").is_in(options).sum()))
+        assert not re.search(b"list_contains|list_position", translate(query, pl.QueryOptFlags()).plan)
+
+
+def test_a_series_of_one_list_is_a_constant() -> None:
+    words = pl.Series(["a", "b"]).implode()
+    agrees(FRAME.select(col("k").replace(words, pl.Series(["x", "y"]).implode())))
+
+
+def test_what_is_not_read_of_a_large_frame_is_not_serialised() -> None:
+    large = pl.select(l=pl.int_ranges(pl.int_range(200_000) % 3)).lazy()
+    falls_back(large.head(2).select(col("l").list.eval(pl.element() + 1)), "small frames")
+
+
+def test_nested_calls_do_not_multiply_the_plan() -> None:
+    x = col("i").cast(pl.Float64)
+    for _ in range(12):
+        x = (x % 7.5).clip(1, 6).round(2).sign() + col("i")
+    agrees(FRAME.select(x))
+    agrees(FRAME.filter(x > 5).select("i"))
+    failing = functools.reduce(lambda e, _: e % 7.5, range(8), col("k").cast(pl.Float64))
+    agrees(FRAME.select(pl.when(col("i") < 0).then(failing)))
 
 
 @pytest.mark.filterwarnings("ignore:Sortedness")
@@ -229,3 +275,31 @@ def test_order_costs_nothing_unless_it_must_be_restored() -> None:
 def test_what_is_left_out_is_named() -> None:
     falls_back(FRAME.select(n.map_batches(lambda s: s, pl.Int64)), "anonymousfunction")
     falls_back(pl.LazyFrame({"o": pl.Series([1], dtype=pl.UInt128)}).sort("o"), "UInt128")
+
+
+def test_functions_that_do_not_repeat_a_short_argument() -> None:
+    frame, short = pl.LazyFrame({"i": [1, 2, 3]}), col("i").head(1)
+    days = col("i").cast(pl.Date)
+    for expr in [
+        col("i").rolling_max_by(short, "2i"),
+        col("i").ewm_mean_by(short, half_life="2i"),
+        col("i").interpolate_by(short),
+        pl.date_ranges(days, days.head(2)),
+    ]:
+        with pytest.raises(pl.exceptions.PolarsError) as error:
+            frame.select(expr).collect(engine="streaming")
+        with pytest.raises((error.type, gqe.UnsupportedError)):
+            frame.select(expr).collect(engine=engine())
+
+
+def test_extend_constant_casts_its_value() -> None:
+    frame = pl.LazyFrame({"i": pl.Series([1], dtype=pl.Int8), "x": [0.5], "e": pl.Series(["a"], dtype=pl.Enum(["a", "b"]))})
+    agrees(frame.select(col("i", "x").extend_constant(7, 2), col("e").extend_constant("b", 2)))
+    agrees(frame.select(col("i").extend_constant(300, 1), cut=col("i").extend_constant(2.7, 1)))
+
+
+def test_errors_that_must_outlast_a_filter(monkeypatch: pytest.MonkeyPatch) -> None:
+    query = FRAME.with_columns(col("k").cast(pl.Int8)).filter(col("i") < 0)
+    monkeypatch.setenv("POLARS_PUSHDOWN_OPT_MAINTAIN_ERRORS", "1")
+    falls_back(query, "MAINTAIN_ERRORS")
+    agrees(FRAME.filter(col("i") < 3).select("k"))

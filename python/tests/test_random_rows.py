@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+from collections import Counter
 
 import polars as pl
 import pytest
@@ -46,4 +47,5 @@ def outcome(seed: int) -> str:
 @pytest.mark.parametrize("first", range(0, PROGRAMS, BATCH))
 def test_random_programs(first: int) -> None:
     outcomes = [outcome(seed) for seed in range(first, first + BATCH)]
+    print(dict(Counter(outcomes)))
     assert outcomes.count("agrees") >= BATCH * 0.7, outcomes

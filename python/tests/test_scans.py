@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import datetime as dt
+import os
+import time
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -49,6 +51,7 @@ def test_parquet_keeps_every_dtype(tmp_path: Path) -> None:
     agrees(scan, exact=True)
     agrees(scan.filter(col("ns") > dt.datetime(1970, 1, 1)).sort("enum", "n").select("nested", "ms"))
     agrees(scan.select(pl.len()))
+    agrees(pl.scan_parquet(f"file://{tmp_path}/t.parquet", include_file_paths="file").select("n", "file"))
 
 
 @pytest.mark.parametrize("kind", ["parquet", "csv", "ndjson"])
@@ -117,3 +120,19 @@ def test_nested_and_irregular_json(tmp_path: Path) -> None:
     (tmp_path / "t.ndjson").write_text('{"a": {"b": [1, null]}, "c": 1}\n\n{"a": null, "c": 2.5}\n')
     agrees(pl.scan_ndjson(tmp_path / "t.ndjson"))
     left_to_polars(pl.scan_ndjson(tmp_path / "t.ndjson", infer_schema_length=1))
+
+
+@pytest.mark.parametrize("kind", ["parquet", "csv"])
+def test_a_file_that_is_replaced_by_one_of_the_same_size_and_time(tmp_path: Path, kind: str) -> None:
+    path = tmp_path / f"t.{kind}"
+    for n in range(3):
+        time.sleep(0.02)  # past a tick of the kernel's clock
+        getattr(pl.DataFrame({"n": [n]}), f"write_{kind}")(path)
+        os.utime(path, (1, 1))
+        assert getattr(pl, f"scan_{kind}")(path).collect(engine=engine()).item() == n
+
+
+def test_the_reason_has_no_advice_for_sql(tmp_path: Path) -> None:
+    (tmp_path / "t.csv").write_text("a\n1\nx\n")
+    with pytest.raises(gqe.UnsupportedError, match=r'line 3 of .* has "x" in column "a", which is no BIGINT$'):
+        pl.scan_csv(tmp_path / "t.csv", schema={"a": pl.Int64}).collect(engine=engine())

@@ -12,9 +12,10 @@ class Expr:
     """A node of an expression. Two are equal if they are built alike.
 
     `deferred` says that it holds a window or a lookup, and `measured` that it holds an aggregate.
+    `size` counts its nodes as a tree.
     """
 
-    __slots__ = ("_hash", "args", "deferred", "head", "kind", "measured")
+    __slots__ = ("_hash", "args", "deferred", "head", "kind", "measured", "size")
 
     def __init__(self, kind: str, head: Any = None, args: tuple[Expr, ...] = ()) -> None:  # noqa: ANN401
         self.kind = kind
@@ -22,8 +23,10 @@ class Expr:
         self.args = args
         self.deferred: bool = kind == "deferred"
         self.measured: bool = kind == "measure"
+        self.size = 1
         self._hash: int | None = None
         for arg in args:
+            self.size += arg.size
             self.deferred |= arg.deferred
             self.measured |= arg.measured
 

@@ -12,6 +12,7 @@ from .demand import Demand
 from .expressions import TRUE, Column, Expr, SortKey, integer
 from .messages import Message, Messages, Places, TooLarge
 from .relations import Relation
+from .sharing import factored
 from .types import Type
 
 __all__ = ["TooLarge", "write"]
@@ -84,6 +85,15 @@ class _Writer(Messages):
         """The relation whose fields are these expressions."""
         if source.fields == list(exprs):
             return source.message
+        return self._project(*self._factored(source, exprs))
+
+    def _factored(self, source: _Written, exprs: Sequence[Expr]) -> tuple[_Written, Sequence[Expr]]:
+        columns, exprs = factored(exprs)
+        for column, e in columns.items():
+            source = _Written(self._project(source, [*source.fields, e]), [*source.fields, column])
+        return source, exprs
+
+    def _project(self, source: _Written, exprs: Sequence[Expr]) -> Message:
         places, added, mapping = source.places(), [], []
         for e in exprs:
             if e.kind != "column":
@@ -116,7 +126,8 @@ class _Writer(Messages):
         source = self.relation(r.input)
         match r:
             case rel.Filter():
-                name, body = "filter", {"condition": self.expr(r.condition, source.places())}
+                source, (condition,) = self._factored(source, [r.condition])
+                name, body = "filter", {"condition": self.expr(condition, source.places())}
             case rel.Sort() if r not in self._demand.observed:
                 return source
             case rel.Sort():

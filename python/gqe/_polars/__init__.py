@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import importlib
 import json
+import os
 import pkgutil
 import re
 from collections.abc import Mapping
@@ -54,7 +55,10 @@ class Translation:
             result.columns = list(self.schema)
             return result
         columns = zip(result.get_columns(), self.schema.items(), strict=True)
-        return pl.DataFrame({name: border.restore(column, dtype) for column, (name, dtype) in columns})
+        try:
+            return pl.DataFrame({name: border.restore(column, dtype) for column, (name, dtype) in columns})
+        except pl.exceptions.PolarsError as cause:
+            raise Unsupported(f"a result that cannot be given Polars' dtypes ({cause})") from None
 
     def exception(self, message: str) -> Exception:
         """What to raise for gqe's error: one of Polars' exceptions, or Unsupported if Polars should run the query instead."""
@@ -83,7 +87,7 @@ def translate(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> Translati
 
 def _translate_whole(query: pl.LazyFrame, optimizations: pl.QueryOptFlags, *, revealed: bool = False) -> Translation:
     traverser = query._ldf.with_optimizations(optimizations._pyoptflags).visit()
-    hidden, sink = Hidden(query, optimizations, traverser), _file_sink(traverser)
+    hidden, sink = Hidden(query, optimizations), _file_sink(traverser)
     try:
         return replace(_translate(traverser, traverser.get_inputs()[0] if sink else traverser.get_node(), hidden), sink=sink)
     except Unsupported as why:
@@ -110,7 +114,7 @@ def _file_sink(traverser: Any) -> Mapping[str, Any] | None:  # noqa: ANN401
 
 def split(traverser: Any, query: pl.LazyFrame) -> list[tuple[int, Translation]]:  # noqa: ANN401
     """The largest parts of a plan that gqe can run, by their nodes. Those that only pass on data in memory are left out."""
-    root, hidden = traverser.get_node(), Hidden(query, flags(pl.QueryOptFlags()), traverser)
+    root, hidden = traverser.get_node(), Hidden(query, flags(pl.QueryOptFlags()))
     parts, seen, stack = [], set(), [root]
     while stack:
         if (node := stack.pop()) in seen or not _does_work(traverser, node):
@@ -149,6 +153,9 @@ def _translate(traverser: Any, node: int, hidden: Hidden) -> Translation:  # noq
             relation = Union([p.Column() for _ in exprs], [*((check, blanks) for check in query.checks), (relation, exprs)])
             exprs = list(relation.columns)
         names = [f"c{i}" for i in range(len(exprs))]
-        return Translation(p.write(relation, exprs, names), query.tables, schema)
+        plan = p.write(relation, exprs, names)
     except (RecursionError, p.TooLarge):
         raise Unsupported("a plan this large") from None
+    if os.environ.get("POLARS_PUSHDOWN_OPT_MAINTAIN_ERRORS") == "1" and errors.can_raise(plan):
+        raise Unsupported("errors in rows that a later filter drops, which POLARS_PUSHDOWN_OPT_MAINTAIN_ERRORS asks for")
+    return Translation(plan, query.tables, schema)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,9 @@ _KEEP_FLOAT16 = frozenset(
     as_struct min_horizontal max_horizontal cum_min cum_max top_k gather_every set_sorted StructFunction.FieldByName
     ListFunction.Get ArrayFunction.Get""".split()
 )
+
+# These do not repeat an argument of length 1, or have another error than ShapeError for lengths that differ.
+_OWN_RULES_OF_LENGTH = re.compile(r"By$|_by$|^corr$|CorrCov$|^RangeFunction\.(Date|Time)")
 
 
 class _Named(Unsupported):
@@ -65,8 +69,10 @@ class Context:
         kind, handler = HANDLERS[call.name]
         if call.name in SHORTCUTS and (quicker := SHORTCUTS[call.name](call)) is not None:
             return quicker
-        if kind != "unevaluated":
-            call.args = [self.evaluate(i) for i in inputs]
+        for i in inputs if kind != "unevaluated" else ():
+            beside_rows = kind == "elementwise" and call.args and call.args[0].rows is not None
+            sole = self.query.sole(self.query.expression(i)) if beside_rows else None  # which would be repeated
+            call.args.append(sole or self.evaluate(i))
         call.dtype = self.query.dtype(node, self.source)
         if self.query.understates_decimals and call.name != "Cast":
             call.dtype = _as_computed(call)
@@ -74,7 +80,7 @@ class Context:
             raise Unsupported("a result of Float16")
         rows = None
         if kind in ("elementwise", "aggregate", "sequence"):
-            rows, call.args = self.align(call.args)
+            rows, call.args = self.align(call.args, usual=not _OWN_RULES_OF_LENGTH.search(call.name))
         if kind in ("aggregate", "sequence") and call.args and call.args[0].rows is None:
             call.args[0] = self.as_rows(call.args[0]) if rows is None else self.broadcast(call.args[0], rows)
             rows = call.args[0].rows
@@ -135,10 +141,11 @@ class Context:
         which, expr, place, *keys = union.columns
         return Value(expr, dtype, Rows(union, tuple(keys), (p.SortKey(which), p.SortKey(place))))
 
-    def align(self, values: Sequence[Value], onto: Rows | None = None) -> tuple[Rows | None, list[Value]]:
+    def align(self, values: Sequence[Value], onto: Rows | None = None, *, usual: bool = True) -> tuple[Rows | None, list[Value]]:
         """Pairs the rows of values by their places, and gives the rows that they then share. Scalars are left as they are.
 
         A value of length 1 is repeated, and any other difference in length is a ShapeError. With `onto`, those are the rows.
+        Unless those `usual` rules hold, any difference is left to Polars.
         """
         distinct = list(dict.fromkeys(rows for rows in (onto, *(value.rows for value in values)) if rows is not None))
         if len(distinct) <= 1:
@@ -148,8 +155,8 @@ class Context:
             return target, [_moved(value, target, target.position()) for value in values]
         counts = [rows.count() for rows in distinct]
         length = counts[0] if onto else p.coalesce(*(p.call("nullif", count, one) for count in counts), one)
-        uneven = p.or_(*(p.and_(p.call("<>", count, length), p.call("<>", count, one)) for count in counts))
-        self.forbid(uneven, pl.exceptions.ShapeError, "the lengths of the columns differ")
+        uneven = p.or_(*(p.and_(p.call("<>", count, length), p.call("<>", count, one) if usual else p.TRUE) for count in counts))
+        self.forbid(uneven, pl.exceptions.ShapeError if usual else Unsupported, "the lengths of the columns differ")
         target, place = (onto, onto.position()) if onto else self.generate(length)[:2]
         return target, [_moved(value, target, place) for value in values]
 

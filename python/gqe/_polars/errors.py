@@ -9,6 +9,8 @@ import polars as pl
 from .. import _plan as p
 
 _MARK = re.compile(r"polars\.(\w+): (.*)", re.DOTALL)
+# gqe's errors end with advice for SQL, and a place in the plan. Neither means anything to one who wrote a LazyFrame.
+_ADVICE = re.compile(r'(; [^;"]*)?( \(at relations\S*\))?$')
 _NO_INSTANT = re.compile(r"a datetime is (non-existent|ambiguous) in its time zone")
 
 
@@ -25,10 +27,15 @@ def fail(kind: type[Exception], message: str, type_: p.Type) -> p.Expr:
     return p.fail(f"polars.{kind.__name__}: {message}", type_)
 
 
+def can_raise(plan: bytes) -> bool:
+    """Whether a written plan has a `fail`."""
+    return b'"polars.' in plan
+
+
 def exception(message: str) -> Exception:
     """What to raise for an error of gqe's."""
     found = _MARK.search(message)
     if found is None:
-        return pl.exceptions.ComputeError(message) if _NO_INSTANT.search(message) else Unsupported(message)
+        return pl.exceptions.ComputeError(message) if _NO_INSTANT.search(message) else Unsupported(_ADVICE.sub("", message))
     kind: type[Exception] = getattr(pl.exceptions, found[1], Unsupported)
     return kind(found[2])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +17,7 @@ from .errors import Unsupported
 _CHEAP_BYTES = 1 << 20
 _SHOWN_ELEMENTS = 3
 _VALIDATIONS = {b"ManyToMany": "m:m", b"ManyToOne": "m:1", b"OneToMany": "1:m", b"OneToOne": "1:1"}
+_COLUMN = b"\xa6Column(?:[\xa0-\xbf]|\xd9.|\xda..)"  # and then its name
 _NANOSECONDS = re.compile(r"\d\d:\d\d:\d\d\.\d{9}|\dns\b")
 
 
@@ -32,11 +34,9 @@ def _is_shown_whole(value: object) -> bool:
 class Hidden:
     """Finds it in other forms of the query, each of which is made only if it is needed."""
 
-    def __init__(self, query: pl.LazyFrame, optimizations: pl.QueryOptFlags, traverser: Any) -> None:  # noqa: ANN401
+    def __init__(self, query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> None:
         self._query = query
         self._optimizations = optimizations
-        self._traverser = traverser
-        self._root = traverser.get_node()
 
     @cached_property
     def _text(self) -> str:
@@ -44,15 +44,17 @@ class Hidden:
 
     @cached_property
     def is_small(self) -> bool:
-        size, seen, stack = 0, set(), [self._root]
+        """Whether the frames are, as they would be serialised: before Polars drops the rows and columns that are not read."""
+        traverser = self._query._ldf.with_optimizations(pl.QueryOptFlags.none()._pyoptflags).visit()
+        size, seen, stack = 0, set(), [traverser.get_node()]
         while stack and size <= _CHEAP_BYTES:
             if (node := stack.pop()) in seen:
                 continue
             seen.add(node)
-            self._traverser.set_node(node)
-            stack.extend(inputs := self._traverser.get_inputs())
+            traverser.set_node(node)
+            stack.extend(inputs := traverser.get_inputs())
             with contextlib.suppress(NotImplementedError, AttributeError):  # it is no frame in memory
-                size += 0 if inputs else self._traverser.view_current_node().df.estimated_size()
+                size += 0 if inputs else traverser.view_current_node().df.estimated_size()
         return size <= _CHEAP_BYTES
 
     @cached_property
@@ -67,15 +69,21 @@ class Hidden:
         return set(re.findall(field + pattern, self._serialised, re.DOTALL))
 
     @cached_property
-    def validation(self) -> str:
-        """The `validate` of the query's joins, which must all have the same."""
+    def _joins(self) -> list[tuple[bytes, str]]:
+        """The serialised keys and the `validate` of each join as it was written. It may be empty if none has one."""
         # The streaming engine hands a join that it must validate to the other engine.
         if not self.is_small and "in-memory-join" not in self._query._ldf.to_dot_streaming_phys(True):
-            return "m:m"
-        found = self._values(b"validation", b".(%s)" % b"|".join(_VALIDATIONS))
-        if len(found) > 1:
-            raise Unsupported("joins that differ in `validate`")
-        return _VALIDATIONS[found.pop()] if found else "m:m"
+            return []
+        text = self._serialised
+        found = re.finditer(b"validation.(%s)" % b"|".join(_VALIDATIONS), text, re.DOTALL)
+        return [(text[text.rfind(b"input_left", 0, m.start()) : m.start()], _VALIDATIONS[m[1]]) for m in found]
+
+    def validations(self, key_names: Iterable[str]) -> set[str]:
+        """What the `validate` of a join on these columns may be. Only its keys tell it from the query's other joins."""
+        named = re.compile(_COLUMN + b"(%s)" % b"|".join(re.escape(name.encode()) for name in key_names), re.DOTALL)
+        alike = {how for keys, how in self._joins if named.search(keys)}
+        unnamed = {how for keys, how in self._joins if not re.search(_COLUMN, keys, re.DOTALL) or b"Selector" in keys}
+        return alike | unnamed if alike else {how for _, how in self._joins}
 
     @cached_property
     def out_of_bounds(self) -> type[Exception] | None:

@@ -139,15 +139,29 @@ class Query:
             return Value(p.integer(held(e.value, e.dtype) + nanoseconds), e.dtype)
         return constant(e.value, e.dtype)
 
-    def series(self, series: pl.Series, context: Context) -> Value:
-        """A Series, which every group has the whole of."""
+    def sole(self, e: Any) -> Value | None:  # noqa: ANN401
+        """The constant in a literal Series of one list, such as `series.implode()`, if Python can hold it."""
+        if type(e).__name__ != "Literal" or type(e.value).__name__ != "PySeries" or e.value.len() != 1:
+            return None
+        if not isinstance(e.dtype, pl.List) or e.dtype.inner.is_nested() or e.dtype.inner.is_temporal():
+            return None
+        return constant(e.value.to_list()[0], e.dtype)
+
+    def column(self, series: pl.Series) -> Value:
+        """A Series, in rows of its own that have no groups."""
         frame = self.table(pl.DataFrame({"series": series}))
         (value,) = frame.columns.values()
+        return Value(value.expr, value.dtype, frame.rows)
+
+    def series(self, series: pl.Series, context: Context) -> Value:
+        """A Series, which every group has the whole of."""
+        value = self.column(series)
         if not context.rows.keys:
-            return Value(value.expr, value.dtype, frame.rows)
+            return value
+        assert value.rows is not None
         groups, _ = context.each_group()
-        product = relations.Join("inner", groups.relation, frame.relation, p.TRUE)
-        return Value(value.expr, value.dtype, Rows(product, groups.keys, frame.order))
+        product = relations.Join("inner", groups.relation, value.rows.relation, p.TRUE)
+        return Value(value.expr, value.dtype, Rows(product, groups.keys, value.rows.order))
 
     def table(self, data: pl.DataFrame) -> Frame:
         """Data in memory. Its columns are numbered, since gqe's names ignore case."""

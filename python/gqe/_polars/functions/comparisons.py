@@ -30,11 +30,11 @@ _ORDERING = ("Lt", "LtEq", "Gt", "GtEq")
 
 def compare(op: str, left: Value, right: Value) -> p.Expr:
     """Compares values that are not nested, and that if temporal have one dtype."""
-    left, right = _comparable(left, right, op in _ORDERING)
+    left, right = comparable(left, right, op in _ORDERING)
     return _on_the_decimal(op, left, right) or p.call(SYMBOLS[op], left.expr, right.expr)
 
 
-def _comparable(left: Value, right: Value, ordering: bool) -> tuple[Value, Value]:
+def comparable(left: Value, right: Value, ordering: bool) -> tuple[Value, Value]:
     shared = _shared_dtype(left, right, ordering) or _shared_dtype(right, left, ordering)
     if shared is not None:
         return cast(left, shared, strict=True), cast(right, shared, strict=True)
@@ -94,7 +94,7 @@ def _is_in(call: Call) -> p.Expr:
     if options.is_literal and isinstance(options.literal, list):
         return _among_constants(value, options, nulls_equal)
     inner = options.dtype.inner
-    value, element = _comparable(value, Value(p.null(physical(inner)), inner), ordering=False)
+    value, element = comparable(value, Value(p.null(physical(inner)), inner), ordering=False)
     if physical(element.dtype) != physical(inner) and not isinstance(inner, pl.Null):
         raise wrong_dtype(value, options)
     lists = p.cast(options.expr, p.list_of(physical(element.dtype)))
@@ -107,7 +107,7 @@ def _among_constants(value: Value, options: Value, nulls_equal: bool) -> p.Expr:
     inner, elements = options.dtype.inner, options.literal
     if isinstance(value.dtype, pl.Enum) and isinstance(inner, pl.String):
         inner, elements = value.dtype, [e for e in elements if e is None or e in value.dtype.categories]
-    value, element = _comparable(value, Value(p.null(physical(inner)), inner), ordering=False)
+    value, element = comparable(value, Value(p.null(physical(inner)), inner), ordering=False)
     constants = [constant(e, element.dtype).expr for e in elements if e is not None]
     found = p.in_list(value.expr, constants) if constants else p.when(p.not_null(value.expr), p.FALSE)
     return p.coalesce(found, p.TRUE if None in elements else p.FALSE) if nulls_equal else found

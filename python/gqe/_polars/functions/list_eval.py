@@ -120,7 +120,7 @@ def _eval(call: Call) -> p.Expr | Value:
     (value,), (variant, evaluation) = call.args, call.options
     plan = pl.LazyFrame(schema={"": lists.inner(value)}).select(reveal.over_column(evaluation))
     traverser = plan._ldf.with_optimizations(_UNOPTIMISED._pyoptflags).visit()
-    query, outer = Query(traverser, Hidden(plan, _UNOPTIMISED, traverser)), call.context
+    query, outer = Query(traverser, Hidden(plan, _UNOPTIMISED)), call.context
     if not any(word in json.dumps(evaluation) for word in _READS):
         raise Unsupported("an evaluation that does not read its list")
     query.hidden.out_of_bounds = Unsupported  # within a list, Polars' error is of another class

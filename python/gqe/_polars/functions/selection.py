@@ -11,9 +11,11 @@ from ... import _plan as p
 from ..context import Context
 from ..dtypes import physical
 from ..errors import Unsupported, fail
+from ..operands import is_number
 from ..registry import Call, sequence, unaligned
 from ..rows import Rows
 from ..value import Value, sort_keys
+from .casts import cast
 
 _ZERO = p.integer(0)
 
@@ -196,5 +198,8 @@ def _repeat(call: Call) -> Value:
 
 @unaligned("extend_constant")
 def _extend_constant(call: Call) -> Value:
-    values, extra = _alike(call, call.args[:2])
+    values, extra = call.args[:2]
+    if is_number(values.dtype) and is_number(extra.dtype) or isinstance(extra.dtype, pl.String | pl.Null):
+        extra = cast(extra, call.dtype)
+    values, extra = _alike(call, [values, extra])
     return call.context.concatenate([values, _repeated(call.context, extra, call.args[2])], call.dtype)

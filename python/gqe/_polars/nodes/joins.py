@@ -122,11 +122,14 @@ def _in_order(relation: p.Relation, columns: Mapping[str, Value], left: _Side, r
 
 
 def _validate(query: Query, left: _Side, right: _Side, nulls_equal: bool) -> None:
-    validation = query.hidden.validation
-    for side, bound in zip((left, right), validation.split(":"), strict=True):
-        if bound == "1":
+    validations = query.hidden.validations([*left.key_names, *right.key_names])
+    error: type[Exception] = Unsupported
+    message = "repeated keys, in one of several joins on the same columns that differ in `validate`"
+    if len(validations) == 1:
+        error, message = pl.exceptions.ComputeError, f"join keys did not fulfill {min(validations)} validation"
+    for side, place in ((left, 0), (right, -1)):
+        if any(validation[place] == "1" for validation in validations):
             rows = replace(side.frame.rows, keys=tuple(key.expr for key in side.keys))
             counted = None if nulls_equal else p.and_(*map(p.not_null, rows.keys))
             relation, _, (count,) = p.summarize(rows.groups, [rows.agg("count", filter=counted)])
-            message = f"join keys did not fulfill {validation} validation"
-            query.forbid(relation, p.call(">", count, p.integer(1)), pl.exceptions.ComputeError, message)
+            query.forbid(relation, p.call(">", count, p.integer(1)), error, message)

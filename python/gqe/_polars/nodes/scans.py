@@ -123,6 +123,7 @@ def _label(values: pl.Series, file: p.Expr) -> p.Expr:
 def _place(path: str, cloud_options: Sequence[str]) -> str:
     if any(mark in path for mark in "*?["):
         raise Unsupported(f"the path {path}, which gqe would take for a pattern")
+    path = path.removeprefix("file://") if path.startswith("file:///") and "%" not in path else path
     if "://" not in path:
         return os.path.realpath(path) if ".." in path else os.path.abspath(path)
     given = [json.loads(text) or {} for text in cloud_options]
