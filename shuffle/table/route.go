@@ -39,7 +39,7 @@ func (h Hashing) Bucket(b *pipeline.Builder, keys []Key) pipeline.Value {
 	values := []pipeline.Value{b.Int(h.Seed + 1)} // a hash that starts from zero is the one that tables use
 	for i, k := range keys {
 		// A NULL hashes as zero under another seed, or no seed could part the two.
-		null := b.Select(k.Valid, b.Int(0), b.Int(int64(pipeline.HashInt(1, int64(i))>>24)))
+		null := b.Select(k.Valid, b.Int(0), b.Int(int64(pipeline.HashInt(0, int64(i+1))>>24)))
 		values[0] = b.Arithmetic(pipeline.Add, values[0], null, pipeline.Blame{})
 		v, zero := b.Ordinal(k.Value), b.Int(0)
 		if b.Class(v) > functions.Wide {
