@@ -49,6 +49,9 @@ func (l Lambda) Place() *plan.Expr { return plan.Call(lambdaParameter, bigint, n
 
 // Map is the list of what body gives for each element.
 func (l Lambda) Map(body *plan.Expr) *plan.Expr {
+	if l.Number < provisional {
+		l, body = l.settle(body)
+	}
 	return plan.Call(MapElements, plan.ListOf(body.Type), l.List, body, num(l.Number))
 }
 
@@ -57,10 +60,45 @@ func (l Lambda) Filter(condition *plan.Expr) *plan.Expr {
 	return plan.Call(listWhere, l.List.Type, l.List, l.Map(plan.Call(plan.OpCoalesce, boolean, condition, plan.BoolLit(false))))
 }
 
-// ownLambdas numbers, from -1 down, the lambdas that expansions make.
+// The lambdas that casts and expansions make have unique numbers below provisional while their bodies are being built.
+const provisional = -1 << 32
+
 var ownLambdas atomic.Int64
 
-func lambdaOver(list *plan.Expr) Lambda { return Lambda{list, ownLambdas.Add(-1)} }
+func lambdaOver(list *plan.Expr) Lambda { return Lambda{list, provisional - ownLambdas.Add(1)} }
+
+// settle gives a lambda the first negative number that its body does not use, so that an expression which is bound twice,
+// as a key of GROUP BY is, comes out equal.
+func (l Lambda) settle(body *plan.Expr) (Lambda, *plan.Expr) {
+	used, settled := map[int64]bool{}, Lambda{l.List, -2} // list_reduce has -1
+	visitAbove(body, nil, func(n *plan.Expr) {
+		if n.Is(lambdaParameter) {
+			used[n.Args[0].Value.Int.Int64()] = true
+		} else if n.Is(MapElements) {
+			used[n.Args[2].Value.Int.Int64()] = true
+		}
+	})
+	for used[settled.Number] {
+		settled.Number--
+	}
+	done := map[*plan.Expr]*plan.Expr{}
+	var renumber func(e *plan.Expr) *plan.Expr
+	renumber = func(e *plan.Expr) *plan.Expr {
+		if done[e] != nil {
+			return done[e]
+		}
+		args := mapSlice(e.Args, renumber)
+		if e.Is(lambdaParameter) && args[0].Value.Int.Int64() == l.Number {
+			args[0] = num(settled.Number)
+		}
+		if done[e] = e; !slices.Equal(args, e.Args) {
+			changed := *e
+			changed.Args, done[e] = args, &changed
+		}
+		return done[e]
+	}
+	return settled, renumber(body)
+}
 
 // mapList applies f to each element of a list, or each entry of a map.
 func mapList(list *plan.Expr, f func(element *plan.Expr) *plan.Expr) *plan.Expr {
