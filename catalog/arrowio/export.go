@@ -158,7 +158,7 @@ func exportValues(field arrow.Field, c column, rows int64) ([][]byte, error) {
 	if field.Type.ID() == arrow.INTERVAL_MONTH_DAY_NANO {
 		for i := range out {
 			if micros := out[i].Hi; micros > math.MaxInt64/1000 || micros < math.MinInt64/1000 {
-				return nil, fault.New(fault.Query, "an interval in column %q has too many hours for Arrow; use days", field.Name)
+				return nil, fault.New(fault.Unsupported, "an interval in column %q has too many hours for Arrow; use days", field.Name)
 			}
 			out[i].Hi *= 1000
 		}

@@ -109,5 +109,5 @@ func TestExportRespectsArrowsLimits(t *testing.T) {
 	sourcetest.Fails(t, err, fault.Unsupported, `column "s" is longer`)
 	long := sourcetest.Make("i", plan.Of(plan.Interval), 1, func(int) plan.Value { return plan.IntervalValue(0, 0, math.MaxInt64) })
 	_, _, err = exported(t, 0, 8, long)
-	sourcetest.Fails(t, err, fault.Query, "too many hours")
+	sourcetest.Fails(t, err, fault.Unsupported, "too many hours")
 }

@@ -52,6 +52,12 @@ type outcomes struct {
 	counts map[string]int
 }
 
+func (o *outcomes) add(outcome string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.counts[outcome]++
+}
+
 // replaySQLite runs every statement of a file, and about one query in so many.
 func replaySQLite(t *testing.T, path string, on hardware, oneIn uint32, o *outcomes) {
 	e := openEngine(t, optionsFor(t, on))
@@ -66,10 +72,7 @@ func replaySQLite(t *testing.T, path string, on hardware, oneIn uint32, o *outco
 		if rec.words[0] == "query" && h.Sum32()%oneIn != 0 {
 			continue
 		}
-		outcome := judge(t, e, rec)
-		o.mu.Lock()
-		o.counts[outcome]++
-		o.mu.Unlock()
+		o.add(judge(t, e, rec))
 	}
 }
 
