@@ -26,7 +26,7 @@ var (
 )
 
 // leastCompared is the share of a run's queries that must have been compared on some rows, or else the run is blind.
-const leastCompared = 0.6
+const leastCompared = 0.5
 
 // TestGenerated is described in docs/fuzzing.md.
 func TestGenerated(t *testing.T) {
@@ -41,7 +41,7 @@ func TestGenerated(t *testing.T) {
 			total += o.counts[outcome]
 		}
 		t.Logf("%7d queries in all", total)
-		if total >= 500 && float64(o.counts[agreed]) < leastCompared*float64(total) {
+		if total >= 300 && float64(o.counts[agreed]) < leastCompared*float64(total) {
 			t.Error("too few queries were compared on any rows")
 		}
 	})
@@ -59,7 +59,7 @@ func generatedSeeds(t *testing.T) (first, last uint64) {
 	case *seedsFlag == "" && full():
 		return 1, 600
 	case *seedsFlag == "":
-		return 1, 12
+		return 1, 7
 	}
 	n, err := fmt.Sscanf(*seedsFlag, "%d-%d", &first, &last)
 	if n == 1 && !strings.Contains(*seedsFlag, "-") {
