@@ -24,6 +24,8 @@ const (
 	// mostPagedBytes bounds a batch's values as the source has them. A warp takes milliseconds over a page, so only
 	// many thousands at once keep up with PCIe.
 	mostPagedBytes = 2 << 30
+	// warpsPerThread is how many warps decompress ZSTD as fast as one of the host's threads.
+	warpsPerThread = 8
 )
 
 // pagedBatch is a batch on its way through the device.
@@ -59,7 +61,20 @@ func (d *decoder) pages(rows int64) bool {
 
 // pagedRows is the rows in a batch, whose stored bytes, pages and columns must fit the device's budget several times over.
 func (d *decoder) pagedRows() int64 {
-	var rowBytes int64
+	pool := d.req.Space.Pool()
+	return max(min(pool.Limit()/20/pool.Sharers(), mostPagedBytes)/d.pagedRowBytes(), 1)
+}
+
+// slowestPage is the size of a page that one warp decompresses in the time that the host takes for the whole batch.
+func (d *decoder) slowestPage(extents []extent) int64 {
+	if d.options.AlwaysPaged {
+		return math.MaxInt64
+	}
+	_, rows := d.leading(extents, math.MaxInt64)
+	return rows.rows * d.pagedRowBytes() / int64(warpsPerThread*d.options.Threads)
+}
+
+func (d *decoder) pagedRowBytes() (rowBytes int64) {
 	for _, c := range d.columns {
 		switch {
 		case !d.fields[c.field].Type.HeldAsBytes():
@@ -70,8 +85,7 @@ func (d *decoder) pagedRows() int64 {
 			rowBytes += d.rowBytes(c.field) + memory.Refs.Width()
 		}
 	}
-	pool := d.req.Space.Pool()
-	return max(min(pool.Limit()/20/pool.Sharers(), mostPagedBytes)/rowBytes, 1)
+	return rowBytes
 }
 
 // decodePaged is decodeOnHost by way of the device.
@@ -123,10 +137,10 @@ func (b *pagedBatch) release() {
 // side would end together, and leave the card idle until then.
 func (d *decoder) startPaged(ctx context.Context, extents []extent, turn <-chan struct{}) *pagedBatch {
 	b := &pagedBatch{extents: extents, read: make(chan struct{}), done: make(chan struct{}), out: make([]*memory.Column, len(d.columns))}
-	n := len(extents)
+	n, slowest := len(extents), d.slowestPage(extents)
 	listed := make([]*Pages, len(d.columns)*n) // column by column, and nil where the host must read
 	_ = parallel.For(ctx, d.options.Threads, len(listed), func(_, i int) error {
-		listed[i] = d.listPages(ctx, extents[i%n], d.columns[i/n].field)
+		listed[i] = d.listPages(ctx, extents[i%n], d.columns[i/n].field, slowest)
 		return nil
 	})
 	for k := range d.columns {

@@ -18,15 +18,24 @@ type pageLists struct {
 
 type listKey struct {
 	extent
-	field int
+	field  int
+	expand bool
 }
 
-// listPages is nil where the host must read.
-func (t *Table) listPages(ctx context.Context, e extent, field int) *Pages {
-	if known, ok := t.listed.lists.Load(listKey{e, field}); ok {
+// listPages is nil where the host must read. The host decompresses pages that would be slow for the device, if any is larger than slowest.
+func (t *Table) listPages(ctx context.Context, e extent, field int, slowest int64) *Pages {
+	pages := t.pagesOf(ctx, listKey{e, field, false})
+	if pages != nil && pages.Slowest > slowest {
+		return t.pagesOf(ctx, listKey{e, field, true})
+	}
+	return pages
+}
+
+func (t *Table) pagesOf(ctx context.Context, key listKey) *Pages {
+	if known, ok := t.listed.lists.Load(key); ok {
 		return known.(*Pages)
 	}
-	pages, err := t.source.(Pager).Pages(ctx, e.part, field, e.first, e.rows, t.scratch)
+	pages, err := t.source.(Pager).Pages(ctx, key.part, key.field, key.first, key.rows, key.expand, t.scratch)
 	if err != nil {
 		return nil
 	}
@@ -34,8 +43,8 @@ func (t *Table) listPages(ctx context.Context, e extent, field int) *Pages {
 	for _, word := range pages.Words {
 		bytes += int64(16 + len(word))
 	}
-	if e == t.all(e.part) && t.listed.bytes.Add(bytes) <= t.options.Host.Limit()/256 {
-		t.listed.lists.Store(listKey{e, field}, pages)
+	if key.extent == t.all(key.part) && t.listed.bytes.Add(bytes) <= t.options.Host.Limit()/256 {
+		t.listed.lists.Store(key, pages)
 	}
 	return pages
 }

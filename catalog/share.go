@@ -124,11 +124,11 @@ func (r cutRange) ReadRows(ctx context.Context, part, field int, from, rows int6
 	return r.whole.source.(Cutter).ReadRows(ctx, e.part, field, e.first+from, rows, room)
 }
 
-func (r cutRange) Pages(ctx context.Context, part, field int, from, rows int64, room memory.Reservation) (*Pages, error) {
+func (r cutRange) Pages(ctx context.Context, part, field int, from, rows int64, expand bool, room memory.Reservation) (*Pages, error) {
 	source, ok := r.whole.source.(Pager)
 	if !ok {
 		return nil, errors.ErrUnsupported
 	}
 	e := r.extents[part]
-	return source.Pages(ctx, e.part, field, e.first+from, rows, room)
+	return source.Pages(ctx, e.part, field, e.first+from, rows, expand, room)
 }

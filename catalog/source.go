@@ -36,8 +36,9 @@ type Cutter interface {
 
 // Pager is a Source that can hand some rows' pages to a device, as they are stored.
 type Pager interface {
-	// Pages is called as ReadRows is. Any error only means that the host must read these rows.
-	Pages(ctx context.Context, part, field int, from, rows int64, r memory.Reservation) (*Pages, error)
+	// Pages is called as ReadRows is. Any error only means that the host must read these rows. With expand, the host
+	// undoes a codec that would count towards Slowest.
+	Pages(ctx context.Context, part, field int, from, rows int64, expand bool, r memory.Reservation) (*Pages, error)
 }
 
 // Pages is the pages of one column of one part, with any dictionary first. Their bounds are unset.
@@ -45,6 +46,8 @@ type Pager interface {
 type Pages struct {
 	List  []pipeline.Page
 	Bytes int64
+	// Slowest is the size of the largest page whose codec is slow for one warp, once decompressed.
+	Slowest int64
 	// Read gives so many Bytes, in which the pages' offsets count.
 	Read func(Outlet) error
 	// Words is the dictionary, if it has at most MaxWords strings and every page uses it.

@@ -77,7 +77,8 @@ func ceilDiv(a, b int64) int64 { return (a + b - 1) / b }
 var (
 	indexKernels   = []string{"values.cuh", "join.cuh", "index.cu"}
 	columnKernels  = []string{"values.cuh", "columns.cu"}
-	pageKernels    = []string{"values.cuh", "chain.cuh", "expand.cuh", "encodings.cuh", "pages.cu"}
+	pageKernels    = []string{"values.cuh", "chain.cuh", "expand.cuh", "encodings.cuh", "page.cuh", "pages.cu"}
+	zstdKernels    = []string{"values.cuh", "chain.cuh", "expand.cuh", "entropy.cuh", "xxhash.cuh", "page.cuh", "zstd.cu"}
 	runningKernels = []string{"values.cuh", "running.cu"}
 	scatterKernels = []string{"values.cuh", "scatter.cu"}
 	sortKernels    = []string{"values.cuh", "sort.cu"}

@@ -6,13 +6,17 @@ import (
 	"slices"
 
 	"github.com/gqe/gqe/gpu/cuda"
+	"github.com/gqe/gqe/gpu/device"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 )
 
 var _ pipeline.PageDecoder = (*Device)(nil)
 
-// page is a Page of device/pages.cu.
+// zstdBlockBytes bounds the literals that a ZSTD page keeps at once.
+const zstdBlockBytes = 128 << 10
+
+// page is a Page of device/page.cuh.
 type page struct {
 	stored, body, dense, entries                                                       uint64
 	size, bodySize, levelBytes, entryCount, width, values, skip, take, least, greatest int64
@@ -29,6 +33,9 @@ func room(p pipeline.Page) (body, dense int64) {
 		dense = 16 * p.Values
 	case p.Encoding == pipeline.Deltas:
 		dense = 8 * p.Values
+	}
+	if p.Codec == pipeline.Zstd {
+		dense = max(dense, min(body, zstdBlockBytes))
 	}
 	return body, dense
 }
@@ -66,6 +73,10 @@ func (d *Device) DecodePages(ctx context.Context, name string, stored *memory.Bu
 		launch("cut_pages", 0, len(pages), 0)
 	}
 	launch("expand_pages", 0, len(pages), pieceCount)
+	if slices.ContainsFunc(pages, func(p page) bool { return p.codec == uint64(pipeline.Zstd) }) {
+		k := j.load(device.Source(zstdKernels...), "expand_zstd")
+		j.do(func() error { return j.driver.Launch(k, len(pages), 32, 0, memory.AsBytes([]uint64{first, uint64(len(pages)), 0, 0})) })
+	}
 	launch("decode_pages", 0, dictionaries, 0)
 	launch("decode_pages", dictionaries, len(pages), 0)
 	refused := make([]uint32, len(columns))

@@ -57,6 +57,7 @@ const (
 	Stored Codec = iota
 	Snappy
 	LZ4 // a bare block
+	Zstd
 )
 
 // Encoding is how a page's values are laid out.

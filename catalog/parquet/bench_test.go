@@ -83,7 +83,7 @@ func BenchmarkPages(b *testing.B) {
 				if f.Type.HeldAsBytes() {
 					continue
 				}
-				pages, err := opened.(catalog.Pager).Pages(b.Context(), part, field, 0, rows, room)
+				pages, err := opened.(catalog.Pager).Pages(b.Context(), part, field, 0, rows, false, room)
 				if err == nil {
 					err = pages.Read(to)
 				}

@@ -122,11 +122,14 @@ func FuzzPage(f *testing.F) {
 	seed(1, format.Plain, 1, 0, string(s2.EncodeSnappy(nil, []byte(words))))
 	seed(3, format.Plain, 1, 0, "\x0b\x00a\x19\x01")
 	seed(3, format.Plain, 2, 0, "\x11a\x01\x00\x50bcdef")
+	for _, body := range zstdBodies(1500) {
+		f.Add(uint8(0), uint8(format.Plain), uint8(3), uint8(0), uint16(len(body)/8), uint16(len(body)), inZstd(body), uint8(0), []byte{})
+	}
 	c, folder := openCard(f), f.TempDir()
 	f.Fuzz(func(t *testing.T, leaf, encoding, codec, levels uint8, values, expanded uint16, stored []byte, entries uint8, dictionary []byte) {
 		p := onePage{
 			leaf: leaves[int(leaf)%len(leaves)], encoding: format.Encoding(encoding % 10), optional: levels > 0, levelBytes: int(levels%16) - 1,
-			codec:  []format.CompressionCodec{format.Uncompressed, format.Snappy, format.Lz4Raw}[codec%3],
+			codec:  []format.CompressionCodec{format.Uncompressed, format.Snappy, format.Lz4Raw, format.Zstd}[codec%4],
 			values: int(values % 512), expanded: int(expanded), stored: stored, entries: int(entries), dictionary: dictionary,
 		}
 		if p.codec == format.Uncompressed {

@@ -22,11 +22,11 @@ var errHostOnly = errors.New("only the host decodes these pages")
 
 // deviceCodecs are those that a device undoes. The host undoes any other as it reads the pages.
 var deviceCodecs = map[format.CompressionCodec]pipeline.Codec{
-	format.Uncompressed: pipeline.Stored, format.Snappy: pipeline.Snappy, format.Lz4Raw: pipeline.LZ4,
+	format.Uncompressed: pipeline.Stored, format.Snappy: pipeline.Snappy, format.Lz4Raw: pipeline.LZ4, format.Zstd: pipeline.Zstd,
 }
 
 // Pages implements catalog.Pager.
-func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r memory.Reservation) (_ *catalog.Pages, err error) {
+func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, expand bool, r memory.Reservation) (_ *catalog.Pages, err error) {
 	defer recoverDamage(&err)
 	p := s.parts[part]
 	f, typ := s.files[p.file], s.fields[field].Type
@@ -50,9 +50,13 @@ func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r
 	if list.dictionary != nil {
 		headers = append([]page{*list.dictionary}, headers...)
 	}
+	codec, asStored := deviceCodecs[reader.chunk.codec]
+	if expand && codec == pipeline.Zstd {
+		codec, asStored = pipeline.Stored, false
+	}
 	out, row := &catalog.Pages{List: make([]pipeline.Page, 0, len(headers))}, list.firstRow
 	for _, h := range headers {
-		described, err := c.devicePage(&h, reader.chunk.codec)
+		described, err := c.devicePage(&h, codec, asStored)
 		if err != nil {
 			return nil, err
 		}
@@ -62,6 +66,9 @@ func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r
 		if h.Type != format.DictionaryPage {
 			described.Skip, row = max(from-row, 0), row+described.Values
 			described.Take = described.Values - described.Skip - max(row-from-rows, 0)
+		}
+		if described.Codec == pipeline.Zstd {
+			out.Slowest = max(out.Slowest, described.Expanded)
 		}
 		described.Offset, out.Bytes = out.Bytes, out.Bytes+described.Size
 		out.List = append(out.List, described)
@@ -78,15 +85,15 @@ func (s *source) Pages(ctx context.Context, part, field int, from, rows int64, r
 			out.Words = append(out.Words, strings.Clone(words.Str(i)))
 		}
 	}
-	out.Read = f.pagesReader(&g.chunks[k], inOneRead(out, headers, reader.chunk.codec), r)
+	out.Read = f.pagesReader(&g.chunks[k], inOneRead(out, headers, asStored), asStored, r)
 	return out, nil
 }
 
 // inOneRead gives the pages to copy. If that needs no work on each, they become one, with the headers between them.
-func inOneRead(out *catalog.Pages, headers []page, codec format.CompressionCodec) []page {
+func inOneRead(out *catalog.Pages, headers []page, asStored bool) []page {
 	first, last := headers[0], headers[len(headers)-1]
 	size := last.offset + int64(last.CompressedSize) - first.offset
-	if _, asStored := deviceCodecs[codec]; !asStored || size > min(out.Bytes+out.Bytes/8+headerGuess, math.MaxInt32) ||
+	if !asStored || size > min(out.Bytes+out.Bytes/8+headerGuess, math.MaxInt32) ||
 		slices.ContainsFunc(headers, func(h page) bool { return h.Checksum.Valid }) {
 		return headers
 	}
@@ -97,7 +104,7 @@ func inOneRead(out *catalog.Pages, headers []page, codec format.CompressionCodec
 	return []page{first}
 }
 
-func (f *file) pagesReader(c *chunk, headers []page, r memory.Reservation) func(catalog.Outlet) error {
+func (f *file) pagesReader(c *chunk, headers []page, asStored bool, r memory.Reservation) func(catalog.Outlet) error {
 	return func(to catalog.Outlet) (err error) {
 		defer recoverDamage(&err)
 		in, err := f.reopen()
@@ -108,7 +115,7 @@ func (f *file) pagesReader(c *chunk, headers []page, r memory.Reservation) func(
 		reader := newPageReader(in, r, c, f.dataEnd, false)
 		defer reader.release()
 		for i := range headers {
-			if err := reader.copyPage(&headers[i], to); err != nil {
+			if err := reader.copyPage(&headers[i], asStored, to); err != nil {
 				return err
 			}
 		}
@@ -130,11 +137,10 @@ func (c *column) valueForm() pipeline.Form {
 }
 
 // devicePage leaves the page's place and rows unset.
-func (c *column) devicePage(h *page, codec format.CompressionCodec) (pipeline.Page, error) {
+func (c *column) devicePage(h *page, codec pipeline.Codec, asStored bool) (pipeline.Page, error) {
 	p := pipeline.Page{Size: int64(h.CompressedSize), Expanded: int64(h.UncompressedSize), Values: int64(h.values)}
 	p.Form, p.Unit, p.Width = c.valueForm(), c.unit, int64(c.width)
-	var known bool
-	if p.Codec, known = deviceCodecs[codec]; !known && h.compressed() {
+	if p.Codec = codec; !asStored && h.compressed() {
 		p.Size = p.Expanded
 	}
 	switch v2 := h.V2.V; {
@@ -181,8 +187,8 @@ func (h *page) compressed() bool {
 }
 
 // copyPage gives a page, as devicePage has it.
-func (p *pageReader) copyPage(h *page, to catalog.Outlet) error {
-	if _, asStored := deviceCodecs[p.chunk.codec]; !asStored && h.compressed() {
+func (p *pageReader) copyPage(h *page, asStored bool, to catalog.Outlet) error {
+	if !asStored && h.compressed() {
 		levels, data, err := p.body(h)
 		if err == nil {
 			err = catalog.Write(to, levels)

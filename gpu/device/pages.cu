@@ -2,41 +2,6 @@
 
 using namespace gqe;
 
-// As package pipeline numbers them.
-enum Codec : u64 { STORED, SNAPPY, LZ4 };
-enum Encoding : u64 { ENTRIES, PLAIN, CODES, BIT_RUNS, DELTAS, SPLIT_BYTES };
-enum Levels : u64 { NO_LEVELS, PREFIXED_LEVELS, LEVELS_APART };
-enum Form : u64 { SIGNED = 1, UNSIGNED, BIG_ENDIAN_FORM, JULIAN, BIT, BYTES, UTF8 };
-enum Unit : u64 { AS_STORED, MILLISECONDS, NANOSECONDS };
-
-struct Piece;
-
-struct Page {
-  const u8* stored;  // after the levels that lie apart
-  u8* body;          // the same bytes decompressed
-  u64* dense;        // room for each value that must be decoded ahead: a word, or two for a string
-  const u8* entries; // the dictionary's body, or its dense strings
-  i64 size, body_size, level_bytes, entry_count, width, values, skip, take, least, greatest;
-  u64 codec, encoding, levels, form, unit;
-  u8 *out, *valid;  // at the page's first row
-  u64 out_width, filler;
-  u32* refused;
-  Piece* pieces;  // null unless several warps decompress it
-};
-
-// SNAPPY_PIECE bytes of a page's body.
-struct Piece {
-  u64 start;  // in the stored bytes
-  const Page* page;
-};
-
-struct PageParams {
-  Page* pages;
-  i64 count;
-  Piece* pieces;  // zeros at first
-  i64 piece_count;
-};
-
 GQE_FN i64 nanos_to_micros(i64 v) { return v / 1000 - (v % 1000 < 0); }
 
 // The infinities stay as they are.
@@ -151,7 +116,7 @@ extern "C" __global__ void __launch_bounds__(256) expand_pages(const PageParams 
   if (warp >= params.count + params.piece_count) return;
   const Piece* piece = warp < params.count ? nullptr : params.pieces + (warp - params.count);
   const Page* p = piece ? piece->page : params.pages + warp;
-  if (!p || p->codec == STORED || (p->pieces && !piece)) return;
+  if (!p || p->codec == STORED || p->codec == ZSTD || (p->pieces && !piece)) return;
   Snappy s{p->stored, (u32)p->size};
   const u32 skip = piece ? (u32)(piece - p->pieces) * SNAPPY_PIECE : 0;
   u32 size = (u32)p->body_size - skip;
