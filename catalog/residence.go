@@ -38,10 +38,13 @@ func (t *Table) homes(space memory.Space, wanted int64) (homes []home) {
 		}
 		space = memory.HostSpace(host)
 	}
-	if room := host.Room() - host.Margin(); 0 < wanted && wanted <= room {
-		return append(homes, home{space, room})
+	free := host.Free() - host.Margin()
+	if 0 < wanted && free/16 < wanted { // Room looks at every column, so it is not asked for each of a small, wide table's
+		if room := host.Room() - host.Margin(); wanted <= room {
+			return append(homes, home{space, room})
+		}
 	}
-	return append(homes, home{space, host.Free() - host.Margin()})
+	return append(homes, home{space, free})
 }
 
 // find gives a new reference to a column that a scan in space can use, or nil.

@@ -13,6 +13,7 @@ type store struct {
 	tables  map[*Table]bool // those that may keep columns
 	entries map[columnKey]*entry
 	watched map[*memory.Pool]bool
+	kept    map[*memory.Pool]int64 // bytes
 	clock   int64
 }
 
@@ -28,7 +29,7 @@ type entry struct {
 }
 
 func newStore() *store {
-	return &store{tables: map[*Table]bool{}, entries: map[columnKey]*entry{}, watched: map[*memory.Pool]bool{}}
+	return &store{tables: map[*Table]bool{}, entries: map[columnKey]*entry{}, watched: map[*memory.Pool]bool{}, kept: map[*memory.Pool]int64{}}
 }
 
 func (s *store) add(t *Table) {
@@ -63,22 +64,25 @@ func (s *store) put(key columnKey, c *memory.Column) {
 	}
 	c.MarkCached()
 	s.clock++
-	s.entries[key] = &entry{c.Retain(), s.clock}
+	s.entries[key], s.kept[key.pool] = &entry{c.Retain(), s.clock}, s.kept[key.pool]+c.Size()
+}
+
+// remove needs the lock, and gives the caller the store's reference.
+func (s *store) remove(key columnKey) *memory.Column {
+	c := s.entries[key].column
+	delete(s.entries, key)
+	s.kept[key.pool] -= c.Size()
+	return c
 }
 
 // census is the bytes kept in a pool, and the rows of the longest table.
 func (s *store) census(pool *memory.Pool) (bytes, rows int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for key, e := range s.entries {
-		if key.pool == pool {
-			bytes += e.column.Size()
-		}
-	}
 	for t := range s.tables {
 		rows = max(rows, t.rows)
 	}
-	return bytes, rows
+	return s.kept[pool], rows
 }
 
 // idleColumns is the store's columns in one pool that no query holds, as a memory.Reclaimer.
@@ -120,8 +124,7 @@ func (s idleColumns) takeOldest() (oldestKey columnKey, _ *memory.Column) {
 	if oldest == nil {
 		return oldestKey, nil
 	}
-	delete(s.entries, oldestKey)
-	return oldestKey, oldest.column
+	return oldestKey, s.remove(oldestKey)
 }
 
 func inUse(c *memory.Column) bool { return c.Data.Shared() || c.Text != nil && c.Text.Shared() }
@@ -131,10 +134,9 @@ func (s *store) drop(t *Table) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.tables, t)
-	for key, e := range s.entries {
+	for key := range s.entries {
 		if key.table == t {
-			e.column.Release()
-			delete(s.entries, key)
+			s.remove(key).Release()
 		}
 	}
 }

@@ -31,14 +31,18 @@ type selector func(out []int32) int
 func (l *level) selector(cond pipeline.Value, others []pipeline.Value) (selector, []pipeline.Value) {
 	s := l.step(cond)
 	if x, r, ok := l.intervalTest(s); ok {
-		others = slices.DeleteFunc(others, func(other pipeline.Value) bool {
+		merges := func(other pipeline.Value) bool {
 			y, q, ok := l.intervalTest(l.step(other))
 			lo, hi := max(r.lo, q.lo), min(r.hi(), q.hi())
 			if ok = ok && y == x && lo <= hi; ok { // an interval that wraps has its ends reversed, and so never merges
 				r = between(lo, hi)
 			}
 			return ok
-		})
+		}
+		const mostCompared = 256 // each with each
+		if len(others) <= mostCompared {
+			others = slices.DeleteFunc(others, merges)
+		}
 		values, w := l.operand(x)
 		return func(out []int32) int {
 			base, offsets := w.rows(len(out))

@@ -15,6 +15,9 @@ import (
 // not known beforehand, so many threads in a small budget take shorter vectors.
 const roomForStrings = 32 << 10
 
+// mostCells bounds the vectors of one worker, which lie outside the budget. A very long program takes shorter ones.
+const mostCells = 2 << 20
+
 // job is one run of a program.
 type job struct {
 	*Device
@@ -48,7 +51,7 @@ func (d *Device) newJob(ctx context.Context, p *pipeline.Program) *job {
 			}
 		}
 	}
-	j.size = int(max(min(vector, busiest), 1))
+	j.size = int(max(min(vector, busiest, max(mostCells/int64(len(p.Steps)), 16)), 1))
 	if p.Allocates() {
 		j.size = int(min(int64(j.size), max(d.Pool().Room()/int64(d.threads)/roomForStrings, 8)))
 	}

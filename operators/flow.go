@@ -24,6 +24,7 @@ type flow struct {
 	// columns make each column's steps when they are first needed. A column that a node redefines has one ID, and so one
 	// value, throughout a flow.
 	columns map[plan.ColumnID]func() datum
+	others  func(plan.ColumnID) datum // if set, makes those that columns lacks
 	// made remembers expressions and columns, and journal the order in which they came, so that a probe can forget those
 	// made for its candidates.
 	made    map[memoKey]datum
@@ -98,6 +99,9 @@ func (f *flow) forgetting(lower func()) {
 
 func (f *flow) column(id plan.ColumnID) datum {
 	lower := f.columns[id]
+	if lower == nil && f.others != nil {
+		lower = func() datum { return f.others(id) }
+	}
 	if lower == nil {
 		panic(fmt.Sprintf("column #%d is not in scope", id))
 	}

@@ -72,6 +72,9 @@ func (f *flow) connect(e *plan.Expr, guard pipeline.Value) datum {
 
 func (f *flow) in(e *plan.Expr, guard pipeline.Value) datum {
 	x := f.eval(e.Args[0], guard)
+	if list := f.runner.sorted(e); list.values != nil {
+		return f.search(x, e.Args[0].Type, list)
+	}
 	found, allValid := pipeline.False, pipeline.True
 	for _, a := range e.Args[1:] {
 		item := f.eval(a, guard)

@@ -48,6 +48,7 @@ type Runner struct {
 	filtered  map[*plan.Join][]int // the keys that KeyFilters name
 	builds    map[*plan.Join]*build
 	bounds    map[*plan.Scan]catalog.Bound // set while a join probes with a stretch of a table
+	lists     map[*plan.Expr]sortedList
 	stages    []*plan.Stage
 	planned   []exchange           // as they were before any stage ran
 	loops     map[*plan.Loop]*loop // those that have ended a round
@@ -58,7 +59,7 @@ func NewRunner(ctx context.Context, env Env, stages []*plan.Stage) *Runner {
 	r := &Runner{
 		Rank: env.Rank, ctx: ctx, env: env, peers: newPeers(env.Communicator), exchanges: planExchanges(stages),
 		joins: map[int]*plan.Join{}, filtered: map[*plan.Join][]int{}, builds: map[*plan.Join]*build{},
-		stages: stages, loops: map[*plan.Loop]*loop{}, bounds: map[*plan.Scan]catalog.Bound{},
+		stages: stages, loops: map[*plan.Loop]*loop{}, bounds: map[*plan.Scan]catalog.Bound{}, lists: map[*plan.Expr]sortedList{},
 	}
 	r.planned = slices.Clone(r.exchanges)
 	var filters []plan.KeyFilter

@@ -164,9 +164,7 @@ func (s *sheet) visit(page int, use func(*view) error) error {
 	}
 	return s.with(s.starts[page+1]-s.starts[page], func(f *flow) error {
 		v := &view{flow: f, sheet: s, page: page, fetched: map[pageOf]*memory.Batch{}}
-		for id, c := range s.columns {
-			f.columns[id] = func() datum { return c.lower(v) }
-		}
+		f.others = func(id plan.ColumnID) datum { return s.columns[id].lower(v) }
 		return use(v)
 	})
 }

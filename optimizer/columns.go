@@ -15,6 +15,18 @@ func indexOf(cols []plan.Column, id plan.ColumnID) int {
 	return -1
 }
 
+// placesOf is indexOf for many IDs.
+func placesOf(cols []plan.Column) func(plan.ColumnID) int {
+	if len(cols) <= 64 {
+		return func(id plan.ColumnID) int { return indexOf(cols, id) }
+	}
+	places := make(map[plan.ColumnID]int, len(cols))
+	for i, c := range slices.Backward(cols) {
+		places[c.ID] = i + 1
+	}
+	return func(id plan.ColumnID) int { return places[id] - 1 }
+}
+
 func has(cols []plan.Column, id plan.ColumnID) bool { return indexOf(cols, id) >= 0 }
 
 func mapped[T, U any](items []T, f func(T) U) []U {
@@ -104,7 +116,8 @@ func ownOuterColumns(n plan.Node) []plan.Column {
 
 // without removes others from cols, in place.
 func without(cols, others []plan.Column) []plan.Column {
-	return slices.DeleteFunc(cols, func(c plan.Column) bool { return has(others, c.ID) })
+	place := placesOf(others)
+	return slices.DeleteFunc(cols, func(c plan.Column) bool { return place(c.ID) >= 0 })
 }
 
 func correlated(n plan.Node) bool { return len(outerColumns(n)) > 0 }

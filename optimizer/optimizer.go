@@ -63,6 +63,7 @@ type optimizer struct {
 	ranges      map[plan.ColumnID]wide.Range
 	estimates   map[plan.Node]*estimate
 	keys        map[joinForm][]plan.JoinKey
+	finders     map[any]*plan.Finder
 	passing     map[joinKey]float64 // the share of rows that each key filter is expected to keep
 }
 
@@ -83,6 +84,7 @@ func Optimize(ctx context.Context, q *plan.Query, opts Options) (_ *plan.Staged,
 			continue
 		}
 		clear(o.estimates)
+		o.finders = map[any]*plan.Finder{}
 		o.findDefinitions()
 		p.run(o)
 		o.fail(ctx.Err())

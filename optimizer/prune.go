@@ -76,12 +76,15 @@ func absorbInput(n *plan.Project) {
 		nodeIsVolatile(below) {
 		return
 	}
-	if len(union(nil, n.Cols...)) < len(n.Cols) {
-		return // a column that is passed on twice would be defined twice
+	own, place := placesOf(n.Cols), placesOf(below.Cols)
+	for i, c := range n.Cols {
+		if own(c.ID) != i {
+			return // a column that is passed on twice would be defined twice
+		}
 	}
 	n.Input, n.Values = below.Input, mapped(n.Values, func(value *plan.Expr) *plan.Expr {
 		return value.Rewrite(func(e *plan.Expr) *plan.Expr {
-			if i := indexOf(below.Cols, e.Column); i >= 0 {
+			if i := place(e.Column); i >= 0 {
 				return below.Values[i]
 			}
 			return e

@@ -148,7 +148,7 @@ func (o *optimizer) compute(p *plan.Project, e *plan.Expr) plan.Column {
 
 // groupBy adds e to a's keys, unless it is there, and gives the key's column.
 func (o *optimizer) groupBy(a *plan.Aggregate, e *plan.Expr) plan.Column {
-	if i := slices.IndexFunc(a.Keys, e.Equal); i >= 0 {
+	if i := plan.Find(o.finder(&a.Keys), a.Keys, e, (*plan.Expr).Digest, (*plan.Expr).Equal); i >= 0 {
 		return a.KeyCols[i]
 	}
 	c := o.columnFor(e)
@@ -158,14 +158,21 @@ func (o *optimizer) groupBy(a *plan.Aggregate, e *plan.Expr) plan.Column {
 
 // aggregate adds a call to a, unless it is there, and refers to its result.
 func (o *optimizer) aggregate(a *plan.Aggregate, fn string, t plan.Type, args ...*plan.Expr) *plan.Expr {
-	for _, g := range a.Aggs {
-		if g.Func == fn && g.Col.Type == t && slices.EqualFunc(g.Args, args, (*plan.Expr).Equal) {
-			return plan.Ref(g.Col)
-		}
+	g := plan.Agg{Col: plan.Column{Type: t}, Func: fn, Args: slices.Clone(args)}
+	if i := plan.Find(o.finder(&a.Aggs), a.Aggs, g, plan.Agg.Digest, plan.Agg.Computes); i >= 0 {
+		return plan.Ref(a.Aggs[i].Col)
 	}
-	c := o.query.NewColumn(fn, t)
-	a.Aggs = append(a.Aggs, plan.Agg{Col: c, Func: fn, Args: slices.Clone(args)})
-	return plan.Ref(c)
+	g.Col = o.query.NewColumn(fn, t)
+	a.Aggs = append(a.Aggs, g)
+	return plan.Ref(g.Col)
+}
+
+// finder is this pass's for the list at an address.
+func (o *optimizer) finder(list any) *plan.Finder {
+	if o.finders[list] == nil {
+		o.finders[list] = new(plan.Finder)
+	}
+	return o.finders[list]
 }
 
 // keepsUnmatched reports whether a join of kind k outputs the rows of each side that have no match.

@@ -18,6 +18,7 @@ type binder struct {
 	growth
 	lambdas   lambdas
 	filenames *filenames
+	away      bool // it is binding another text; see elsewhere
 
 	parameters map[fault.Pos]int          // each use so far, if env.Expect is set
 	views      map[*View]bool             // those read so far; true while one is being bound

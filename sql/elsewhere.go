@@ -14,9 +14,9 @@ import (
 // elsewhere binds a tree that was parsed from some other text, called what. Its positions mean nothing in this statement,
 // so its errors and its plan all point at pos.
 func elsewhere[T any](b *binder, pos fault.Pos, what string, bind func() T) T {
-	parameters := b.parameters
+	parameters, away := b.parameters, b.away
 	defer func() {
-		b.parameters = parameters
+		b.parameters, b.away = parameters, away
 		r := recover()
 		if f, ok := r.(failure); ok && fault.KindOf(f.err) != 0 && !errors.Is(f.err, context.Canceled) {
 			r = failure{fault.At(fault.KindOf(f.err), pos, "in %s: %w", what, f.err)}
@@ -25,9 +25,11 @@ func elsewhere[T any](b *binder, pos fault.Pos, what string, bind func() T) T {
 			panic(r)
 		}
 	}()
-	b.parameters = nil
+	b.parameters, b.away = nil, true
 	bound := bind()
-	move(reflect.ValueOf(bound), pos, map[any]bool{})
+	if !away { // or else the outermost will move it all again
+		move(reflect.ValueOf(bound), pos, map[any]bool{})
+	}
 	return bound
 }
 

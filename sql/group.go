@@ -26,7 +26,8 @@ type grouping struct {
 	// loose is the first input column that lifting left behind, which is an error if the block turns out to group.
 	loose *plan.Expr
 
-	windows windowing
+	keyFinder, aggFinder plan.Finder
+	windows              windowing
 }
 
 type groupKey struct{ below, above *plan.Expr }
@@ -77,12 +78,16 @@ func (s scope) keyWrittenAs(e syntax.Expr) *plan.Expr {
 
 // find is what stands for e after grouping, if e is a key.
 func (g *grouping) find(e *plan.Expr) *plan.Expr {
-	for _, k := range g.keys {
-		if k.below.Equal(e) {
-			return k.above
-		}
+	if i := g.indexOf(e); i >= 0 {
+		return g.keys[i].above
 	}
 	return nil
+}
+
+// indexOf is e's place among the keys, or -1.
+func (g *grouping) indexOf(e *plan.Expr) int {
+	return plan.Find(&g.keyFinder, g.keys, groupKey{below: e},
+		func(k groupKey) uint64 { return k.below.Digest() }, func(a, b groupKey) bool { return a.below.Equal(b.below) })
 }
 
 // addKey groups by e, and gives what stands for it afterwards.
@@ -113,10 +118,8 @@ func (g *grouping) addAggregate(a plan.Agg) *plan.Expr {
 	name, args, t, err := functions.BindAggregate(a.Func, a.Args, a.Pos)
 	check(err)
 	a.Func, a.Args, a.Col.Type = name, args, t
-	for _, o := range g.node.Aggs {
-		if o.Computes(a) {
-			return plan.Ref(o.Col).At(a.Pos)
-		}
+	if i := plan.Find(&g.aggFinder, g.node.Aggs, a, plan.Agg.Digest, plan.Agg.Computes); i >= 0 {
+		return plan.Ref(g.node.Aggs[i].Col).At(a.Pos)
 	}
 	a.Col = g.query.NewColumn(name, t)
 	g.node.Aggs = append(g.node.Aggs, a)

@@ -8,11 +8,6 @@ import (
 	"github.com/gqe/gqe/sql/syntax"
 )
 
-// indexOf is e's place among the keys, or -1.
-func (g *grouping) indexOf(e *plan.Expr) int {
-	return slices.IndexFunc(g.keys, func(k groupKey) bool { return k.below.Equal(e) })
-}
-
 // useSets takes the grouping sets as they were written, where term i is the key indexes[i].
 func (g *grouping) useSets(written [][]int, indexes []int) {
 	if written == nil {

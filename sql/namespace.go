@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -140,6 +141,28 @@ func (n namespace) find(path []syntax.Name) (found *column) {
 		}
 	}
 	return found
+}
+
+// divided gives, for each folded name, the columns that it may mean, in their tables.
+func (n namespace) divided() map[string]*namespace {
+	parts := map[string]*namespace{}
+	each := func(columns []*column, add func(*namespace, *column)) {
+		for _, c := range columns {
+			for _, key := range slices.Compact([]string{c.key, cmp.Or(c.otherKey, c.key)}) {
+				if parts[key] == nil {
+					parts[key] = &namespace{}
+				}
+				add(parts[key], c)
+			}
+		}
+	}
+	each(n.columns, func(part *namespace, c *column) { part.columns = append(part.columns, c) })
+	for _, t := range n.tables {
+		each(t.columns, func(part *namespace, c *column) {
+			part.tables = append(part.tables, table{name: t.name, columns: []*column{c}})
+		})
+	}
+	return parts
 }
 
 // withKey lists the columns that a folded name may mean.

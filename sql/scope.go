@@ -35,7 +35,22 @@ type block struct {
 	waiting []func(left plan.Node) plan.Node // builds each join of chain, from the first
 	// unnests repeat the rows that the block gives, and keyUnnests those that it groups.
 	unnests, keyUnnests unnesting
-	reads               int // how often a name has been found here
+	reads               int                   // how often a name has been found here
+	byKey               map[string]*namespace // the part of a wide namespace that has each folded name
+}
+
+// find is the namespace's, but does not look at every column of a wide block for each of its many names.
+func (k *block) find(path []syntax.Name) *column {
+	const many = 64
+	if k.byKey == nil && k.reads > many && len(k.columns) > many {
+		k.byKey = k.divided()
+	}
+	if part := k.byKey[syntax.Fold(path[len(path)-1].Text)]; part != nil {
+		if c := part.find(path); c != nil {
+			return c
+		}
+	}
+	return k.namespace.find(path)
 }
 
 // scope is a place in a block. The zero scope is outside the statement.

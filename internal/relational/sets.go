@@ -24,7 +24,7 @@ func Combine(q *plan.Query, op SetOp, u *plan.UnionAll) plan.Node {
 	if op == Union && len(cols) > 0 {
 		return Keep(groups, cols)
 	}
-	copies := copiesOf(op, countByArm(q, u, groups))
+	copies := copiesOf(op, countByArm(q, op, u, groups))
 	var out plan.Node = &plan.Filter{Input: groups, Cond: positive(copies)}
 	if op == IntersectAll || op == ExceptAll || op == ExceptIfInEach {
 		out = &plan.Repeat{Input: out, Times: copies, Copy: q.NewColumn("copy", bigint)}
@@ -32,14 +32,21 @@ func Combine(q *plan.Query, op SetOp, u *plan.UnionAll) plan.Node {
 	return Keep(out, cols)
 }
 
-// countByArm marks each row of u with its arm, and has groups count each arm's rows.
-func countByArm(q *plan.Query, u *plan.UnionAll, groups *plan.Aggregate) (counts []*plan.Expr) {
+// countByArm marks each row of u with its arm, and has groups count each arm's rows. Where op needs only the total of those
+// after the first, they count as one, or else every arm would compute every count.
+func countByArm(q *plan.Query, op SetOp, u *plan.UnionAll, groups *plan.Aggregate) (counts []*plan.Expr) {
 	arm := q.NewColumn("arm", bigint)
 	u.Cols = append(u.Cols[:len(u.Cols):len(u.Cols)], arm)
 	for i, input := range u.Arms {
-		marked, number := Keep(input, input.Columns()), plan.IntLit(int64(i))
+		place := i
+		if op == Except || op == ExceptAll || op == IntersectAny {
+			place = min(i, 1)
+		}
+		marked, number := Keep(input, input.Columns()), plan.IntLit(int64(place))
 		Add(q, marked, arm.Name, number)
-		u.Arms[i] = marked
+		if u.Arms[i] = marked; place < len(counts) {
+			continue
+		}
 		count := plan.Agg{Col: q.NewColumn("count", bigint), Func: plan.AggCount, Filter: test(plan.OpEq, plan.Ref(arm), number)}
 		groups.Aggs, counts = append(groups.Aggs, count), append(counts, plan.Ref(count.Col))
 	}

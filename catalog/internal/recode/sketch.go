@@ -78,18 +78,18 @@ func (s *Sketch) Merge(other *Sketch) {
 // Estimate uses Otmar Ertl's improved raw estimator, which needs no table of corrections for small counts.
 func (s *Sketch) Estimate() int64 {
 	const m = float64(len(s.registers))
-	var counts [66 - sketchBits]float64
+	var counts [66 - sketchBits]int32
 	for _, rank := range s.registers[:] {
 		counts[rank]++
 	}
-	if counts[0] == m {
+	if float64(counts[0]) == m {
 		return 0
 	}
 	var z float64
 	for rank := len(counts) - 1; rank > 0; rank-- {
-		z = (z + counts[rank]) / 2
+		z = (z + float64(counts[rank])) / 2
 	}
-	x := counts[0] / m
+	x := float64(counts[0]) / m
 	sigma := x
 	for weight := 1.0; x > 0; weight *= 2 {
 		x *= x
