@@ -17,6 +17,7 @@ FLIGHT_JDBC_VERSION   := 18.3.0
 SEAWEEDFS_VERSION     := 4.18
 POLARS_VERSION        := 2.1.0
 OLDER_POLARS_VERSION  := 1.44.2
+NEWER_POLARS_VERSION  := 2.2.0
 PYTEST_VERSION        := 9.2.0
 PANDAS_VERSION        := 3.1.2
 RAY_VERSION           := 2.61.0
@@ -95,6 +96,7 @@ test-full: test-tools test-library $(PYTHON_STAMP) $(FUSION_STAMP) $(FLIGHT_JDBC
 	GQE_FULL=1 go test $(PIE) -timeout 3h ./...
 	GQE_FULL=1 $(MAKE) --no-print-directory test-python
 	GQE_FULL=1 $(MAKE) --no-print-directory test-python POLARS_VERSION=$(OLDER_POLARS_VERSION)
+	GQE_FULL=1 $(MAKE) --no-print-directory test-python POLARS_VERSION=$(NEWER_POLARS_VERSION)
 	cd bench && GQE_FULL=1 go test -timeout 1h ./...
 	.tools/python/bin/python testdata/answer.py --check testdata/sql/*.test
 

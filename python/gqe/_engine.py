@@ -30,6 +30,7 @@ _POLARS = pl.StreamingEngine()
 @dataclass
 class _Last:
     stats: Stats | None = None
+    cautioned: bool = False
 
     def ran(self, stats: Stats) -> None:
         self.stats = {**stats, "native": True}
@@ -158,7 +159,11 @@ class Engine(pl.Engine):
     def _translate(self, query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> _polars.Translation:
         self._connection.check()
         with translating(query, optimizations):
-            return _polars.translate(query, optimizations)
+            translation = _polars.translate(query, optimizations)
+        if not self._last.cautioned and (caution := _polars.caution()):
+            self._last.cautioned = True
+            self._warn(caution, RuntimeWarning)
+        return translation
 
     def _start(self, translation: _polars.Translation, rows: int, ended: Callable[[Stats], None] | None = None) -> Run:
         if rows < _library.ALL_ROWS:  # its reader may stop early, which must not leave another query's figures
@@ -170,8 +175,8 @@ class Engine(pl.Engine):
             raise _errors.UnsupportedError(f"gqe cannot run this query: {why}") from why
         self._warn(f"{who}, since gqe cannot: {why}")
 
-    def _warn(self, message: str) -> None:
-        _fallback.warn(message)
+    def _warn(self, message: str, category: type[Warning] = _fallback.FallbackWarning) -> None:
+        _fallback.warn(message, category)
 
     def collect(self, lf: pl.LazyFrame, *, optimizations: pl.QueryOptFlags, background: bool = False, **options: Any) -> Any:
         if optimizations._pyoptflags.eager or options.get("post_opt_callback"):  # a DataFrame's method, or another engine

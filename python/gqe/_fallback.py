@@ -21,12 +21,12 @@ class FallbackWarning(pl.exceptions.PerformanceWarning):
     """Polars runs a query, or part of one, because gqe cannot."""
 
 
-def warn(message: str) -> None:
+def warn(message: str, category: type[Warning]) -> None:
     """Blames the nearest line that is neither gqe's nor Polars'."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in ("gqe", "polars"):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, FallbackWarning, stacklevel=level)
+    warnings.warn(message, category, stacklevel=level)
 
 
 def stats(reason: str, seconds: float, rows: int, parts: list[Stats]) -> Stats:

@@ -70,6 +70,7 @@ def test_those_in_which_polars_contexts_differ_over_few_values() -> None:
             pl.corr("nan", "f"),
             pl.cov("i", "u", ddof=2),
             c("i").abs().add(1).entropy(),
+            (c("i").abs() % 2).entropy(),
             c("f").abs().entropy(2, normalize=False),
         ]
     )

@@ -268,3 +268,10 @@ def test_a_result_that_cannot_be_restored_falls_back() -> None:
     query = pl.LazyFrame().select(pl.Datetime("ms", "*").to_dtype_expr().default_value())
     with pytest.warns(gqe.FallbackWarning):
         assert query.collect(engine=gqe.Engine()).schema == expected(query).schema
+
+
+def test_a_newer_polars_gets_one_warning(monkeypatch: pytest.MonkeyPatch, engine: gqe.Engine) -> None:
+    monkeypatch.setattr(_polars, "_NEWEST_CHECKED", (1, 0))
+    with pytest.warns(RuntimeWarning, match="results of Polars 1.0") as warned:
+        pl.collect_all([totals(), totals()], engine=engine)
+    assert len(warned) == 1 and stats(engine)["native"]

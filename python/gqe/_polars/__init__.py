@@ -25,10 +25,12 @@ from .errors import Unsupported
 from .hidden import Hidden
 from .query import Query
 
-__all__ = ["Translation", "Unsupported", "flags", "split", "translate"]
+__all__ = ["Translation", "Unsupported", "caution", "flags", "split", "translate"]
 
 # Polars raises the major number when a node changes its meaning, and the minor one when it only adds a node.
 _IR_VERSIONS = (14, 16)
+# A release may change what a function gives and keep the plan's version, as 2.2 did to `str.find`.
+_NEWEST_CHECKED = (2, 2)
 # Simplifying turns the first or last of a sort into these, which Polars does not show.
 _SIMPLIFIED = re.compile("row_encode|propagate_nulls|total order")
 
@@ -63,6 +65,14 @@ class Translation:
     def exception(self, message: str) -> Exception:
         """What to raise for gqe's error: one of Polars' exceptions, or Unsupported if Polars should run the query instead."""
         return errors.exception(message)
+
+
+def caution() -> str | None:
+    """What to tell the user of a Polars that came after this gqe."""
+    if Query.version <= _NEWEST_CHECKED:
+        return None
+    checked = ".".join(map(str, _NEWEST_CHECKED))
+    return f"gqe gives the results of Polars {checked}, even where Polars {pl.__version__} has changed them; upgrade gqe"
 
 
 def flags(optimizations: pl.QueryOptFlags) -> pl.QueryOptFlags:

@@ -37,7 +37,7 @@ def pytest_configure(config: pytest.Config) -> None:
 class _QuietEngine(gqe.Engine):
     """Suites often make every warning an error."""
 
-    def _warn(self, message: str) -> None:
+    def _warn(self, message: str, category: type[Warning] = Warning) -> None:
         pass
 
 

@@ -8,6 +8,7 @@ from ... import _plan as p
 from ..dtypes import physical
 from ..errors import Unsupported
 from ..operands import in_halves, is_number, wrong_dtype
+from ..query import Query
 from ..registry import Call, elementwise
 from ..value import Value, constant
 from .casts import cast
@@ -16,7 +17,7 @@ from .operators import binary
 
 
 def _total(values: list[Value], ignore_nulls: bool) -> Value:
-    """Polars adds columns two at a time, each pair in the dtype that it shares."""
+    """Polars adds columns two at a time, each pair in the dtype that it shares. From 2.2 that is the dtype of the sum."""
 
     def add(a: Value, b: Value) -> Value:
         dtype = (pl.Series(dtype=a.dtype) + pl.Series(dtype=b.dtype)).dtype
@@ -25,6 +26,10 @@ def _total(values: list[Value], ignore_nulls: bool) -> Value:
     terms = [value for value in values if not isinstance(value.dtype, pl.Null)]
     if not terms:
         return values[0]
+    if Query.version >= (2, 2):
+        columns = pl.LazyFrame(schema={str(i): term.dtype for i, term in enumerate(terms)})
+        (shared,) = columns.select(pl.sum_horizontal(pl.all())).collect_schema().dtypes()
+        terms = [cast(term, shared) for term in terms]
     total = in_halves([_null_as_zero(term) for term in terms] if ignore_nulls else terms, add)
     return total if ignore_nulls or len(terms) == len(values) else Value(p.null(physical(total.dtype)), total.dtype)
 

@@ -2,24 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ... import _plan as p
+from ..context import describe
 from ..nodes.grouping import imploded
 from ..registry import Call, unaligned, unevaluated
 from ..rows import Rows
-from ..value import Value
+from ..value import Value, sort_keys
+
+
+def _order(call: Call) -> tuple[Sequence[int], Sequence[bool], Sequence[bool]]:
+    """The keys of `order_by`, and their flags. Polars encodes several as one, which it shows from 2.2 on."""
+    node, query = call.node, call.context.query
+    if node.order_by is None:
+        return (), (), ()
+    name, keys, options = describe(query, query.expression(node.order_by))
+    if name == "row_encode_ordered" and not node.order_by_descending:
+        return keys, options[0] or [False], options[1] or [False]
+    return [node.order_by], [node.order_by_descending], [node.order_by_nulls_last]
 
 
 @unevaluated("Window")
 def _over(call: Call) -> Value:
     node, outer = call.node, call.context
-    by = [*node.partition_by, *([] if node.order_by is None else [node.order_by])]
-    _, values = outer.align([outer.evaluate(e) for e in by], outer.rows)
+    order_by, descending, nulls_last = _order(call)
+    _, values = outer.align([outer.evaluate(e) for e in (*node.partition_by, *order_by)], outer.rows)
     keys = (outer.rows.spread(value.expr) for value in values[: len(node.partition_by)] if value.rows is not None)
     rows = replace(outer.rows, keys=(*outer.rows.keys, *keys))
-    if node.order_by is not None:
-        rows = rows.reorder(values[-1].sort_keys(node.order_by_descending, node.order_by_nulls_last))
+    rows = rows.reorder(sort_keys(values[len(node.partition_by) :], descending, nulls_last))
     inner = outer.over(rows)
     value = inner.evaluate(node.function)
     if node.options.kind == "explode":

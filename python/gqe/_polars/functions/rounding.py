@@ -5,6 +5,7 @@ from __future__ import annotations
 import polars as pl
 
 from ... import _plan as p
+from ..dtypes import physical
 from ..errors import Unsupported
 from ..operands import double, is_number, wrong_dtype
 from ..registry import Call, elementwise
@@ -61,11 +62,27 @@ def _or_unchanged(rounded: p.Expr, x: p.Expr) -> p.Expr:
     return p.when(p.call("isfinite", rounded), rounded, x)
 
 
+def _significant_integer(value: Value, digits: int) -> p.Expr:
+    """Exact, with a half away from zero. A result that does not fit is null."""
+    if value.dtype == pl.Int128:
+        raise wrong_dtype(value)
+    x = p.cast(value.expr, p.HUGEINT)
+    size, units = p.call("abs", x), [10**n for n in range(20 - digits, 0, -1)]
+    unit = p.case(
+        ((p.call(">=", size, p.literal(u * 10 ** (digits - 1), p.HUGEINT)), p.literal(u, p.HUGEINT)) for u in units),
+        p.literal(1, p.HUGEINT),
+    )
+    steps = p.call("//", p.call("+", size, p.call("//", unit, p.integer(2))), unit)
+    return p.cast(p.call("*", p.call("*", steps, unit), p.call("sign", x)), physical(value.dtype), or_null=True)
+
+
 @elementwise("round_sig_figs")
 def _significant(call: Call) -> p.Expr:
     value, (digits,) = _number(call), call.options
     if value.dtype.is_decimal() or digits < 1:
         raise Unsupported(f"{digits} digits of {value.dtype}")
+    if value.dtype.is_integer() and call.version >= (2, 2):
+        return _significant_integer(value, digits)
     rounded = p.call("round_significant", cast(value, pl.Float64()).expr, _integer(digits))
     if call.dtype.is_float():
         return p.call("nearest_float", rounded, p.null(call.type))

@@ -9,7 +9,7 @@ import polars as pl
 from ... import _plan as p
 from .. import reductions
 from ..errors import Unsupported, fail
-from ..formulas import ZERO, at_least, ratio, times
+from ..formulas import ZERO, above, at_least, ratio, times
 from ..operands import double
 from ..reductions import NAN, as_double, from_double, require
 from ..registry import Call, aggregate, unaligned
@@ -72,6 +72,8 @@ def _correlation(call: Call) -> p.Expr:
         return call.rows.agg("corr", *pair)
     ranks = [reductions.rank(call.rows, Value(p.when(both, arg.expr), arg.dtype), "average") for arg in call.args]
     found = p.coalesce(call.rows.agg("corr", *ranks), NAN)
+    if call.version >= (2, 2):
+        found = p.when(call.rows.agg("bool_or", both), found)
     (propagate_nans,) = options
     return p.when(call.rows.agg("bool_or", p.or_(*(p.call("isnan", x) for x in pair))), NAN, found) if propagate_nans else found
 
@@ -83,6 +85,8 @@ def _entropy(call: Call) -> p.Expr:
         raise Unsupported(f"the base {base}")
     x = as_double(call.args[0])
     share = ratio(x, call.rows.agg("sum", x)) if normalize else x
-    term = p.when(p.call("<=", share, double(0)), NAN, times(share, p.call("ln", share)))
+    at_zero = NAN if call.version < (2, 2) else double(0)
+    negative = above(double(0), share if call.version < (2, 2) else x)
+    term = p.case([(negative, NAN), (p.eq(share, double(0)), at_zero)], times(share, p.call("ln", share)))
     found = ratio(call.rows.agg("sum", term), double(-math.log(base)))
     return p.when(p.eq(call.rows.agg("count", x), ZERO), NAN if normalize else double(0), found)

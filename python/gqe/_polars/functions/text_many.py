@@ -75,15 +75,14 @@ def _each_match(call: Call) -> p.Expr:
     needles, offsets = _needles(call.args[1], any_case), call.name.endswith("FindMany")
     if overlapping and leftmost:
         raise Unsupported("matches that both overlap and are leftmost")
+    measure = "strlen" if call.version < (2, 2) else "length"  # offsets are in bytes, or in characters
     if overlapping:
-        return _overlapping(s, needles, any_case, offsets)
+        return _overlapping(s, needles, any_case, measure if offsets else None)
     pattern = _searched(needles, any_case, leftmost)
     matches = p.call("regexp_pieces", s, pattern, p.text("matches"))
     if not offsets:
         return matches
-    sizes = p.map_elements(
-        p.call("regexp_pieces", s, pattern, p.text("all")), p.VARCHAR, lambda piece, _: p.call("strlen", piece)
-    )
+    sizes = p.map_elements(p.call("regexp_pieces", s, pattern, p.text("all")), p.VARCHAR, lambda piece, _: p.call(measure, piece))
 
     def offset(_: p.Expr, place: p.Expr) -> p.Expr:
         before = p.call("-", p.call("*", place, p.integer(2)), p.integer(1))
@@ -92,8 +91,8 @@ def _each_match(call: Call) -> p.Expr:
     return p.map_elements(matches, p.VARCHAR, offset)
 
 
-def _overlapping(s: p.Expr, needles: list[str], any_case: bool, offsets: bool) -> p.Expr:
-    """Every match, by where it ends and then from the longest."""
+def _overlapping(s: p.Expr, needles: list[str], any_case: bool, measure: str | None) -> p.Expr:
+    """Every match, by where it ends and then from the longest. With a function that measures text, their offsets."""
     if "" in needles or not needles:
         raise Unsupported("an empty pattern")
 
@@ -101,8 +100,10 @@ def _overlapping(s: p.Expr, needles: list[str], any_case: bool, offsets: bool) -
         head = p.call("left", s, end)
         searched, ordered = _lowered(head) if any_case else head, sorted(needles, key=len, reverse=True)
         found = p.make_list(*(p.call("ends_with", searched, p.text(needle)) for needle in ordered))
-        starts = (p.call("-", p.call("strlen", head), p.integer(len(needle.encode()))) for needle in ordered)
-        texts = (p.call("right", head, p.integer(len(needle))) for needle in ordered)
-        return p.call("list_where", p.make_list(*(starts if offsets else texts)), found)
+        if measure:
+            results = [p.call("-", p.call(measure, head), p.call(measure, p.text(needle))) for needle in ordered]
+        else:
+            results = [p.call("right", head, p.integer(len(needle))) for needle in ordered]
+        return p.call("list_where", p.make_list(*results), found)
 
     return p.call("flatten", p.map_elements(p.call("generate_series", p.integer(1), p.call("length", s)), p.BIGINT, ending_at))

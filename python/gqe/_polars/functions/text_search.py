@@ -62,10 +62,15 @@ def _contains(call: Call) -> p.Expr:
 @elementwise("StringFunction.Find")
 def _find(call: Call) -> p.Expr:
     s, pattern, (literal, strict) = text_of(call.args[0]), call.args[1], call.options
+    in_bytes = call.version < (2, 2)
     if is_plain(pattern, literal):
         before = p.call("-", p.call("nullif", p.call("strpos", s, text_of(pattern)), p.integer(0)), p.integer(1))
-        return wrap(p.call("strlen", p.call("left", s, before)), call.dtype)
-    return p.null(call.type) if is_forgiven(pattern, strict) else p.call("regexp_offset", s, pattern_of(pattern), _group(0))
+        return wrap(p.call("strlen", p.call("left", s, before)) if in_bytes else before, call.dtype)
+    if is_forgiven(pattern, strict):
+        return p.null(call.type)
+    offset = p.call("regexp_offset", s, pattern_of(pattern), _group(0))
+    head = p.call("list_extract", p.call("regexp_pieces", s, pattern_of(pattern), p.text("all")), p.integer(1))
+    return offset if in_bytes else p.when(p.not_null(offset), p.call("length", head))
 
 
 @elementwise("StringFunction.CountMatches")
