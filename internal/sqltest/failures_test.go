@@ -96,6 +96,54 @@ func TestEachCallOfACopyFails(t *testing.T) {
 	}
 }
 
+// TestFailuresInEveryFile reaches the operators that failures.test does not, with a few mishaps in each query of the SQL files.
+func TestFailuresInEveryFile(t *testing.T) {
+	if !full() {
+		t.Skip("it needs GQE_FULL=1")
+	}
+	paths, _ := filepath.Glob(filepath.Join(sqlFolder(), "*.test"))
+	for _, path := range paths {
+		for _, m := range allModes() {
+			if slices.Contains([]string{"cpu", "always-spill", "three-ranks-spill"}, m.name) {
+				t.Run(filepath.Base(path)+"/"+m.name, func(t *testing.T) { replayFailing(t, mustRead(t, path), m) })
+			}
+		}
+	}
+}
+
+func replayFailing(t *testing.T, f *file, m mode) {
+	watchGoroutines(t)
+	o := optionsFor(t, onCPU)
+	r := replayer{plain: openEngine(t, o)}
+	if m.variant != nil {
+		m.variant.set(&o, f.tiny)
+	}
+	r.engine = openEngine(t, o)
+	for _, rec := range f.records {
+		if rec.skippedIn(m) {
+			continue
+		}
+		var problem string
+		calls := new(mishap).during(t.Context(), func(ctx context.Context) { problem = r.run(ctx, rec) })
+		if problem != "" {
+			t.Fatalf("%s\n%s", rec.place, problem)
+		} else if rec.words[0] != "query" {
+			continue
+		}
+		for _, m := range mishapsFor(rec.sql, calls, min(mishapsOfACall(), 3)) {
+			var judge func() string
+			var err error
+			m.during(t.Context(), func(ctx context.Context) { judge, err = answering(rec)(ctx, r.engine) })
+			if problem = judge(); err != nil && !m.explains(err) {
+				problem = describe(err)
+			}
+			if problem != "" {
+				t.Errorf("%s\n%s %d, %s: %s", rec.place, m.call, m.nth, m.manner, problem)
+			}
+		}
+	}
+}
+
 // judgeCopy wants all the rows of the last COPY that succeeded, and nothing else.
 func judgeCopy(ctx context.Context, e *engine.Engine, path string, generation int) string {
 	if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) != 1 {
@@ -150,7 +198,7 @@ func tryEach(t *testing.T, proof failpoint.Call, tried *trial) {
 		t.Fatalf("without a mishap, it made the calls %v, which must include %q\n%s", calls, proof, problem)
 	}
 	struck, problems := 0, 0
-	for _, m := range mishapsFor(t.Name(), calls) {
+	for _, m := range mishapsFor(t.Name(), calls, mishapsOfACall()) {
 		if _, problem := tried.under(t.Context(), m); problem != "" {
 			t.Errorf("%s %d of %d, %s: %s", m.call, m.nth, calls[m.call], m.manner, problem)
 			if problems++; problems == 3 {
@@ -166,7 +214,8 @@ func tryEach(t *testing.T, proof failpoint.Call, tried *trial) {
 	}
 }
 
-func mishapsFor(seed string, calls map[failpoint.Call]int) (all []*mishap) {
+// mishapsFor draws at most so many for each kind of call.
+func mishapsFor(seed string, calls map[failpoint.Call]int, each int) (all []*mishap) {
 	random := rand.New(rand.NewPCG(crc64.Checksum([]byte(seed), crc64.MakeTable(crc64.ISO)), 0))
 	for _, call := range slices.Sorted(maps.Keys(calls)) {
 		manners, first := []manner{once, lasting, cancelled}, len(all)
@@ -180,7 +229,7 @@ func mishapsFor(seed string, calls map[failpoint.Call]int) (all []*mishap) {
 		}
 		ofCall := all[first:]
 		random.Shuffle(len(ofCall), func(i, j int) { ofCall[i], ofCall[j] = ofCall[j], ofCall[i] })
-		all = all[:first+min(len(ofCall), mishapsOfACall())]
+		all = all[:first+min(len(ofCall), each)]
 	}
 	return all
 }
