@@ -34,10 +34,18 @@ func (s *Server) streaming(service any, stream grpc.ServerStream, info *grpc.Str
 	return s.call(stream.Context(), info.FullMethod, func() error { return handle(service, stream) })
 }
 
+// noteFault fails the health checks once the GPU is lost, so that whatever watches them starts the server again.
+func (s *Server) noteFault() {
+	if s.engine.Faulted() {
+		s.health.Shutdown()
+	}
+}
+
 // call authenticates, runs, counts and logs one call. The log has no headers, SQL or error messages: any of them may hold a
 // secret.
 func (s *Server) call(ctx context.Context, method string, work func() error) error {
 	if strings.HasPrefix(method, "/grpc.health.") { // probes carry no secret
+		s.noteFault()
 		return work()
 	}
 	started := time.Now()

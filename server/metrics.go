@@ -49,8 +49,9 @@ func (c *counters) count(method string, code codes.Code, seconds float64) {
 func (s *Server) pages() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
+		s.noteFault()
 		if state, _ := s.health.Check(r.Context(), &grpc_health_v1.HealthCheckRequest{}); state.GetStatus() != grpc_health_v1.HealthCheckResponse_SERVING {
-			http.Error(w, "stopping", http.StatusServiceUnavailable)
+			http.Error(w, "stopping, or the GPU has faulted", http.StatusServiceUnavailable)
 			return
 		}
 		_, _ = fmt.Fprintln(w, "ok") // a failure is the prober's to notice

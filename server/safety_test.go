@@ -29,7 +29,9 @@ import (
 
 	"github.com/gqe/gqe/catalog/arrowio"
 	"github.com/gqe/gqe/catalog/parquet"
+	"github.com/gqe/gqe/gpu/cuda"
 	"github.com/gqe/gqe/internal/engine"
+	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/remote"
 )
 
@@ -113,6 +115,22 @@ func TestAuthenticationMetricsAndLogs(t *testing.T) {
 	if log := f.log.text.String(); strings.Contains(log, "secret-") || strings.Contains(log, f.server.guard.session) || !strings.Contains(log, `"code":"Unauthenticated"`) {
 		t.Errorf("the log is %s", log)
 	}
+}
+
+// faultedCard fails the first calls that a query makes.
+type faultedCard struct{ cuda.Driver }
+
+var errFaulted = fault.New(fault.Resource, "its memory is faulty")
+
+func (faultedCard) Info() cuda.Info                 { return cuda.Info{Emulated: true, FreeMemory: 1 << 30} }
+func (faultedCard) Allocate(int64) (uintptr, error) { return 0, errFaulted }
+func (faultedCard) Synchronize() error              { return errFaulted }
+
+func TestAFaultedCardFailsTheHealthCheck(t *testing.T) {
+	f := start(t, engine.Options{Device: engine.GPU, Driver: faultedCard{}}, Options{Metrics: "127.0.0.1:0"})
+	f.gives("200 ok\n")(f.get("/healthz", ""), nil)
+	f.fails(codes.ResourceExhausted, "until this process is started again")(f.query("select sum(i) from range(9) t(i)"))
+	f.gives("503")(f.get("/healthz", "")[:3], nil)
 }
 
 func TestExchangeAnswersForItself(t *testing.T) {

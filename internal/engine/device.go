@@ -120,6 +120,19 @@ func (e *Engine) execute(ctx context.Context, staged *plan.Staged, r *Report, em
 	return e.runHere(ctx, staged, e.config(r.Device), r, e.announce, emit)
 }
 
+// examineCard adds to a query's error if the card has faulted, after which CUDA refuses all of this process's work.
+func (e *Engine) examineCard(err error) error {
+	kind := fault.KindOf(err)
+	if e.gpu == nil || kind != fault.Internal && kind != fault.Resource || e.gpu.Synchronize() == nil {
+		return err
+	}
+	e.faulted.Store(true)
+	return fmt.Errorf("%w; the GPU has faulted, and takes no more work until this process is started again", err)
+}
+
+// Faulted reports whether a query has found that the card no longer works.
+func (e *Engine) Faulted() bool { return e.faulted.Load() }
+
 func (e *Engine) config(on Device) exec.Config {
 	config := exec.Config{Squeeze: e.options.AlwaysSpill, BatchRows: e.options.BatchRows, CollideHashes: e.options.CollideHashes}
 	if config.Device, config.Tiers = e.cpu, e.onCPU; on == GPU {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gqe/gqe/catalog"
@@ -76,6 +77,7 @@ type Engine struct {
 	cpu     *cpu.Device
 	gpu     *gpu.Device // nil if queries run on the CPU
 	noGPU   error       // why Auto has no GPU
+	faulted atomic.Bool
 	disk    *memory.SpillFile
 	// The host pool and the disk lie under both of these. onGPU is nil if gpu is.
 	onCPU, onGPU      *memory.Tiers

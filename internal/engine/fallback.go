@@ -39,7 +39,7 @@ func (e *Engine) runHere(
 		defer e.trace(r.Trace, &config)()
 	}
 	r.Stats, err = exec.Run(ctx, staged, config, emit)
-	return err
+	return e.examineCard(err)
 }
 
 // addFallback reports whether f is new.

@@ -50,7 +50,7 @@ func (e *Engine) launch(ctx context.Context, started time.Time, prepare func(con
 	if err != nil {
 		defer end()
 		meter.stop(&r.report)
-		return nil, cause(ctx, err)
+		return nil, e.examineCard(cause(ctx, err))
 	}
 	r.schema = arrowio.SchemaIn(e.env(ctx, nil).Settings.Zone(), r.plan.Names, r.Types())
 	r.refs.Store(1)

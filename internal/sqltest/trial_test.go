@@ -71,7 +71,7 @@ func (t *trial) twice(ctx context.Context, e *engine.Engine, m *mishap) (calls m
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	switch judge, err = t.run(ctx, e); {
-	case m.manner == fatal && m.hasStruck() && (err == nil || !m.explains(err)):
+	case m.manner == fatal && m.hasStruck() && (err == nil || !m.explains(err) || !e.Faulted()):
 		return calls, fmt.Sprintf("the next query on a card that has faulted gave %v", err)
 	case err != nil && m.manner != fatal:
 		return calls, "in the next query, " + describe(err)
