@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/gqe/gqe/internal/failpoint"
 	"github.com/gqe/gqe/internal/fault"
 )
 
@@ -96,7 +97,7 @@ func TestDamageToTheSpillFileIsFound(t *testing.T) {
 			r := newRig(t, 0, 1<<20, 0)
 			r.Eager = true
 			sound, damaged := r.park(1, nil, diskBlock), r.park(2, nil, 10_000)
-			if err := damage(r.disk.file.(*os.File)); err != nil {
+			if err := damage(r.disk.file.(failpoint.File).File); err != nil {
 				t.Fatal(err)
 			}
 			_, err := damaged.Take()
@@ -124,7 +125,7 @@ func TestTheSpillFileIsPrivateAndUnnamed(t *testing.T) {
 	r := newRig(t, 0, 1<<20, 0)
 	r.Eager = true
 	p := r.park(1, nil, 100)
-	f := r.disk.file.(*os.File)
+	f := r.disk.file.(failpoint.File).File
 	if info, err := f.Stat(); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("got %v and error %v", info, err)
 	}
