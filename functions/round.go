@@ -116,6 +116,10 @@ func bindPlaces(e *plan.Expr) (*plan.Expr, error) {
 	places, ok := literalPlaces(e)
 	switch {
 	case ok:
+		// 99 rounds to 100. A digit for that is free if there were any after the point.
+		if t := e.Type; e.Name != "trunc" && t.Scale == 0 && places < 0 && -places <= int(t.Precision) {
+			e.Type = cappedDecimal(int(t.Precision)+1, 0)
+		}
 		e.Type.Scale = uint8(min(max(places, 0), int(e.Type.Scale)))
 		return e, nil
 	case e.Args[1].Kind == plan.ExprLiteral:
