@@ -91,7 +91,7 @@ func generatedModes(t *testing.T) (modes []mode) {
 	return modes
 }
 
-func openReferee(t *testing.T, c *querygen.Case, m mode) (rf *referee, tiny int64) {
+func openReferee(t *testing.T, c *querygen.Case, m mode, fromFiles bool) (rf *referee, tiny int64) {
 	watchGoroutines(t)
 	tiny = defaultTiny
 	for _, table := range c.Tables {
@@ -103,6 +103,9 @@ func openReferee(t *testing.T, c *querygen.Case, m mode) (rf *referee, tiny int6
 		m.variant.set(&options, tiny)
 	}
 	rf = &referee{ctx: t.Context(), replayer: replayer{plain: openEngine(t, plain), engine: openEngine(t, options)}}
+	if fromFiles {
+		rf.folder = t.TempDir()
+	}
 	if *duckDBFlag {
 		rf.duckDB = borrowDuckDB()
 		rf.duckDB.timeZone = c.TimeZone
@@ -116,7 +119,7 @@ func openReferee(t *testing.T, c *querygen.Case, m mode) (rf *referee, tiny int6
 
 func trySeed(t *testing.T, seed uint64, m mode, o *outcomes) {
 	c := querygen.New(seed)
-	rf, tiny := openReferee(t, c, m)
+	rf, tiny := openReferee(t, c, m, seed%3 == 0)
 	for number := range *queriesFlag {
 		q := c.Query(number)
 		v := rf.judge(q)
@@ -165,7 +168,7 @@ func report(t *testing.T, name, file string) {
 func TestAPlantedFaultIsFoundAndShrunk(t *testing.T) {
 	t.Parallel()
 	c := querygen.New(1)
-	rf, _ := openReferee(t, c, mode{name: "cpu"})
+	rf, _ := openReferee(t, c, mode{name: "cpu"}, false)
 	if _, err := query(t.Context(), rf.engine, "set default_null_order = 'nulls_first'"); err != nil {
 		t.Fatal(err)
 	}

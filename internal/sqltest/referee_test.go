@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"runtime/debug"
 	"runtime/metrics"
 	"slices"
@@ -33,6 +34,9 @@ type referee struct {
 	ctx    context.Context
 	duckDB *duckDB
 	tables []*querygen.Table
+	// folder, if set, is where the engine under test reads its tables from.
+	folder string
+	files  int
 }
 
 // verdict is an outcome, and what there is to say of it. The outcome of a failure is its kind, which shrinking keeps.
@@ -54,6 +58,9 @@ func (rf *referee) load(tables []*querygen.Table) error {
 		if err := rf.store(rf.ctx, t.Name, t.SQL()); err != nil {
 			return fmt.Errorf("%s: %w", t.SQL(), err)
 		}
+		if err := rf.moveToFile(t); err != nil {
+			return err
+		}
 	}
 	if rf.duckDB == nil {
 		return nil
@@ -61,6 +68,19 @@ func (rf *referee) load(tables []*querygen.Table) error {
 	err := rf.duckDB.load(fresh)
 	rf.duckDB.tables = tables
 	return err
+}
+
+// moveToFile leaves a table where it is if Parquet would change one of its types.
+func (rf *referee) moveToFile(t *querygen.Table) error {
+	if sql := t.SQL(); rf.folder == "" || strings.Contains(sql, "::HUGEINT") || strings.Contains(sql, "::INTERVAL") {
+		return nil
+	}
+	rf.files++
+	path := filepath.Join(rf.folder, fmt.Sprint(rf.files, ".parquet"))
+	if _, err := query(rf.ctx, rf.plain, fmt.Sprintf("copy %s to '%s' (row_group_size %d)", t.Name, path, t.Rows()/5+2)); err != nil {
+		return err
+	}
+	return rf.engine.RegisterFiles(rf.ctx, t.Name, path)
 }
 
 // mostHeap is far more than the Go heap needs for all the queries that run at once. The engine's budgets do not cover it.
@@ -113,6 +133,9 @@ func isFault(err error) bool {
 	return err != nil && kind != fault.Query && kind != fault.Unsupported
 }
 
+// isLimit reports whether an error is that of the limit on intervals in docs/time.md, which only some plans meet.
+func isLimit(err error) bool { return err != nil && strings.Contains(err.Error(), "too many months") }
+
 func (rf *referee) judge(q *querygen.Query) verdict {
 	sql := q.SQL()
 	got, err := rf.ask(rf.engine, sql)
@@ -127,8 +150,8 @@ func (rf *referee) judge(q *querygen.Query) verdict {
 		return failure("crashed on the plain engine", describe(wantErr))
 	case err != nil && wantErr != nil:
 		return verdict{outcome: refusedByBoth, detail: fmt.Sprint(err, "\n", wantErr)}
-	case fault.KindOf(err) == fault.Unsupported && rf.duckDB != nil:
-		return verdict{outcome: unsupported, detail: err.Error()}
+	case fault.KindOf(err) == fault.Unsupported && rf.duckDB != nil, isLimit(err), isLimit(wantErr):
+		return verdict{outcome: unsupported, detail: errors.Join(err, wantErr).Error()}
 	case q.MayFail && (err != nil || wantErr != nil):
 		return verdict{outcome: failedInOne, detail: errors.Join(err, wantErr).Error()}
 	case err != nil:
@@ -183,6 +206,9 @@ func (rf *referee) shrink(q *querygen.Query, first verdict, deadline time.Time) 
 		last = v
 		return true
 	})
+	if rf.folder != "" {
+		file = "# This may fail only with its tables in Parquet files.\n\n"
+	}
 	for _, t := range tables {
 		file += fmt.Sprintf("table %s\n%s\n\n", t.Name, t.SQL())
 	}

@@ -65,6 +65,9 @@ func (g *generator) aggregateCall(s scope, d functions.Declaration) (expr, bool)
 		distinct = optional("distinct ")
 	}
 	if slices.Contains(ordered, d.Name) {
+		if args[0].constant {
+			return expr{}, false
+		}
 		terms := list(", ", cat(args[0], g.direction()))
 		if distinct == nil && g.chance(0.5) {
 			terms.kids = slices.Insert(terms.kids, 0, optional(g.sortable(s), g.direction()))

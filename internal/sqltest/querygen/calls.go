@@ -41,9 +41,11 @@ func (g *generator) call(s scope, want *plan.Type, depth int, mayBeRough bool) (
 			continue
 		}
 		// A few are left bare, since TRY compiles to other code.
-		if g.chance(0.04) {
+		switch {
+		case slices.Contains(infallible, name) && !mayBeRough && !slices.ContainsFunc(args, isCast(args)):
+		case g.chance(0.04):
 			g.query.MayFail = true
-		} else {
+		default:
 			template = "try(" + template + ")"
 		}
 		e := from(t, format(template, args...), args...)
@@ -51,6 +53,13 @@ func (g *generator) call(s scope, want *plan.Type, depth int, mayBeRough bool) (
 		return e.spelled(e.node), true
 	}
 	return expr{}, false
+}
+
+// isCast tells the arguments that might fail on their way to another argument's type.
+func isCast(args []expr) func(expr) bool {
+	return func(a expr) bool {
+		return a.typ != args[0].typ && (a.typ != integer && a.typ != bigint || args[0].typ != varchar)
+	}
 }
 
 // differs reports whether a call is one that DuckDB refuses, or that the manual lists as differing from DuckDB's.
@@ -63,6 +72,12 @@ func differs(name string, args []expr) bool {
 		return args[0].bound == 0 && !args[0].typ.IsFloat() && !args[1].constant || strings.Contains(args[1].String(), "'-1'")
 	case "age": // of an infinite instant, or from today
 		return len(args) == 1 || has(plan.TimestampTZ) && slices.ContainsFunc(args, mayBeInfinite)
+	case "strftime": // DuckDB ignores the zone if the format comes first
+		return args[1].typ.Kind == plan.TimestampTZ
+	case "bit_count": // 128 bits
+		return has(plan.Int128) || has(plan.Uint64)
+	case "can_cast_implicitly":
+		return holds(args[1].typ, plan.JSON)
 	case "timezone", "timezone_hour", "timezone_minute":
 		return has(plan.Date)
 	case "subtract": // DuckDB widens a constant that its type cannot negate
@@ -116,7 +131,9 @@ func (g *generator) drawCall(s scope, want *plan.Type, depth int) (name, templat
 	for range 30 {
 		d := pick(g, declared().scalars...)
 		if g.chance(0.15) {
-			d = declaration(pick(g, "add", "subtract", "multiply", "divide", "mod", "/", "round", "substring", "date_trunc", "date_diff"))
+			d = declaration(pick(g, "add", "subtract", "multiply", "divide", "mod", "/", "round", "date_trunc", "date_diff"))
+		} else if g.chance(0.15) {
+			d = declaration(pick(g, infallible...))
 		}
 		signature := pick(g, d.Signatures...)
 		if want == nil || signature.Result == want.Kind || signature.Result == functions.AnyKind && g.chance(0.3) {

@@ -211,7 +211,11 @@ func (g *generator) tame(s scope, depth int) expr {
 func (g *generator) arithmetic(s scope, depth int) (expr, bool) {
 	a, b, n := g.tame(s, depth-1), g.tame(s, depth-1), 1+g.IntN(5)
 	template, bound := pick(g, "($1 + $2)", "($1 - $2)"), a.bound+b.bound
-	switch g.IntN(6) {
+	switch g.IntN(7) {
+	case 6:
+		if a.typ.IsInteger() && b.typ.IsInteger() {
+			template, bound = pick(g, "case when $2 <> 0 then $1 // $2 end", "case when $2 = 0 then $1 else $1 % $2 end", "($1 // nullif($2, 0))"), a.bound
+		}
 	case 0:
 		template, bound = "($1 * $2)", a.bound*b.bound
 	case 1:

@@ -17,7 +17,10 @@ func compares(a, b expr) bool {
 		return e.bound > 0 && e.bound < 1e6 && e.typ.Kind != plan.Float32 && e.typ.Scale <= 10
 	}
 	moment := func(e expr) bool { return e.typ == date || e.typ == timestamp }
-	return a.typ == b.typ || a.typ.IsInteger() && b.typ.IsInteger() || narrow(a) && narrow(b) || moment(a) && moment(b)
+	modest := func(e expr) bool { return e.typ.IsExact() && e.typ.Kind != plan.Int128 && e.typ.Precision <= 18 }
+	floats := a.typ.IsNumber() && b.typ.IsNumber() && (a.typ.IsFloat() || b.typ.IsFloat())
+	return a.typ == b.typ || a.typ.IsInteger() && b.typ.IsInteger() || narrow(a) && narrow(b) || moment(a) && moment(b) ||
+		modest(a) && modest(b) || floats
 }
 
 // like draws something to compare with an expression.

@@ -47,7 +47,30 @@ func (g *generator) block(outer *scope, most int, types []plan.Type, shape shape
 		items.kids = append(items.kids, droppedWith(it.dropped, it.expr, " as ", it.name))
 	}
 	q.node = cat(append([]any{"select ", distinct, items}, b.clauses...)...)
+	if b.key != nil && distinct == nil && shape == anyRows && g.chance(0.15) {
+		g.orderByKey(q, b)
+	}
 	return q
+}
+
+// orderByKey sorts by what need not be shown, and leaves no ties.
+func (g *generator) orderByKey(q *selection, b *block) {
+	own, unsorted := b.scope, new(bool)
+	own.outer = nil
+	terms := list(", ")
+	for range g.IntN(3) {
+		if e, ok := g.column(own, func(e expr) bool { return !e.constant }); ok {
+			terms.kids = append(terms.kids, optional(e.kids[0], g.direction()))
+		}
+	}
+	for _, k := range b.key {
+		terms.kids = append(terms.kids, cat(k, g.direction()))
+	}
+	for i := range q.items {
+		q.items[i].sorted = unsorted
+	}
+	q.node = cat(q.node, droppedWith(unsorted, " order by ", terms, g.maybe(0.7, " limit ", pick(g, 1, 2, 5, 20, 1100), g.maybe(0.2, " offset 2"))))
+	q.isOrdered = true
 }
 
 // showKey adds the key's columns to the select list, if they are plain ones of its scope.

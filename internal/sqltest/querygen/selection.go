@@ -3,6 +3,7 @@ package querygen
 import (
 	"slices"
 
+	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -13,6 +14,8 @@ type selection struct {
 	rows  int
 	// key, unless it is nil, has the names of columns that tell all its rows apart.
 	key []*node
+	// isOrdered says that it ends with ORDER BY.
+	isOrdered bool
 }
 
 // item is a column of a selection.
@@ -69,10 +72,8 @@ func (g *generator) statement() *selection {
 		ctes.kids = append(ctes.kids, optional(name, " as (", q.node, ")"))
 	}
 	q := *g.selection(nil, mostRows, nil)
-	if q.items = slices.Clone(q.items); g.chance(0.3) {
-		if !slices.ContainsFunc(q.items, func(it item) bool { return it.sorted != nil }) {
-			g.sort(&q)
-		}
+	if q.items = slices.Clone(q.items); g.chance(0.3) && !q.isOrdered {
+		g.sort(&q)
 	}
 	if ctes.kids != nil {
 		q.node = cat(optional(with, ctes, " "), q.node)
@@ -91,7 +92,7 @@ func (g *generator) shaped(outer *scope, most int, types []plan.Type, shape shap
 	}
 	q := g.block(outer, most, types, shape)
 	for shape == anyRows && g.fuel > 0 && !q.isRough() && g.chance(0.2) {
-		q = g.setOperation(q, outer, most)
+		q = g.setOperation(q, outer, most, types == nil)
 	}
 	if first {
 		g.limit(q, cat(" limit 1"))
@@ -104,15 +105,24 @@ func (g *generator) shaped(outer *scope, most int, types []plan.Type, shape shap
 	return q
 }
 
-func (g *generator) setOperation(left *selection, outer *scope, most int) *selection {
+func (g *generator) setOperation(left *selection, outer *scope, most int, mayWiden bool) *selection {
 	var types []plan.Type
 	for _, it := range left.items {
-		types = append(types, it.typ)
+		t := it.typ
+		if other := pick(g, plainTypes...); mayWiden && g.chance(0.5) && compares(expr{typ: t}, expr{typ: other}) {
+			t = other
+		}
+		types = append(types, t)
 	}
 	right := g.block(outer, most, types, anyRows)
 	q := &selection{items: slices.Clone(left.items), rows: left.rows + right.rows}
 	for i, it := range right.items {
+		q.items[i].sorted = nil
 		q.items[i].expr = oneOf(nil, []expr{left.items[i].expr, it.expr})
+		if it.typ != left.items[i].typ {
+			t, _ := functions.CommonType(left.items[i].typ, it.typ)
+			q.items[i].expr = from(t, nil)
+		}
 		// A column goes from both arms or from neither.
 		for _, n := range right.node.within() {
 			if n.dropped == it.dropped {
@@ -128,6 +138,10 @@ func (g *generator) setOperation(left *selection, outer *scope, most int) *selec
 
 // limit orders by every column, so that rows that tie are the same.
 func (g *generator) limit(q *selection, limit *node) {
+	if q.isOrdered {
+		q.node = cat("from (", q.node, ")")
+	}
+	q.isOrdered = true
 	terms, unsorted := list(", "), new(bool)
 	if limit.dropped == nil {
 		unsorted = nil

@@ -25,6 +25,10 @@ var (
 	inexact = strings.Fields(`acos acosh asin asinh atan atan2 atanh cbrt cos cosh cot exp gamma lgamma ln log log10 log2 pow sin sinh
 		tan tanh list_avg list_sum list_cosine_distance list_cosine_similarity list_distance list_inner_product
 		list_negative_inner_product degrees radians epoch julian date_part`)
+	// infallible functions need no TRY, which would hide them from the optimizer.
+	infallible = strings.Fields(`upper lower length strlen trim ltrim rtrim reverse replace concat contains starts_with ends_with strpos
+		substring left right split_part md5 year month day quarter dayofweek isodow week dayname monthname isfinite isinf isnan floor ceil
+		sign & | xor ~ bit_count regexp_matches list_contains list_extract list_value list_sort list_reverse string_split row typeof`)
 	// seeSigns tell 0.0 from -0.0, or one NaN from another.
 	seeSigns = strings.Fields(`/ divide fdiv fmod pow atan2 cot signbit nextafter gamma hash`)
 	// sized functions take time or memory that grows with their integers, or in DuckDB refuse those beyond 32 bits.
@@ -102,8 +106,11 @@ func vocabulary(name string, place int, kind plan.Kind) []string {
 		return quoted("a|b")
 	case is("struct_extract struct_extract_at array_length") && place == 1:
 		return words("1|1|2")
+	case strings.HasPrefix(name, "list_") && slices.Contains(inexact, name) && !is("list_sum list_avg"):
+		// In DuckDB, one row's NULL element fails other rows too.
+		return words("[1.5, 2, -3]|[0, 0, 0]|[0.25, 1e10, 7]|[1, 1, 1]::float[]")
 	case is("decode") && place == 1:
-		return quoted("replace|ignore")
+		return quoted("ignore")
 	case is("bar") && place == 3:
 		return words("1|10|33.5")
 	case is("string_agg list_string_agg array_to_string") && place == 1:

@@ -54,7 +54,7 @@ func (g *generator) window(s scope, key []*node) expr {
 }
 
 func isRangeKey(e expr) bool {
-	return e.bound > 0 && fits(e.bound+10, e.typ) || e.typ == date || e.typ == timestamp
+	return e.bound > 0 && fits(e.bound+10, e.typ) || e.typ == double || e.typ == date || e.typ == timestamp
 }
 
 // maybe gives, by chance, a node that may be dropped, and otherwise one that is.
