@@ -46,7 +46,8 @@ func (o *optimizer) folded(e *plan.Expr) *plan.Expr {
 		return nil
 	}
 	v, err := o.Evaluate(e)
-	if err != nil || len(v.Str) > maxFoldedText {
+	// A list's offsets are about as long as the list that the plan already holds, and would cost each row that much.
+	if err != nil || len(v.Str) > maxFoldedText && !e.Is("list_offsets") {
 		return nil
 	}
 	return plan.Lit(e.Type, v)

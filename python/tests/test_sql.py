@@ -159,3 +159,10 @@ def test_a_stream_that_fails() -> None:
 
 def test_repeated_names_get_a_number() -> None:
     assert gqe.sql("select 1 a, 2 a, 3 a_1, 4 a").to_polars().row(0, named=True) == {"a": 1, "a_2": 2, "a_1": 3, "a_3": 4}
+
+
+def test_the_offsets_of_a_long_constant_list_are_found_once() -> None:
+    """The texts of a large Enum are read like this."""
+    query = "explain select list_at_offset($1, list_offsets($1), range) as s from range(3)"
+    plan = str(gqe.sql(query, [["a"] * 20_000]).to_polars().rows())
+    assert "list_at_offset" in plan and "list_offsets" not in plan
