@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from pathlib import Path
 
-import polars as pl
 import pytest
 
 from agreement import engine
@@ -14,14 +13,12 @@ from fuzz import Outcome, compare, program
 pytestmark = [pytest.mark.gqe_unchecked, pytest.mark.filterwarnings("ignore")]
 QUICK, FULL, BATCH = 150, 10_000, 500
 BATCHES = [pytest.param(range(start, start + BATCH), marks=pytest.mark.full) for start in range(0, FULL, BATCH)]
-# On this one Polars 2.1 reads beyond a buffer in `sort_by` within groups, which can end the process.
-UNSAFE = {3737} if pl.__version__.startswith("2.1.") else set()
 
 
 @pytest.mark.parametrize("seeds", [range(FULL, FULL + QUICK), *BATCHES], ids=lambda seeds: f"from {seeds.start}")
 def test_random_programs_agree(seeds: range, tmp_path: Path) -> None:
     outcomes: Counter[Outcome] = Counter()
-    for seed in sorted(set(seeds) - UNSAFE):
+    for seed in seeds:
         try:
             outcomes[compare(program(seed), engine(), tmp_path)[0]] += 1
         except Exception as error:

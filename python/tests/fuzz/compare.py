@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import re
 from pathlib import Path
 
 import polars as pl
@@ -13,6 +14,8 @@ import gqe
 from .queries import Program
 
 _REFUSALS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+# Polars 2.1 reads beyond a buffer if it sorts within groups by a key that was computed from other rows.
+_UNSAFE = re.compile(r"\.agg\(.*sort_by\((?:(?!maintain_order).)*\.(over|shift)\(")
 
 
 class Outcome(enum.Enum):
@@ -20,10 +23,13 @@ class Outcome(enum.Enum):
     FALLEN_BACK = "fell back to Polars"
     REFUSED = "are errors in Polars"
     DISPUTED = "are ones on which Polars differs from itself"
+    SKIPPED = "were skipped, since Polars may crash"
 
 
 def compare(program: Program, engine: gqe.Engine, folder: Path) -> tuple[Outcome, str]:
     """Gives the outcome and its reason, or raises AssertionError if gqe differs. The engine must raise rather than fall back."""
+    if pl.__version__.startswith("2.1.") and any(map(_UNSAFE.search, program.steps)):
+        return Outcome.SKIPPED, ""
     query = program.query(folder)
     try:
         expected = query.collect(engine="streaming")
