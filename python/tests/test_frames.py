@@ -186,7 +186,8 @@ def test_is_in_a_series_does_not_search_it_for_each_row(count: int, dtype: pl.Da
         return pl.Series("x", numbers).cast(pl.String if dtype == pl.Categorical else dtype).cast(dtype)
 
     frame, among = column(0, 1, 2, None, -4).to_frame().with_columns(g=1).lazy(), column(None, *range(0, 2 * count, 2))
-    for options in [among.implode(), *([] if dtype.is_temporal() else [among.to_list()])]:
+    forms: list[Any] = [among.implode(), *([] if dtype.is_temporal() else [among.to_list()])]
+    for options in forms:
         query = frame.select(col("x").is_in(options), y=col("x").is_in(options, nulls_equal=True))
         agrees(query)
         agrees(frame.group_by("g").agg(col("x").is_in(options).sum()))
@@ -303,3 +304,10 @@ def test_errors_that_must_outlast_a_filter(monkeypatch: pytest.MonkeyPatch) -> N
     monkeypatch.setenv("POLARS_PUSHDOWN_OPT_MAINTAIN_ERRORS", "1")
     falls_back(query, "MAINTAIN_ERRORS")
     agrees(FRAME.filter(col("i") < 3).select("k"))
+
+
+def test_is_in_a_list_that_is_computed_from_a_column() -> None:
+    found = col("i").is_in(col("n").implode().list.drop_nulls())
+    for query in [FRAME.select(found), FRAME.select(found.over("k")), FRAME.clear().select(found)]:
+        agrees(query)
+        assert b"list_contains" not in translate(query, pl.QueryOptFlags()).plan

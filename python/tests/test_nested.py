@@ -189,3 +189,8 @@ def test_ranges_of_time_and_spaces(closed: Literal["both", "left", "right", "non
         ],
         exact=False,
     )
+
+
+def test_many_constants_within_an_evaluation() -> None:
+    element, data = pl.element(), pl.LazyFrame({"l": [[1, 2, None, 9999], []]})
+    all_agree(data, [c.l.list.eval(element.is_in(range(5000))), c.l.list.eval(element.replace({n: -n for n in range(60)}))])

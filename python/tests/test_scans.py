@@ -15,6 +15,7 @@ from polars import col
 
 import gqe
 from agreement import agrees, engine
+from gqe._polars import translate
 
 DATA = pl.DataFrame(
     {
@@ -136,3 +137,17 @@ def test_the_reason_has_no_advice_for_sql(tmp_path: Path) -> None:
     (tmp_path / "t.csv").write_text("a\n1\nx\n")
     with pytest.raises(gqe.UnsupportedError, match=r'line 3 of .* has "x" in column "a", which is no BIGINT$'):
         pl.scan_csv(tmp_path / "t.csv", schema={"a": pl.Int64}).collect(engine=engine())
+
+
+def test_an_enum_of_many_categories_is_a_join(tmp_path: Path) -> None:
+    dtype = pl.Enum([f"c{n}" for n in range(600, 0, -1)])
+    texts = pl.LazyFrame({"s": ["c7", None, "c600", "c1", "c7"], "odd": "other"})
+    texts.cast({"s": dtype}).collect(engine="streaming").write_parquet(tmp_path / "t.parquet")
+    for query in [
+        pl.scan_parquet(tmp_path / "t.parquet").with_row_index().head(4),
+        texts.select(col("s").cast(dtype), col("odd").cast(dtype, strict=False)),
+        texts.select(col("odd").cast(dtype)),
+    ]:
+        agrees(query)
+        assert b"list_position" not in translate(query, pl.QueryOptFlags()).plan
+    agrees(texts.select(pl.concat_list("s", "s").list.eval(pl.element().cast(dtype))))

@@ -45,6 +45,7 @@ class Context:
     source: int
     columns: Mapping[str, Value]
     rows: Rows
+    confined: bool = False  # to one element of a list or one pair of a join, so that nothing can be looked up in a table
 
     def evaluate(self, node: int) -> Value:
         """Translates the expression that has this number in Polars' plan."""

@@ -15,6 +15,8 @@ from . import nested_casts, temporal_casts
 
 _STRICT, _WRAPPING = 0, 2
 _DIGITS_IN_A_DOUBLE = 15
+# A text is compared with so many categories in turn. More are a table to join with.
+_FEW_CATEGORIES = 512
 _FLOAT16_MOST, _FLOAT16_LEAST_EXPONENT, _FLOAT16_FRACTION_BITS = 65504.0, -14, 10
 
 
@@ -25,6 +27,11 @@ def _cast(call: Call) -> Value:
         return Value((wrap if value.dtype.is_integer() else saturated)(value.expr, call.dtype), call.dtype, value.rows)
     if how == _WRAPPING and isinstance(call.dtype, pl.Enum) and value.dtype.is_integer():
         raise Unsupported("a wrapping cast to an Enum")
+    can_join = value.rows is not None and not call.context.confined
+    if can_join and isinstance(value.dtype, pl.String | pl.Categorical) and is_large_enum(call.dtype):
+        message = f"conversion from `{_short_name(value.dtype)}` to `enum` failed" if how == _STRICT else None
+        codes = joined_codes(call.context.query, value.expr, call.dtype)
+        return Value(_checked(codes, value.expr, call.dtype, message), call.dtype, value.rows)
     return cast(value, call.dtype, how == _STRICT)
 
 
@@ -189,6 +196,17 @@ def _to_enum(value: Value, to: pl.Enum, message: str | None) -> p.Expr | None:
     else:
         return None
     return _checked(p.cast(codes, p.UINTEGER), x, to, message)
+
+
+def is_large_enum(dtype: DType) -> bool:
+    return isinstance(dtype, pl.Enum) and len(dtype.categories) > _FEW_CATEGORIES
+
+
+def joined_codes(query: Query, text: p.Expr, to: pl.Enum) -> p.Expr:
+    """The place of each text among the categories, or NULL."""
+    table = query.table(to.categories.to_frame("category").with_row_index())
+    code, category = table.exprs
+    return p.lookup([text], p.Groups(table.relation, (category,)), p.cast(code, p.UINTEGER))
 
 
 def code_to_enum(code: p.Expr, to: pl.Enum) -> p.Expr:

@@ -32,8 +32,6 @@ _UNOPTIMISED = pl.QueryOptFlags.none()
 class _Evaluation(Context):
     """Its one column keeps its own rows. `rows` are the lists."""
 
-    in_lambda: bool = False
-
     def evaluate(self, node: int) -> Value:
         match type(self.query.expression(node)).__name__:
             case "Column":
@@ -68,7 +66,7 @@ class _Direct:
         results = []
 
         def body(element: Value) -> p.Expr:
-            context = replace(self._context, columns={"": Value(element.expr, element.dtype, self._context.rows)}, in_lambda=True)
+            context = replace(self._context, columns={"": Value(element.expr, element.dtype, self._context.rows)}, confined=True)
             results.append(context.evaluate(node))
             return results[0].expr
 
@@ -134,7 +132,7 @@ def _eval(call: Call) -> p.Expr | Value:
         return values.expr
     result, is_scalar = direct.scalar(node), True
     if result is None:
-        if getattr(outer, "in_lambda", False):
+        if outer.confined:
             raise Unsupported("an evaluation within another that is not elementwise")
         if value.rows is None:
             value = outer.as_rows(value)

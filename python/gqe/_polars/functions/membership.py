@@ -6,10 +6,12 @@ import polars as pl
 
 from ... import _plan as p
 from ..context import Context
+from ..errors import Unsupported
 from ..registry import SHORTCUTS, Call
 from ..value import Value
 from .casts import cast
 from .comparisons import comparable
+from .selection import elements
 
 # Up to so many constants are written into the plan, where they keep the rows in order and let a scan skip some.
 _FEW_CONSTANTS = 4096
@@ -24,13 +26,16 @@ def _candidates(context: Context, node: int) -> Value | None:
             return context.evaluate(e.arguments[0])
         case "Cast" if isinstance(e.dtype, pl.List) and (values := _candidates(context, e.expr)):
             return cast(values, e.dtype.inner, strict=e.options == 0)
-        case "Literal" if isinstance(e.dtype, pl.List):
+        case "Literal" if isinstance(e.dtype, pl.List) and not context.confined:
             if type(e.value).__name__ == "PySeries":
                 lists = pl.Series._from_pyseries(e.value)
                 if len(lists) == 1 and lists[0] is not None and (len(lists[0]) > _FEW_CONSTANTS or not query.sole(e)):
                     return query.column(lists[0])
             elif len(e.value or ()) > _FEW_CONSTANTS and not query.hidden.nanoseconds(e.value, e.dtype):
                 return query.column(pl.Series(e.value, dtype=e.dtype.inner))
+        case "Function" if (whole := context.evaluate(node)).rows is None and whole.expr.measured:
+            context.forbid(p.is_null(whole.expr), Unsupported, "is_in of a null list")
+            return elements(context.as_rows(whole), False, False)
     return None
 
 

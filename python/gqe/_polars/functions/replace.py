@@ -40,7 +40,7 @@ def _replace(call: Call) -> p.Expr:
         incomplete = call.fail(pl.exceptions.InvalidOperationError, "incomplete mapping specified for `replace_strict`")
         otherwise = p.when(p.not_null(value.expr), incomplete)
     results = results.new_from_index(0, len(keys)) if len(results) == 1 else results
-    if len(keys) > _FEW_KEYS:
+    if len(keys) > _FEW_KEYS and not call.context.confined:
         table = call.context.query.table(pl.DataFrame({"key": keys, "result": results}))
         key, result = (column.expr for column in table.columns.values())
         groups = p.Groups(table.relation, (key,))

@@ -138,7 +138,7 @@ def _gather(call: Call) -> Value:
             context.forbid(_outside(rows, place), error, "get index is out of bounds")
         return Value(rows.agg("first", x, filter=p.eq(rows.position(), place)), call.dtype)
     if isinstance(index.dtype, pl.List) and index.rows is None:
-        index = _elements(context.as_rows(index), False, False)
+        index = elements(context.as_rows(index), False, False)
     index = context.as_rows(index)
     return Value(gathered(context, rows, [x], index, error)[0], call.dtype, index.rows)
 
@@ -162,14 +162,14 @@ def exploded(rows: Rows, lists: Sequence[Value], empty_as_null: bool, keep_nulls
     ]
 
 
-def _elements(lists: Value, empty_as_null: bool, keep_nulls: bool) -> Value:
+def elements(lists: Value, empty_as_null: bool, keep_nulls: bool) -> Value:
     assert lists.rows is not None
     return exploded(lists.rows, [lists], empty_as_null, keep_nulls)[1][0]
 
 
 @sequence("Explode", "ArrayFunction.Explode")
 def _explode(call: Call) -> Value:
-    return _elements(call.args[0], *call.options)
+    return elements(call.args[0], *call.options)
 
 
 def _alike(call: Call, values: Sequence[Value]) -> list[Value]:

@@ -90,7 +90,7 @@ def _condition(left: _Side, right: _Side, details: Sequence[object], nulls_equal
 def _predicate(query: Query, predicate: Node, columns: Mapping[str, Value]) -> p.Expr:
     """A condition on the columns of both sides, under the names that they have in the result."""
     pairs = Rows(relations.one_row(), (), ())
-    value = Context(query, query.current, columns, pairs).evaluate(predicate.node)
+    value = Context(query, query.current, columns, pairs, confined=True).evaluate(predicate.node)
     if value.rows not in (None, pairs) or value.expr.deferred or value.expr.measured:
         raise Unsupported("a join's condition that reads other rows")
     return value.expr

@@ -19,6 +19,7 @@ from ..._plan.substrait import detail
 from ..dtypes import DType, holds, member_names, physical
 from ..errors import Unsupported, fail
 from ..frame import Frame
+from ..functions.casts import cast, is_large_enum, joined_codes
 from ..query import Node, Query, plan_node
 from ..value import Value, constant, held
 from .columns import filtered
@@ -97,11 +98,11 @@ def _files(
     places = [_place(path, scan_type[2:]) for path in paths]
     form = _FORMATS[kind](query, json.loads(scan_type[1]), paths, stored)
     if not labels:
-        return _read(form, places, stored)
+        return _read(query, form, places, stored)
     if kind == "parquet":
         form.fields["pathColumn"] = _PATH_COLUMN
         form.columns[_PATH_COLUMN] = _Stored(_PATH_COLUMN, p.VARCHAR)
-        frame = _read(form, places, {**stored, _PATH_COLUMN: pl.String()})
+        frame = _read(query, form, places, {**stored, _PATH_COLUMN: pl.String()})
         file = p.call("list_position", p.literal(tuple(places), p.list_of(p.VARCHAR)), frame.columns[_PATH_COLUMN].expr)
         file = p.coalesce(file, fail(Unsupported, "a path that gqe spells otherwise", p.INTEGER))
         more = {name: Value(_label(values, file), values.dtype) for name, values in labels.items()}
@@ -110,7 +111,7 @@ def _files(
         raise Unsupported(f"the paths of over {_MOST_TEXT_FILES} text files as a column")
     parts = []
     for i, place in enumerate(places):
-        frame = _read(form, [place], stored)
+        frame = _read(query, form, [place], stored)
         more = {name: constant(values[i], values.dtype) for name, values in labels.items()}
         parts.append(Frame.over(frame.rows, {**frame.columns, **more}, ordered=True))
     return stacked(parts, ordered=True)
@@ -134,7 +135,7 @@ def _place(path: str, cloud_options: Sequence[str]) -> str:
     return path
 
 
-def _read(form: _Format, places: Sequence[str], dtypes: Mapping[str, DType]) -> Frame:
+def _read(query: Query, form: _Format, places: Sequence[str], dtypes: Mapping[str, DType]) -> Frame:
     files = {
         "items": [{"uriFile": place} for place in places],
         "advancedExtension": {"enhancement": detail("Files", form.fields)},
@@ -143,19 +144,18 @@ def _read(form: _Format, places: Sequence[str], dtypes: Mapping[str, DType]) -> 
     for name, dtype in dtypes.items():
         column, stored = p.Column(), form.columns[name]
         fields[column] = ((stored.name, *member_names(dtype)), stored.type)
-        columns[name] = Value(_converted(column, stored.type, dtype), dtype)
+        columns[name] = Value(_converted(query, column, stored.type, dtype), dtype)
     return Frame.of(relations.Read({"localFiles": files}, fields), columns, ordered=True)
 
 
-def _converted(column: p.Expr, stored: p.Type, dtype: DType) -> p.Expr:
+def _converted(query: Query, column: p.Expr, stored: p.Type, dtype: DType) -> p.Expr:
     if stored == p.TIMESTAMP:
         micros = p.retype(column, p.BIGINT)
         return micros if dtype.time_unit == "us" else p.call("*", micros, p.integer(1000))
     if not isinstance(dtype, pl.Enum):
         return column
-    place = p.call("list_position", p.literal(tuple(dtype.categories), p.list_of(p.VARCHAR)), column)
-    code = p.coalesce(p.cast(p.call("-", place, p.integer(1)), p.UINTEGER), fail(Unsupported, "no such category", p.UINTEGER))
-    return p.when(p.not_null(column), code)
+    code = joined_codes(query, column, dtype) if is_large_enum(dtype) else cast(Value(column, pl.String()), dtype).expr
+    return p.when(p.not_null(column), p.coalesce(code, fail(Unsupported, "no such category", p.UINTEGER)))
 
 
 def _refuse(name: str, dtype: DType, kind: str) -> Unsupported:
