@@ -25,7 +25,7 @@ import (
 type Options struct {
 	Address         string // at which the others send it work
 	Listen          string // HOST:PORT for gossip; port 0 takes a free one
-	Advertise       string // the IP address to give the others, if Listen's host stands for all
+	Advertise       string // the host to give the others, if Listen's host stands for all
 	Secret, Version string
 	// Changed, if set, is told when another worker joins or goes. It must not call the Group.
 	Changed func(address string, joined bool)
@@ -58,8 +58,8 @@ func Start(o Options) (*Group, error) {
 	if at.IP != nil {
 		c.BindAddr = at.IP.String()
 	}
-	if c.AdvertiseAddr = c.BindAddr; at.IP == nil || at.IP.IsUnspecified() {
-		c.AdvertiseAddr = o.Advertise
+	if c.AdvertiseAddr, err = advertised(at.IP, o.Advertise); err != nil {
+		return nil, err
 	}
 	// With these a dead worker leaves the list in about 3 s, where the defaults take up to 24.
 	c.ProbeInterval, c.ProbeTimeout, c.SuspicionMult, c.SuspicionMaxTimeoutMult = 500*time.Millisecond, 250*time.Millisecond, 4, 1
@@ -78,6 +78,18 @@ func Start(o Options) (*Group, error) {
 		return nil, fault.New(fault.Resource, "cannot gossip on %s: %w; choose another address with --gossip", o.Listen, err)
 	}
 	return &Group{list, p, Contact{c.Name, list.LocalNode().Address()}}, nil
+}
+
+// advertised is where the others find a worker that is bound to an address. memberlist takes no names.
+func advertised(bound net.IP, host string) (string, error) {
+	if bound != nil && !bound.IsUnspecified() {
+		return bound.String(), nil
+	}
+	found, err := net.ResolveIPAddr("ip", host)
+	if err != nil {
+		return "", fault.New(fault.Query, "cannot find the address of %s: %w; set GQE_HOST to this machine's IP address", host, err)
+	}
+	return found.String(), nil
 }
 
 // Join merges this group with another worker's, unless they are one already. When it returns, every worker that answered

@@ -1,6 +1,7 @@
 package gossip
 
 import (
+	"net"
 	"slices"
 	"testing"
 )
@@ -26,5 +27,16 @@ func TestOnlyWorkersWithTheSecretAndVersionAreListed(t *testing.T) {
 	}
 	if err := start("b", "hush", "1").Join(first.Contact); err != nil || !slices.Equal(first.Members(), []string{"a", "b"}) {
 		t.Errorf("got %q and %v", first.Members(), err)
+	}
+}
+
+func TestANameIsAdvertisedAsItsAddress(t *testing.T) {
+	for _, all := range []net.IP{nil, net.IPv4zero} {
+		if got, err := advertised(all, "localhost"); err != nil || !net.ParseIP(got).IsLoopback() {
+			t.Errorf("got %q and %v", got, err)
+		}
+	}
+	if got, err := advertised(net.IPv4(127, 0, 0, 2), "localhost"); err != nil || got != "127.0.0.2" {
+		t.Errorf("got %q and %v", got, err)
 	}
 }
