@@ -12,6 +12,9 @@ import (
 // ErrNeedsCPU is wrapped by the error for a program that calls a function with no device code.
 var ErrNeedsCPU = errors.New("it runs only on the CPU")
 
+// ErrTooLong is wrapped by the error for a program that would take too long to compile.
+var ErrTooLong = errors.New("a pipeline is too long to compile for the GPU")
+
 // Options says which card to use, and how much of it.
 type Options struct {
 	// Driver is the card, which the caller must close after the Device. If it is nil, the real card of this Ordinal is opened.

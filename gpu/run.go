@@ -8,6 +8,7 @@ import (
 
 	"github.com/gqe/gqe/gpu/codegen"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/limit"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 	"github.com/gqe/gqe/plan/explain"
@@ -40,6 +41,9 @@ func (d *Device) Run(ctx context.Context, p *pipeline.Program, emit func(*memory
 		if s := &p.Steps[i]; s.NeedsHost() {
 			return fault.At(fault.Unsupported, s.Pos, "%s has no GPU code: %w; use --device auto or cpu", s.Kernel.Name, ErrNeedsCPU)
 		}
+	}
+	if len(p.Steps) > limit.KernelSteps {
+		return fault.New(fault.Unsupported, "%w: it has %d steps, and the most is %d; use --device cpu", ErrTooLong, len(p.Steps), limit.KernelSteps)
 	}
 	return d.run(ctx, p, false, emit)
 }

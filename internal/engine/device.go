@@ -111,10 +111,26 @@ func processorName() string {
 // execute runs a plan on the best device allowed, and notes in r where it ran.
 func (e *Engine) execute(ctx context.Context, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) (err error) {
 	defer fault.Recover(&err)
-	if e.node != nil {
-		return e.distribute(ctx, staged, r, emit)
+	emitted := false
+	err = e.executeOn(ctx, e.options.Device, staged, r, func(b *memory.Batch) error {
+		emitted = true
+		return emit(b)
+	})
+	if !errors.Is(err, gpu.ErrTooLong) || e.options.Device == GPU || emitted {
+		return err
 	}
-	if r.Device = e.Device(); e.noGPU != nil {
+	e.notice(gpu.ErrTooLong)
+	r.Fallbacks = []Fallback{{Step: wholeQuery, Reason: gpu.ErrTooLong.Error()}}
+	return e.executeOn(ctx, CPU, staged, r, emit)
+}
+
+func (e *Engine) executeOn(ctx context.Context, on Device, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) error {
+	if e.node != nil {
+		return e.distribute(ctx, on, staged, r, emit)
+	}
+	if r.Device = e.Device(); on == CPU {
+		r.Device = CPU
+	} else if e.noGPU != nil {
 		r.addFallback(Fallback{Step: wholeQuery, Reason: e.noGPU.Error()})
 	}
 	return e.runHere(ctx, staged, e.config(r.Device), r, e.announce, emit)

@@ -2,12 +2,14 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/gqe/gqe/gpu"
 	"github.com/gqe/gqe/gpu/emulator"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/internal/limit"
 )
 
 // sumOn runs a query over a stored table, which lies on the card.
@@ -53,6 +55,23 @@ func TestOnlyTheCallThatTheGPULacksRunsOnTheCPU(t *testing.T) {
 		if err != nil || sum != "50" || r.Device != Mixed || r.PeakGPU == 0 || !named {
 			t.Errorf("%d ranks: got %s, %+v, %q, %v", ranks, sum, r, notices, err)
 		}
+	}
+}
+
+func TestAPipelineTooLongToCompileRunsOnTheCPU(t *testing.T) {
+	long := "case n_regionkey"
+	for i := range limit.KernelSteps / 2 {
+		long += fmt.Sprintf(" when %d then %[1]d", i)
+	}
+	long += " end"
+	for _, ranks := range []int{0, 2} {
+		sum, r, notices, err := sumOn(t, Options{LocalRanks: ranks}, long)
+		if err != nil || sum != "50" || r.Device != CPU || len(r.Fallbacks) != 1 || !strings.Contains(notices, "too long to compile") {
+			t.Errorf("%d ranks: got %s, %+v, %q, %v", ranks, sum, r, notices, err)
+		}
+	}
+	if _, _, _, err := sumOn(t, Options{Device: GPU}, long); !errors.Is(err, gpu.ErrTooLong) {
+		t.Errorf("on the GPU alone, got %v", err)
 	}
 }
 

@@ -65,6 +65,7 @@ type Options struct {
 	BatchRows     int64
 	VectorRows    int
 	CollideHashes bool
+	AlwaysPaged   bool // have the card decode even a few Parquet pages
 	AlwaysSpill   bool // divide the rows of every join, grouping and sort, and send every chunk down a tier
 	// ViaSubstrait, if set, sends each query and then its stages through Substrait and back, and is shown the stages.
 	ViaSubstrait func(sent, received *plan.Staged) error
@@ -150,7 +151,7 @@ func open(o Options) (_ *Engine, err error) {
 	e.onCPU.Eager = o.AlwaysSpill
 	e.cpu = cpu.New(e.host, cpu.Options{Threads: o.Threads, VectorRows: o.VectorRows})
 	e.evaluate = exec.Evaluator(e.cpu)
-	loading := catalog.Options{Host: e.host, Threads: o.Threads, Stream: !o.Cache, Progress: o.Progress, Surveyor: e.survey}
+	loading := catalog.Options{Host: e.host, Threads: o.Threads, Stream: !o.Cache, Progress: o.Progress, Surveyor: e.survey, AlwaysPaged: o.AlwaysPaged}
 	if e.gpu != nil {
 		loading.Space, loading.Tiers, loading.StayOnHost = e.gpu, e.onGPU, o.TablesOnHost
 	}

@@ -20,7 +20,8 @@ const Mixed Device = "mixed"
 
 // attach makes the engine a rank on a network. It must come before the first query.
 func (e *Engine) attach(network cluster.Network, fixed bool) {
-	e.node = cluster.New(&rank{Engine: e}, network, cluster.Options{Fixed: fixed, Notice: e.options.Notice, Causes: []error{gpu.ErrNeedsCPU}})
+	causes := []error{gpu.ErrNeedsCPU, gpu.ErrTooLong}
+	e.node = cluster.New(&rank{Engine: e}, network, cluster.Options{Fixed: fixed, Notice: e.options.Notice, Causes: causes})
 }
 
 // openLocalRanks starts the other ranks as engines in this process.
@@ -104,10 +105,10 @@ func (e *Engine) order(ctx context.Context, i instruction, staged *plan.Staged, 
 	return reports, out.Retries, err
 }
 
-// distribute is execute on every rank.
-func (e *Engine) distribute(ctx context.Context, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) error {
+// distribute is executeOn for every rank.
+func (e *Engine) distribute(ctx context.Context, on Device, staged *plan.Staged, r *Report, emit func(*memory.Batch) error) error {
 	r.Retries += int(resolverOf(ctx).retries.Swap(0))
-	run := instruction{Verb: verbRun, OnCPU: e.options.Device == CPU, OnGPU: e.options.Device == GPU, Trace: r.Trace != nil, Profile: r.Profile != nil}
+	run := instruction{Verb: verbRun, OnCPU: on == CPU, OnGPU: on == GPU, Trace: r.Trace != nil, Profile: r.Profile != nil}
 	ranks, retries, err := e.order(ctx, run, staged, emit)
 	if r.Retries += retries; err != nil {
 		return err

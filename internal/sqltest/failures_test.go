@@ -56,7 +56,7 @@ func TestEachCallFails(t *testing.T) {
 			if o.Threads, o.LocalRanks, o.Loopback, o.SpillDir = 2, c.ranks, c.ranks > 0, t.TempDir(); c.spills {
 				o.AlwaysSpill, o.BatchRows = true, 8*f.tiny
 			}
-			if o.Driver != nil { // the emulator opens a file for good at its first allocation
+			if o.AlwaysPaged = true; o.Driver != nil { // the emulator opens a file for good at its first allocation
 				addr, _ := o.Driver.Allocate(1)
 				o.Driver.Free(addr, 1)
 			}
