@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import enum
-import re
 from pathlib import Path
 
 import polars as pl
@@ -14,8 +13,6 @@ import gqe
 from .queries import Program
 
 _REFUSALS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
-# Polars 2.1 reads beyond a buffer if it sorts within groups by a key that was computed from other rows.
-_UNSAFE = re.compile(r"\.agg\(.*sort_by\((?:(?!maintain_order).)*\.(over|shift)\(")
 
 
 class Outcome(enum.Enum):
@@ -23,16 +20,16 @@ class Outcome(enum.Enum):
     FALLEN_BACK = "fell back to Polars"
     REFUSED = "are errors in Polars"
     DISPUTED = "are ones on which Polars differs from itself"
-    SKIPPED = "were skipped, since Polars may crash"
 
 
 def compare(program: Program, engine: gqe.Engine, folder: Path) -> tuple[Outcome, str]:
     """Gives the outcome and its reason, or raises AssertionError if gqe differs. The engine must raise rather than fall back."""
-    if pl.__version__.startswith("2.1.") and any(map(_UNSAFE.search, program.steps)):
-        return Outcome.SKIPPED, ""
     query = program.query(folder)
+    # Polars 2.1 simplifies the first of a `sort_by` within groups to a read beyond its buffer, which can end the process.
+    is_unsafe = pl.__version__.startswith("2.1.") and "sort_by(" in str(program)
+    optimised = pl.QueryOptFlags(simplify_expression=not is_unsafe)
     try:
-        expected = query.collect(engine="streaming")
+        expected = query.collect(engine="streaming", optimizations=optimised)
     except _REFUSALS as error:
         return Outcome.REFUSED, str(error)
     try:
@@ -45,7 +42,7 @@ def compare(program: Program, engine: gqe.Engine, folder: Path) -> tuple[Outcome
     if expected.schema != query.collect_schema() == found.schema:
         return Outcome.DISPUTED, difference
     # Polars has faults too. They show where its other engine, or its plan before optimising, gives something else.
-    for flags in (pl.QueryOptFlags(), pl.QueryOptFlags.none()):
+    for flags in (optimised, pl.QueryOptFlags.none()):
         if not _difference(found, query.collect(engine="in-memory", optimizations=flags), program.ordered):
             return Outcome.DISPUTED, difference
     raise AssertionError(f"{program}\n{difference}")
