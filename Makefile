@@ -41,7 +41,7 @@ RAY_STAMP     := .tools/polars-$(POLARS_VERSION)/ray-$(RAY_VERSION)
 # libgqe needs position-independent code. The tests and the linter ask for the same, so that each package is compiled once.
 PIE := $(if $(filter linux/1,$(shell go env GOOS)/$(shell go env CGO_ENABLED)),-buildmode=pie)
 
-.PHONY: build wheel release generate api vulnerabilities test test-go test-python test-library test-full test-tools tpch-plans lint lint-go lint-python portable clean
+.PHONY: build wheel release generate api vulnerabilities test test-go test-race test-python test-library test-full test-tools tpch-plans lint lint-go lint-python portable clean
 
 # gRPC's unused tracing page links templates, which stop the linker from dropping any method: about 6 MB.
 build:
@@ -80,6 +80,11 @@ test:
 
 test-go: test-tools
 	go test $(PIE) -timeout 30m ./...
+
+# Everything is compiled again for this, so it is not part of `make test`.
+test-race:
+	go test -race ./memory ./shuffle
+	go test -race ./internal/sqltest -run 'TestGenerated$$|TestEachCallFails$$/^(cpu|spill|ranks)$$' -queries 15
 
 # The tag adds the GPU emulator, and probes for panics and leaks.
 test-library:
