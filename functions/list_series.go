@@ -109,7 +109,11 @@ func seriesOverloads(includesStop bool) []overload {
 		}
 		f := fieldsOf(step)
 		isEven := plan.And(versusZero(plan.OpEq, f.months), versusZero(plan.OpEq, f.days))
-		return when(isEven, even, mapList(moments(timestamp, z.wall(start), z.wall(stop), step), z.instant))
+		first := z.wall(start)
+		return when(isEven, even, mapList(moments(timestamp, first, z.wall(stop), step), func(wall *plan.Expr) *plan.Expr {
+			// The clocks may show the start twice.
+			return when(test(plan.OpEq, wall, first), start, z.instant(wall))
+		}))
 	}
 	const n, wall, instant = plan.Int64, plan.Timestamp, plan.TimestampTZ
 	return []overload{
