@@ -92,23 +92,30 @@ func (l *lifter) lift(e *plan.Expr) lifted {
 	if l.differs(e) {
 		v = l.liftNode(e)
 	} else {
-		v.Expr = l.once(e)
+		v = l.once(e)
 	}
 	l.done[e] = v
 	return v
 }
 
 // once computes a value that all elements share, in the rows where any reaches it.
-func (l *lifter) once(e *plan.Expr) *plan.Expr {
+func (l *lifter) once(e *plan.Expr) lifted {
 	fails := false
 	visitAbove(e, nil, func(n *plan.Expr) { fails = fails || n.Is(MapElements) || !n.Is(lambdaParameter) && CanFail(n) })
 	switch {
 	case !fails:
-		return e
+		return lifted{Expr: e}
 	case l.trying:
-		return plan.Call(plan.OpTry, e.Type, e)
+		// A failure must not pass for a NULL, which COALESCE and its kin would replace.
+		failed := isNull(plan.Call(plan.OpTry, boolean, isNull(e)))
+		return lifted{when(failed, l.failures(), l.repeated(plan.Call(plan.OpTry, e.Type, e))), true}
 	}
-	return when(l.anyReached(), e, plan.NullOf(e.Type))
+	return lifted{Expr: when(l.anyReached(), e, plan.NullOf(e.Type))}
+}
+
+// failures is a list in which each element that is reached is marked as having failed.
+func (l *lifter) failures() *plan.Expr {
+	return chooseElements.of(anyList, l.reached, bytesLit(anyList, packed.Failed), bytesLit(anyList, packed.Null))
 }
 
 func (l *lifter) anyReached() *plan.Expr {
@@ -140,7 +147,7 @@ func (l *lifter) liftNode(e *plan.Expr) lifted {
 		}
 		return v
 	case e.Is(plan.OpFail) && l.trying:
-		return lifted{chooseElements.of(anyList, l.reached, bytesLit(anyList, packed.Failed), bytesLit(anyList, packed.Null)), true}
+		return lifted{l.failures(), true}
 	case e.Is(plan.OpFail):
 		fail := plan.Call(plan.OpFail, anyList, e.Args...).At(e.Pos)
 		return lifted{when(l.anyReached(), fail, l.repeated(plan.NullOf(bigint))), true}
