@@ -74,6 +74,8 @@ func differs(name string, args []expr) bool {
 		return len(args) == 1 || has(plan.TimestampTZ) && slices.ContainsFunc(args, mayBeInfinite)
 	case "strftime": // DuckDB ignores the zone if the format comes first
 		return args[1].typ.Kind == plan.TimestampTZ
+	case "make_timestamp", "make_timestamptz": // of the integer that holds infinity
+		return len(args) == 1 && args[0].typ != integer && args[0].bound == 0
 	case "bit_count": // 128 bits
 		return has(plan.Int128) || has(plan.Uint64)
 	case "can_cast_implicitly":

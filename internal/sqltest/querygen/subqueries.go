@@ -50,16 +50,22 @@ func (g *generator) subqueryPredicate(s scope) expr {
 		return e.spelled(cat("(", not, "exists (", g.subquery(s, nil, anyRows).node, "))"))
 	}
 	a := g.any(s, 0)
+	rows := func() *node {
+		if a.typ.IsNested() { // DuckDB can then give NULL for a correlated subquery that has no rows
+			return g.selection(nil, mostRows, []plan.Type{a.typ}).node
+		}
+		return g.subquery(s, []plan.Type{a.typ}, anyRows).node
+	}
 	switch g.IntN(6) {
 	case 0:
 		return e.spelled(cat("(", a, g.comparison(), g.scalarSubquery(s, a.typ), ")"))
 	case 1, 2:
 		operator := pick(g, " = ", " <> ", " < ", " <= ", " > ", " >= ") + pick(g, "any", "all")
-		return e.spelled(cat("(", a, operator, " (", g.subquery(s, []plan.Type{a.typ}, anyRows).node, "))"))
+		return e.spelled(cat("(", a, operator, " (", rows(), "))"))
 	case 3:
 		// DuckDB refuses several columns from a correlated subquery.
 		b := g.any(s, 0)
 		return e.spelled(cat("((", a, ", ", b, ") ", not, "in (", g.selection(nil, mostRows, []plan.Type{a.typ, b.typ}).node, "))"))
 	}
-	return e.spelled(cat("(", a, " ", not, "in (", g.subquery(s, []plan.Type{a.typ}, anyRows).node, "))"))
+	return e.spelled(cat("(", a, " ", not, "in (", rows(), "))"))
 }

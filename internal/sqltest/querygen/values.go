@@ -31,6 +31,8 @@ var tameValues = map[plan.Kind][]string{
 	plan.JSON: words(`1|"a"|null|true|[1,2,3]|[]|{}|{"a":1,"b":"x"}|{"a":{"b":[1,2.5,null]},"c":[{"a":2}]}|[[1],[2,"é"]]|{ "b" : "q\"\u00e9" }|-2.5`),
 }
 
+const beforeChrist = "0044-03-15 (BC)"
+
 // wildValues are the edges of each type.
 var wildValues = map[plan.Kind][]string{
 	plan.Float32: words("nan|inf|-inf|-0.0|0.1|16777216|16777218|3.4e38|-3.4e38|1e-38|0.5|2.5|-1.5|2147483648"),
@@ -38,7 +40,7 @@ var wildValues = map[plan.Kind][]string{
 	plan.String: append(words("| | a |A|ß|ǅ|İ|Σας|日本語|👍🏽|e\u0301|👩‍👩‍👧x|a%|_|a_c|a\\b|it's|\"q\"|a,b,,c|a\nb|\tx|NULL|null|true|-7|1e3|0x1F| 42 |1.50|nan|"+
 		"2024-02-29|2024-02-29 13:05:00|13:05|1 day|[1, 2]|{\"a\": 1}|/usr/lib/a.txt|%41+b|abcdefgh|abcdefghi|abcdefghijkl|abcdefghijklm|abcdefghijklmnopq"),
 		strings.Repeat("ab", 40), strings.Repeat("ab", 40)+"c", strings.Repeat("né ", 100), strings.Repeat("x", 1100)),
-	plan.Date: words("1970-01-01|1969-12-31|0001-01-01|9999-12-31|1582-10-10|1900-02-28|2000-02-29|2021-01-03|2020-12-31|0044-03-15 (BC)|12345-06-07|infinity|-infinity"),
+	plan.Date: words("1970-01-01|1969-12-31|0001-01-01|9999-12-31|1582-10-10|1900-02-28|2000-02-29|2021-01-03|2020-12-31|12345-06-07|infinity|-infinity|" + beforeChrist),
 	plan.Timestamp: words("1970-01-01 00:00:00|1969-12-31 23:59:59.999999|0001-01-01 00:00:00|9999-12-31 23:59:59.5|2262-04-12 00:00:00|" +
 		"1900-01-31 12:00:00|2021-01-03 00:00:00.001|infinity|-infinity"),
 	plan.TimestampTZ: words("1970-01-01 00:00:00+00|1969-12-31 23:59:59.5+00|2100-01-31 12:00:00-08|1950-06-30 23:00:00+00|infinity|-infinity"),

@@ -33,7 +33,7 @@ var (
 	seeSigns = strings.Fields(`/ divide fdiv fmod pow atan2 cot signbit nextafter gamma hash`)
 	// sized functions take time or memory that grows with their integers, or in DuckDB refuse those beyond 32 bits.
 	sized = strings.Fields(`repeat lpad rpad range generate_series list_resize to_base substring substring_grapheme left right
-		left_grapheme right_grapheme overlay`)
+		left_grapheme right_grapheme overlay list_extract`)
 
 	operators = map[string]string{"add": "+", "subtract": "-", "multiply": "*", "divide": "//", "mod": "%", "~~~": "glob", "like": "like", "ilike": "ilike"}
 
