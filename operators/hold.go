@@ -26,6 +26,7 @@ func (r *Runner) hold(a *allowance, rows *table.Rows, turn memory.Turn, prepare 
 	}
 	if !errors.Is(err, memory.ErrNoRoom) || count < leastSpan || batch == nil && rows.Pieces() == 0 {
 		batch.Release()
+		rows.Release() // which Whole keeps if it finds no room
 		return nil, err
 	}
 	if a.bytes = a.of(count, bytes)/3 + 1; batch == nil {

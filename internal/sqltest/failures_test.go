@@ -76,6 +76,21 @@ func TestEachCallFails(t *testing.T) {
 	}
 }
 
+// A build side that has come from two ranks is in two pieces, and too small to be divided if there is no room to join them.
+func TestEachAllocationOfASmallJoinFails(t *testing.T) {
+	o := optionsFor(t, onCPU)
+	o.LocalRanks = 2
+	rec := record{words: []string{"query", "notypes"}, sql: "select sum(j) from range(9) a(i) join range(6) b(j) on i = j", want: []string{"15"}}
+	tried := &trial{options: o, prepare: func(context.Context, *engine.Engine) error { return nil }, run: answering(rec)}
+	for nth, more := 1, true; more; nth++ {
+		m := &mishap{call: failpoint.Allocate, nth: nth, manner: lasting}
+		if _, problem := tried.under(t.Context(), m); problem != "" {
+			t.Fatalf("allocation %d: %s", nth, problem)
+		}
+		more = m.hasStruck()
+	}
+}
+
 func TestEachCallOfACopyFails(t *testing.T) {
 	f := mustRead(t, filepath.Join(sqlFolder(), "spill.test"))
 	for name, options := range map[string]string{
