@@ -22,7 +22,11 @@ def answer(db: duckdb.DuckDBPyConnection, sql: str) -> dict[str, object]:
 
 
 def main() -> None:
-    config: dict[str, str | bool | int | float | list[str]] = {"threads": 1, "memory_limit": "2GB", "autoinstall_known_extensions": False}
+    config: dict[str, str | bool | int | float | list[str]] = {
+        "threads": 1,
+        "memory_limit": "2GB",
+        "autoinstall_known_extensions": False,
+    }
     with duckdb.connect(config=config) as db:
         for line in sys.stdin:
             print(json.dumps(answer(db, json.loads(line))), flush=True)

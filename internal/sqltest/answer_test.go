@@ -129,7 +129,9 @@ func intervalLength(text string) string {
 // differs says how an answer differs from the wanted one, beyond what its columns allow. It is empty if it does not.
 func (a *answer) differs(want *answer, columns []querygen.Column) string {
 	// DuckDB forgets the type of some calls that it folds to NULL.
-	sameType := func(got, want string) bool { return got == want || want == "STRUCT" || strings.Contains(want, `"NULL"`) }
+	sameType := func(got, want string) bool {
+		return got == want || want == "STRUCT" || strings.Contains(want, `"NULL"`)
+	}
 	if !slices.EqualFunc(a.Types, want.Types, sameType) {
 		return fmt.Sprintf("types differ\ngot  %s\nwant %s", strings.Join(a.Types, separator), strings.Join(want.Types, separator))
 	}

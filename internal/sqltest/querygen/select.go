@@ -16,6 +16,7 @@ type block struct {
 	// offered has what the select list should show, if it is free to.
 	offered []expr
 	clauses []any
+	isTotal bool
 }
 
 // block draws a SELECT with columns of the types, or of any if there are none.
@@ -30,7 +31,7 @@ func (g *generator) block(outer *scope, most int, types []plan.Type, shape shape
 		g.windows(b)
 	}
 
-	q := &selection{rows: b.rows}
+	q := &selection{rows: b.rows, isTotal: b.isTotal}
 	for _, e := range g.selectList(b, types) {
 		q.items = append(q.items, item{expr: e, name: g.name("c"), dropped: new(bool)})
 	}
@@ -123,7 +124,7 @@ func (g *generator) group(b *block, types []plan.Type, shape shape) {
 		b.offered, b.key = append(b.offered, k), append(b.key, k.node)
 	}
 	if keys == nil {
-		b.rows = 1
+		b.rows, b.isTotal = 1, true
 	} else {
 		g.groupBy(b, keys)
 	}

@@ -16,6 +16,8 @@ type selection struct {
 	key []*node
 	// isOrdered says that it ends with ORDER BY.
 	isOrdered bool
+	// isTotal says that it has aggregates and no keys.
+	isTotal bool
 }
 
 // item is a column of a selection.
@@ -115,6 +117,9 @@ func (g *generator) setOperation(left *selection, outer *scope, most int, mayWid
 		types = append(types, t)
 	}
 	right := g.block(outer, most, types, anyRows)
+	if outer != nil && (left.isTotal || right.isTotal) {
+		return left // DuckDB loses that arm's row where its input is empty
+	}
 	q := &selection{items: slices.Clone(left.items), rows: left.rows + right.rows}
 	for i, it := range right.items {
 		q.items[i].sorted = nil

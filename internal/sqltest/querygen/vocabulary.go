@@ -100,6 +100,8 @@ func vocabulary(name string, place int, kind plan.Kind) []string {
 		return orders
 	case is("list_sort list_grade_up list_reverse_sort") && place > 0:
 		return nullOrders
+	case is("list_slice") && place == 3:
+		return words("-2|-1|1|2|3")
 	case is("list_slice list_resize") && place == 1, is("list_slice") && place > 1, is("round round_even trunc") && place == 1:
 		return words("-3|-2|-1|0|1|1|2|2|3|5")
 	case is("struct_extract struct_extract_at list_extract") && place == 1 && text:
