@@ -217,8 +217,38 @@ func (b *binder) inList(e *syntax.In, s scope) *plan.Expr {
 	terms := mapped(e.List, func(row syntax.Expr) *plan.Expr { return b.sameRow(args, row, s) })
 	if len(terms) == 1 {
 		return terms[0]
+	} else if packed := packedRows(terms, e.Pos()); packed != nil {
+		return packed
 	}
 	return call(plan.OpOr, e.Pos(), terms...)
+}
+
+// packedRows makes one IN over structs of many comparisons of a row with constants, so that it can be looked up and need not be
+// tried with each. It is nil unless all convert the row alike, to types whose equal values are packed alike.
+func packedRows(comparisons []*plan.Expr, pos fault.Pos) *plan.Expr {
+	const few = 32
+	if len(comparisons) <= few {
+		return nil
+	}
+	var row []*plan.Expr
+	args := []*plan.Expr{nil}
+	for _, comparison := range comparisons {
+		var left, right []*plan.Expr
+		for _, same := range plan.Conjuncts(comparison) {
+			if !same.Is(plan.OpSame) || varies(same.Args[1]) || same.Args[0].Type.Kind == plan.Interval {
+				return nil
+			}
+			left, right = append(left, same.Args[0]), append(right, same.Args[1])
+		}
+		if row == nil {
+			row = left
+		} else if !slices.EqualFunc(row, left, (*plan.Expr).Equal) {
+			return nil
+		}
+		args = append(args, call("row", pos, right...))
+	}
+	args[0] = call("row", pos, row...)
+	return call(plan.OpIn, pos, args...)
 }
 
 // operands binds one value, or each of a row.

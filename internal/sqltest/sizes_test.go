@@ -41,6 +41,7 @@ func counting(rows, format, term, separator string) func(int) string {
 var shapes = []shape{
 	{"IN list", 100_000, counting("range(10 * $) t(i)", " where i in (%s)", "#", ", ")},
 	{"IN list whose operand can fail", 100_000, counting("range(10 * $) t(i)", " where i::varchar::integer in (%s)", "#", ", ")},
+	{"IN list of pairs", 20_000, counting("range(10 * $) t(i)", " where (i, i - 1) in (%s)", "(#, @)", ", ")},
 	{"OR chain", 100_000, counting("range(10 * $) t(i)", " where %s", "i = #", " or ")},
 	{"AND chain", 20_000, func(n int) string {
 		return fmt.Sprintf("select max(i) - 1 from range(%d - 98, %[1]d + 2) t(i) where %s", n, chain(n, "i <> #", " and "))

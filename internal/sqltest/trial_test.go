@@ -13,6 +13,7 @@ import (
 	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/internal/failpoint"
 	"github.com/gqe/gqe/internal/fault"
+	"github.com/gqe/gqe/memory"
 )
 
 // trial is work that is done on a fresh engine for each mishap.
@@ -95,6 +96,8 @@ func (m *mishap) explains(err error) bool {
 		return errors.Is(err, context.Canceled)
 	case m.call == failpoint.Send:
 		return kind == fault.Transient
+	case strings.HasSuffix(string(m.call), string(failpoint.Allocate)) && errors.Is(err, memory.ErrNoRoom):
+		return true
 	default:
 		return kind != 0 && kind != fault.Internal && strings.Contains(err.Error(), errInjected.Error())
 	}
