@@ -8,12 +8,15 @@ import (
 	"github.com/gqe/gqe/pipeline"
 )
 
+// mostUnrolled is the longest program that is written out for each row of a run, which makes it several times slower to compile.
+const mostUnrolled = 1000
+
 // frame writes the loop over source rows, as device/pipeline.cuh describes it, and returns the rows that a thread takes
 // in one turn.
 func (g *generator) frame(s sink) int {
 	simple, filters, rest := g.analyse()
 	whole := s.inRun && rest == len(g.Steps) && !slices.ContainsFunc(s.inputs, func(v pipeline.Value) bool { return !simple[v] })
-	if g.fewRows || !whole && len(filters) == 0 {
+	if g.fewRows || len(g.Steps) > mostUnrolled || !whole && len(filters) == 0 {
 		g.line("for (u32 at = blockIdx.x * gqe::BLOCK + (threadIdx.x & ~31u); at < end; at += gridDim.x * gqe::BLOCK) {")
 		g.line("const u32 i = at + gqe::lane();\nif (i >= skip && i < end)")
 		g.tail(0, s)

@@ -14,7 +14,7 @@ const (
 	// Columns is those of one result or subquery. Each may take three of the 65,536 buffers of a message between ranks.
 	Columns = 20_000
 	// KernelSteps is the length of a program that is compiled for a GPU. NVRTC's time grows with its square or worse, and at this
-	// length is already a minute or so.
+	// length is already tens of seconds.
 	KernelSteps = 5000
 	// Queued is the queries that wait for their turn in one engine.
 	Queued = 10_000
