@@ -23,13 +23,6 @@ for platform in "$@"; do
 	"$work/gqe" completion zsh >"$work/$name/completions/_gqe"
 	"$work/gqe" completion fish >"$work/$name/completions/gqe.fish"
 	cp -R README.md LICENSE NOTICE docs "$work/$name"
-
-	# The licences of the linked modules ask that their texts go with a binary.
-	GOOS=$os GOARCH=$arch go list $flags -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/gqe >"$work/modules"
-	sort -u "$work/modules" | while read -r module folder; do
-		mkdir -p "$work/$name/licenses/$module"
-		find "$folder" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' -o -iname 'copying*' \) \
-			-exec install -m 644 {} "$work/$name/licenses/$module" \;
-	done
+	GOOS=$os GOARCH=$arch cmd/gqe/licenses.sh "$work/$name/licenses" $flags ./cmd/gqe
 	tar -C "$work" -czf "$out/$name.tar.gz" "$name"
 done

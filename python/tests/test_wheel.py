@@ -45,6 +45,7 @@ def test_installed(tmp_path: Path, source: str) -> None:
         files = zipfile.ZipFile(wheel)
         assert [file.filename for file in files.infolist() if file.file_size > 1 << 20] == ["gqe/libgqe.so"]
         assert "gqe/py.typed" in files.namelist() and b"gpu/emulator." not in files.read("gqe/libgqe.so")
+        assert "gqe/licenses/google.golang.org/grpc/LICENSE" in files.namelist()
         target = f"{wheel}[gpu]"
     run(scripts / "pip", "install", "--no-compile", target, f"polars=={pl.__version__}")
 

@@ -24,7 +24,8 @@ class Hook(BuildHookInterface):  # type: ignore[misc, type-arg, unused-ignore]
         # The Makefile says why tracing is left out.
         subprocess.run(["sh", "cmd/libgqe/build.sh", folder, "-trimpath", "-tags=grpcnotrace"], cwd=self.root, check=True)
         if version != "editable":
-            build_data["force_include"].update({str(folder / name): f"gqe/{name}" for name in ("libgqe.so", "gqe")})
+            subprocess.run(["sh", "cmd/gqe/licenses.sh", folder / "licenses", "./cmd/libgqe"], cwd=self.root, check=True)
+            build_data["force_include"].update({str(folder / name): f"gqe/{name}" for name in ("libgqe.so", "gqe", "licenses")})
         # The library needs only glibc, and no particular Python.
         build_data["tag"] = f"py3-none-manylinux_{'_'.join(release.split('.')[:2])}_{platform.machine()}"
         build_data["pure_python"] = False
