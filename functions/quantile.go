@@ -174,7 +174,15 @@ func (k ranking) between(place *plan.Expr, t plan.Type) *plan.Expr {
 	below := wholePart(place)
 	low, high := plan.Cast(k.at(below), t), plan.Cast(k.at(plan.Cast(applied("ceil", place), bigint)), t)
 	share := minus(place, plan.Cast(below, double))
-	return when(versusZero(plan.OpEq, share), low, blend(low, high, share))
+	value := blend(low, high, share)
+	if t.Kind == plan.Decimal && t.Precision > 18 {
+		// A DOUBLE has too few digits for these, so as in DuckDB only their difference becomes one, if that fits 128 bits.
+		from, to := retype(low, hugeint), retype(high, hugeint)
+		step := plan.Cast(applied("trunc", times(plan.Cast(plan.Call(plan.OpSub, hugeint, to, from), double), share)), hugeint)
+		near := test(plan.OpLt, applied("abs", minus(onLine(high), onLine(low))), float(1.7e38))
+		value = when(near, retype(plan.Call(plan.OpAdd, hugeint, from, step), t), value)
+	}
+	return when(versusZero(plan.OpEq, share), low, value)
 }
 
 // onLine is a number, date or time as a DOUBLE, in units of its last digit.
