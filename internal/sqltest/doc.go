@@ -64,6 +64,8 @@
 // A line "fallback" there says that the CPU computes one of its functions for the GPU; any other record must stay on the GPU.
 // Tiny batches have 3 rows; the record "tiny N" sets another size for a file whose tables are large.
 //
+// TestGenerated runs random queries in the same modes; see docs/fuzzing.md.
+//
 // With GQE_CONFORMANCE set to the folder of outside test data, its cases/reported.test is replayed too, with a host
 // budget of 100 MiB; and so is a share of SQLite's sqllogictest files, or all of them if GQE_FULL=1.
 package sqltest

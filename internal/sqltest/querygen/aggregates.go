@@ -119,6 +119,9 @@ func (g *generator) addend(s scope, name string, kind plan.Kind) expr {
 	if e, ok := g.column(s, exact); ok && (name == "sum" || name == "avg") && g.chance(0.3) {
 		return e
 	}
+	if e, ok := g.column(s, isType(decimals[4])); ok && (name == "median" || name == "quantile_cont") {
+		return e
+	}
 	if kind >= plan.Date && kind <= plan.Interval && g.chance(0.5) {
 		return g.tameMoment(s, plan.Of(kind))
 	}

@@ -68,6 +68,10 @@ func differs(name string, args []expr) bool {
 		return slices.ContainsFunc(args, func(a expr) bool { return a.typ.Kind == kind })
 	}
 	switch name {
+	case "struct_extract_at", "from_json", "from_json_strict": // DuckDB loses the type
+		return strings.HasPrefix(args[0].String(), "null::")
+	case "multiply": // DuckDB refuses a factor beyond 32 bits
+		return has(plan.Interval) && slices.ContainsFunc(args, func(a expr) bool { return a.typ.IsInteger() && a.typ != integer && a.bound == 0 })
 	case "mod": // of a type's least value by -1
 		return args[0].bound == 0 && !args[0].typ.IsFloat() && !args[1].constant || strings.Contains(args[1].String(), "'-1'")
 	case "age": // of an infinite instant, or from today

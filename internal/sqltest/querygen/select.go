@@ -39,7 +39,7 @@ func (g *generator) block(outer *scope, most int, types []plan.Type, shape shape
 		q.key = g.showKey(q, b)
 	}
 	var distinct *node
-	if g.chance(0.12) && !q.isRough() {
+	if g.chance(0.12) && !q.isRough() && (outer == nil || !b.isTotal) { // there DuckDB loses the row of an empty input
 		distinct = optional("distinct ")
 		q.merge()
 	}
