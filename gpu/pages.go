@@ -75,7 +75,9 @@ func (d *Device) DecodePages(ctx context.Context, name string, stored *memory.Bu
 	launch("expand_pages", 0, len(pages), pieceCount)
 	if slices.ContainsFunc(pages, func(p page) bool { return p.codec == uint64(pipeline.Zstd) }) {
 		k := j.load(device.Source(zstdKernels...), "expand_zstd")
-		j.do(func() error { return j.driver.Launch(k, len(pages), 32, 0, memory.AsBytes([]uint64{first, uint64(len(pages)), 0, 0})) })
+		j.do(func() error {
+			return j.driver.Launch(k, len(pages), 32, 0, memory.AsBytes([]uint64{first, uint64(len(pages)), 0, 0}))
+		})
 	}
 	launch("decode_pages", 0, dictionaries, 0)
 	launch("decode_pages", dictionaries, len(pages), 0)
