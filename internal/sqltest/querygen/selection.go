@@ -62,13 +62,15 @@ func (q *selection) as(alias string, text *node) relation { return aliased(q.bar
 // statement draws a whole query.
 func (g *generator) statement() *selection {
 	ctes, with := list(", "), "with "
+	recursive := g.chance(0.25)
 	for g.chance(0.2) {
 		name := g.name("w")
 		var q *selection
-		if g.chance(0.25) {
+		if recursive && ctes.kids == nil {
 			q, with = g.recursion(name), "with recursive "
-		} else {
-			q = g.selection(nil, 300, nil)
+		} else if q = g.selection(nil, 300, nil); recursive {
+			// DuckDB would take a UNION here for a recursion.
+			q = &selection{node: cat("from (", q.node, ")"), items: q.items, rows: q.rows, key: q.key}
 		}
 		g.ctes, g.fuel = append(g.ctes, q.bare(cat(name))), max(g.fuel, 2)
 		ctes.kids = append(ctes.kids, optional(name, " as (", q.node, ")"))

@@ -62,6 +62,9 @@ func (g *generator) value(t plan.Type, wild bool) string {
 		return pick(g, tameValues[t.Kind]...)
 	}
 	n := float64(g.IntN(pick(g, 4, 4, 10, 10, tameBound-1)))
+	if t.Kind == plan.Decimal {
+		n = math.Mod(n, math.Pow10(int(t.Precision-t.Scale)))
+	}
 	if (t.Scale > 0 || t.IsFloat()) && g.chance(0.4) {
 		n += pick(g, 0.5, 0.5, 0.25, 0.75)
 	}
