@@ -29,7 +29,8 @@ var declared = sync.OnceValue(func() (all declarations) {
 
 // call draws a function or a form that gives the wanted type, if there is one. Its result is rough only if that is allowed.
 func (g *generator) call(s scope, want *plan.Type, depth int, mayBeRough bool) (expr, bool) {
-	s = s.lightened()
+	inCall := s.inCall
+	s.light, s.inCall = true, true
 	for range 12 {
 		name, template, args := g.drawCall(s, want, depth)
 		if template == "" {
@@ -43,7 +44,7 @@ func (g *generator) call(s scope, want *plan.Type, depth int, mayBeRough bool) (
 		// A few are left bare, since TRY compiles to other code.
 		switch {
 		case slices.Contains(infallible, name) && !mayBeRough && !slices.ContainsFunc(args, isCast(args)):
-		case g.chance(0.04):
+		case g.chance(0.04) && !inCall:
 			g.query.MayFail = true
 		default:
 			template = "try(" + template + ")"
@@ -78,8 +79,8 @@ func differs(name string, args []expr) bool {
 		return len(args) == 1 || has(plan.TimestampTZ) && slices.ContainsFunc(args, mayBeInfinite)
 	case "strftime": // DuckDB ignores the zone if the format comes first
 		return args[1].typ.Kind == plan.TimestampTZ
-	case "make_timestamp", "make_timestamptz": // of the integer that holds infinity
-		return len(args) == 1 && args[0].typ != integer && args[0].bound == 0
+	case "make_date", "make_timestamp", "make_timestamptz": // of the integers that hold infinity, or lie beyond it
+		return len(args) == 1 && (args[0].typ != integer || name == "make_date") && args[0].bound == 0
 	case "bit_count": // 128 bits
 		return has(plan.Int128) || has(plan.Uint64)
 	case "can_cast_implicitly":

@@ -71,6 +71,8 @@ type scope struct {
 	rows int
 	// light forbids what is heavy.
 	light bool
+	// inCall says that a TRY around it would turn its failure into a value, which would then depend on the plan.
+	inCall bool
 }
 
 func (s scope) lightened() scope {
