@@ -88,7 +88,7 @@ func differs(name string, args []expr) bool {
 	case "timezone", "timezone_hour", "timezone_minute":
 		return has(plan.Date)
 	case "subtract": // DuckDB widens a constant that its type cannot negate
-		return len(args) == 1 && args[0].constant && args[0].bound == 0
+		return len(args) == 1 && args[0].bound == 0 && args[0].stored == nil && strings.Contains(args[0].String(), "'-")
 	case "list_extract", "struct_extract":
 		return has(plan.Struct) && (name == "list_extract" || !strings.HasPrefix(args[1].String(), "'"))
 	case "array_to_string":
