@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import contextvars
 import json
+import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
 from typing import Any
 
 from gqe import _errors, _library
@@ -80,7 +83,11 @@ class Connection:
 
     def _forget(self, name: str) -> None:
         with contextlib.suppress(_errors.Error):  # a closed or lost engine holds nothing, and this must not hide why it failed
-            self.drop(name)
+            try:
+                self.drop(name)
+            except CancelledError:  # the table must go all the same, but need not delay the caller
+                threading.Thread(target=contextvars.Context().run, args=(self._forget, name), name="gqe", daemon=True).start()
+                raise
 
     def sql(self, text: str, arguments: Table | None = None) -> Query:
         return self._start(_SQL, text.encode(), arguments)

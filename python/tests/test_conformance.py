@@ -13,8 +13,9 @@ from agreement import engine
 
 
 @pytest.mark.skipif("GQE_CONFORMANCE" not in os.environ, reason="needs GQE_CONFORMANCE")
-def test_all_agree_and_nearly_all_are_native() -> None:
+def test_all_agree_and_nearly_all_are_native(request: pytest.FixtureRequest) -> None:
     module = runpy.run_path(str(Path(os.environ["GQE_CONFORMANCE"], "cases/polars_cases.py")))
+    request.addfinalizer(module["_tmp"].cleanup)  # or it would warn in whichever test is running when it is collected
     cases, left = module["SEMANTICS"] + module["USER_REPORTS"], {}
     for name, query, _ in cases:
         try:

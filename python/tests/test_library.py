@@ -77,6 +77,18 @@ def test_cancelling_and_closing_stop_a_query() -> None:
         endless().collect(engine=engine)
 
 
+def test_a_cancelled_query_drops_its_tables_however_slowly(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(_library, "SLICE_MS", 0)  # so that every call sees the cancellation before it ends
+    with gqe.Engine(device="cpu", raise_on_fail=True) as engine:
+        for _ in range(5):
+            background = endless().collect(engine=engine, background=True)
+            eventually(lambda: not is_idle(engine))
+            background.cancel()
+            with pytest.raises(pl.exceptions.ComputeError, match="interrupted"):
+                background.fetch_blocking()
+            eventually(lambda: is_idle(engine))
+
+
 def test_a_panic_fork_and_exit() -> None:
     printed = python("""
         import faulthandler, os, gqe, programs
