@@ -1,6 +1,10 @@
 package optimizer
 
-import "github.com/gqe/gqe/plan"
+import (
+	"slices"
+
+	"github.com/gqe/gqe/plan"
+)
 
 // longList is the most constants that a row is compared with one by one.
 const longList = 32
@@ -10,7 +14,7 @@ func joinLongLists(o *optimizer) {
 	found := false
 	asSubquery := func(e *plan.Expr) *plan.Expr {
 		// A join evaluates its key for every row, whatever guards the IN.
-		if len(e.Args) <= longList+1 || !e.Is(plan.OpIn) || !isList(e) || o.canFail(e.Args[0]) {
+		if len(e.Args) <= longList+1 || !e.Is(plan.OpIn) || !isList(e) || o.canFail(e.Args[0]) || readsElement(e.Args[0]) {
 			return e
 		}
 		list := &plan.Values{Cols: []plan.Column{o.query.NewColumn("listed", e.Args[0].Type)}}
@@ -29,4 +33,9 @@ func joinLongLists(o *optimizer) {
 	if found {
 		unnest(o)
 	}
+}
+
+// readsElement reports whether e uses a lambda's parameter, and so may have no value outside that lambda.
+func readsElement(e *plan.Expr) bool {
+	return e.Is("lambda_parameter") || slices.ContainsFunc(e.Args, readsElement)
 }
