@@ -13,8 +13,8 @@ const (
 	// MapElements is a list of what its second argument gives for each element of its first. The third is a constant, the
 	// number that the lambda's parameters carry.
 	MapElements = "map_elements"
-	// lambdaParameter takes two constants: its lambda's number, and 0 for the element or 1 for its place.
-	lambdaParameter = "lambda_parameter"
+	// LambdaParameter takes two constants: its lambda's number, and 0 for the element or 1 for its place.
+	LambdaParameter = "lambda_parameter"
 )
 
 func init() {
@@ -23,7 +23,7 @@ func init() {
 	}
 	lists.declare(MapElements, "What `list_transform` becomes in a plan. DuckDB has no such function.",
 		takes(plan.List, anyKind, plan.Int64).binds(internal).expands(expandLambda))
-	lists.declare(lambdaParameter, "A lambda's element, or its place, in a plan. DuckDB has no such function.",
+	lists.declare(LambdaParameter, "A lambda's element, or its place, in a plan. DuckDB has no such function.",
 		takes(plan.Int64, plan.Int64).binds(internal).expands(func(e *plan.Expr) *plan.Expr {
 			return failure(e.Type, "a lambda's parameter cannot be used in an aggregate, a window function or UNNEST")
 		}))
@@ -41,11 +41,11 @@ type Lambda struct {
 
 // Element stands for each element in turn.
 func (l Lambda) Element() *plan.Expr {
-	return plan.Call(lambdaParameter, l.List.Type.Element(), num(l.Number), num(0))
+	return plan.Call(LambdaParameter, l.List.Type.Element(), num(l.Number), num(0))
 }
 
 // Place stands for the element's place, a BIGINT from 1.
-func (l Lambda) Place() *plan.Expr { return plan.Call(lambdaParameter, bigint, num(l.Number), num(1)) }
+func (l Lambda) Place() *plan.Expr { return plan.Call(LambdaParameter, bigint, num(l.Number), num(1)) }
 
 // Map is the list of what body gives for each element.
 func (l Lambda) Map(body *plan.Expr) *plan.Expr {
@@ -72,7 +72,7 @@ func lambdaOver(list *plan.Expr) Lambda { return Lambda{list, provisional - ownL
 func (l Lambda) settle(body *plan.Expr) (Lambda, *plan.Expr) {
 	used, settled := map[int64]bool{}, Lambda{l.List, -2} // list_reduce has -1
 	visitAbove(body, nil, func(n *plan.Expr) {
-		if n.Is(lambdaParameter) {
+		if n.Is(LambdaParameter) {
 			used[n.Args[0].Value.Int.Int64()] = true
 		} else if n.Is(MapElements) {
 			used[n.Args[2].Value.Int.Int64()] = true
@@ -88,7 +88,7 @@ func (l Lambda) settle(body *plan.Expr) (Lambda, *plan.Expr) {
 			return done[e]
 		}
 		args := mapSlice(e.Args, renumber)
-		if e.Is(lambdaParameter) && args[0].Value.Int.Int64() == l.Number {
+		if e.Is(LambdaParameter) && args[0].Value.Int.Int64() == l.Number {
 			args[0] = num(settled.Number)
 		}
 		if done[e] = e; !slices.Equal(args, e.Args) {
@@ -111,7 +111,7 @@ func InLambda(e *plan.Expr) bool { return readsParameter(e, nil) }
 
 func readsParameter(e *plan.Expr, inside []int64) bool {
 	switch {
-	case e.Is(lambdaParameter):
+	case e.Is(LambdaParameter):
 		return !slices.Contains(inside, e.Args[0].Value.Int.Int64())
 	case e.Is(MapElements):
 		return readsParameter(e.Args[0], inside) || readsParameter(e.Args[1], append(inside, e.Args[2].Value.Int.Int64()))

@@ -66,7 +66,7 @@ func (f *lambdaFacts) differs(e *plan.Expr) bool {
 	switch {
 	case known:
 		return answer
-	case e.Is(lambdaParameter):
+	case e.Is(LambdaParameter):
 		answer = e.Args[0].Value.Int.Int64() == f.Number
 	case e.Is(MapElements) && e.Args[2].Value.Int.Int64() == f.Number:
 		answer = f.differs(e.Args[0])
@@ -101,7 +101,7 @@ func (l *lifter) lift(e *plan.Expr) lifted {
 // once computes a value that all elements share, in the rows where any reaches it.
 func (l *lifter) once(e *plan.Expr) lifted {
 	fails := false
-	visitAbove(e, nil, func(n *plan.Expr) { fails = fails || n.Is(MapElements) || !n.Is(lambdaParameter) && CanFail(n) })
+	visitAbove(e, nil, func(n *plan.Expr) { fails = fails || n.Is(MapElements) || !n.Is(LambdaParameter) && CanFail(n) })
 	switch {
 	case !fails:
 		return lifted{Expr: e}
@@ -126,9 +126,9 @@ func (l *lifter) liftNode(e *plan.Expr) lifted {
 	switch {
 	case e.Kind == plan.ExprKernel:
 		return l.apply(e)
-	case e.Is(lambdaParameter) && isNonzeroLiteral(e.Args[1]):
+	case e.Is(LambdaParameter) && isNonzeroLiteral(e.Args[1]):
 		return lifted{countTo(l.count), true}
-	case e.Is(lambdaParameter):
+	case e.Is(LambdaParameter):
 		return lifted{l.List, true}
 	case e.Is(plan.OpCase):
 		return l.choose(e.Args)

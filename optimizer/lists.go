@@ -3,6 +3,7 @@ package optimizer
 import (
 	"slices"
 
+	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/plan"
 )
 
@@ -37,5 +38,5 @@ func joinLongLists(o *optimizer) {
 
 // readsElement reports whether e uses a lambda's parameter, and so may have no value outside that lambda.
 func readsElement(e *plan.Expr) bool {
-	return e.Is("lambda_parameter") || slices.ContainsFunc(e.Args, readsElement)
+	return e.Is(functions.LambdaParameter) || slices.ContainsFunc(e.Args, readsElement)
 }

@@ -33,7 +33,7 @@ func (w *writer) nested(e *plan.Expr) (value, bool) {
 		return value{member(w.term(e.Args[0]).rex, int(e.Args[1].Value.Int.Int64())-1), e.Type, true}, true
 	case functions.MapElements:
 		return w.mapping(e), true
-	case "lambda_parameter":
+	case functions.LambdaParameter:
 		return w.parameter(e), true
 	}
 	return value{}, false
