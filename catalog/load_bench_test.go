@@ -3,25 +3,16 @@ package catalog_test
 import (
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/gqe/gqe/catalog"
 	"github.com/gqe/gqe/catalog/tpch"
+	"github.com/gqe/gqe/internal/cputime"
 	"github.com/gqe/gqe/memory"
 )
 
 // unread lists the columns that none of the 22 queries reads.
 var unread = strings.Fields("l_comment l_linenumber o_clerk p_comment p_retailprice ps_comment n_comment r_comment")
-
-func cpuTime(b *testing.B) time.Duration {
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		b.Fatal(err)
-	}
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
 
 // BenchmarkLoadTPCH generates and loads the columns that TPC-H reads, at scale factor 1.
 func BenchmarkLoadTPCH(b *testing.B) {
@@ -49,11 +40,11 @@ func BenchmarkLoadTPCH(b *testing.B) {
 		resident = pool.InUse() - before
 	}
 	load() // the generator makes its text once, whatever the scale
-	watch, start := pool.Watch(), cpuTime(b)
+	watch, start := pool.Watch(), cputime.Used(b)
 	for b.Loop() {
 		load()
 	}
-	b.ReportMetric((cpuTime(b)-start).Seconds()/float64(b.N), "cpu-s/op")
+	b.ReportMetric((cputime.Used(b)-start).Seconds()/float64(b.N), "cpu-s/op")
 	b.ReportMetric(float64(resident>>20), "resident-MiB")
 	b.ReportMetric(float64(watch.Stop()>>20), "peak-MiB")
 }

@@ -39,7 +39,7 @@ var layers = [][]string{
 	{"memory"},
 	{"internal/destination", "internal/excerpt"},
 	{"internal/objects"},
-	{"internal/parallel"},
+	{"internal/parallel", "internal/cputime"},
 	{"internal/fault", "internal/limit", "internal/failpoint", "internal/wide", "internal/keyword", "internal/screen", "internal/version"},
 }
 

@@ -3,10 +3,10 @@ package sqltest
 import (
 	"fmt"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
+	"github.com/gqe/gqe/internal/cputime"
 	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/limit"
@@ -72,7 +72,7 @@ var shapes = []shape{
 func lastValue(t *testing.T, script string) (string, time.Duration) {
 	o := optionsFor(t, onCPU)
 	o.Verify = false
-	e, before := openEngine(t, o), cpuTime(t)
+	e, before := openEngine(t, o), cputime.Used(t)
 	first, last, hasTwo := strings.Cut(script, ";")
 	if !hasTwo {
 		last = first
@@ -83,19 +83,11 @@ func lastValue(t *testing.T, script string) (string, time.Duration) {
 	if err != nil {
 		t.Fatal(describe(err))
 	}
-	spent, rows := cpuTime(t)-before, got.cells(func(_ int, text []byte) string { return string(text) })
+	spent, rows := cputime.Used(t)-before, got.cells(func(_ int, text []byte) string { return string(text) })
 	if len(rows) != 1 {
 		t.Fatalf("got %d rows", len(rows))
 	}
 	return rows[0][len(rows[0])-1], spent
-}
-
-func cpuTime(t *testing.T) time.Duration {
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		t.Fatal(err)
-	}
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // TestLargeQueries only checks answers, at a small size, unless GQE_FULL=1. It is not parallel, since it reads the process's CPU time.
@@ -164,12 +156,12 @@ func TestPastTheLimits(t *testing.T) {
 			return engine.Request{Plan: []byte(`{"relations":[{}` + strings.Repeat(",{}", limit.Tokens) + "]}")}
 		}},
 	} {
-		request, before := c.request(), cpuTime(t)
+		request, before := c.request(), cputime.Used(t)
 		rows, err := e.Start(t.Context(), request)
 		if err == nil {
 			rows.Release()
 		}
-		if t.Logf("%s: %v", c.want, cpuTime(t)-before); fault.KindOf(err) != fault.Query || !strings.Contains(err.Error(), c.want) {
+		if t.Logf("%s: %v", c.want, cputime.Used(t)-before); fault.KindOf(err) != fault.Query || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %.300v, want %q", err, c.want)
 		}
 	}
