@@ -92,11 +92,13 @@ test-library:
 
 test-python: test-library
 	@if test -n "$(PIE)" && $(MAKE) --no-print-directory --silent $(POLARS_STAMP); then \
-		log=$$(PYTHONDONTWRITEBYTECODE= $(dir $(POLARS_STAMP))bin/python -m pytest --quiet 2>&1); status=$$?; echo "$$log"; exit $$status; \
+		PYTHONDONTWRITEBYTECODE= $(dir $(POLARS_STAMP))bin/python -m pytest --quiet $(PYTEST_FLAGS) >bin/test/log 2>&1; \
+		status=$$?; cat bin/test/log; exit $$status; \
 	else \
 		echo "SKIPPING the Python package: it needs Linux, a C compiler, and $(PYTHON) with pip and venv"; test -z "$$CI"; \
 	fi
 
+test-full: export PYTEST_FLAGS = -o faulthandler_timeout=3600
 test-full: test-tools test-library $(PYTHON_STAMP) $(FUSION_STAMP) $(FLIGHT_JDBC) $(ISTHMUS) $(RAY_STAMP)
 	GQE_FULL=1 go test $(PIE) -timeout 3h ./...
 	GQE_FULL=1 $(MAKE) --no-print-directory test-python

@@ -75,6 +75,12 @@ func (s Statement) ReturnsRows() bool {
 	return s.tree.Query != nil || explains
 }
 
+// Drops reports whether a resolved statement's Action is a *Drop.
+func (s Statement) Drops() bool {
+	_, ok := s.tree.Command.(*syntax.Drop)
+	return ok
+}
+
 // Target is the folded name of the table or view that a resolved statement changes, or empty for the settings. Two statements of
 // one target must not overlap, from Decide until their Action is done.
 func (s Statement) Target() string {

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char *failure(struct ArrowArrayStream *stream, int code) {
   if (code == 0) return NULL;
@@ -45,34 +44,4 @@ void standard_schema(const struct ArrowSchema *schema, struct ArrowSchema *out) 
   out->children = calloc(schema->n_children, sizeof *out->children);
   for (int64_t i = 0; i < schema->n_children; i++) out->children[i] = new_view(schema->children[i]);
   if (schema->dictionary) out->dictionary = new_view(schema->dictionary);
-}
-
-static pid_t loader;
-__attribute__((constructor)) static void note_loader(void) { loader = getpid(); }
-
-// Every stream and array of Go's has the same functions.
-static int (*_Atomic go_next)(struct ArrowArrayStream *, struct ArrowArray *);
-static void (*_Atomic go_release)(struct ArrowArray *);
-
-static void release_array(struct ArrowArray *array) {
-  if (getpid() == loader) go_release(array);
-  array->release = NULL;
-}
-
-static void guard_array(struct ArrowArray *array) {
-  go_release = array->release;
-  array->release = release_array;
-  for (int64_t i = 0; i < array->n_children; i++) guard_array(array->children[i]);
-  if (array->dictionary) guard_array(array->dictionary);
-}
-
-static int next_array(struct ArrowArrayStream *stream, struct ArrowArray *out) {
-  int code = go_next(stream, out);
-  if (code == 0 && out->release) guard_array(out);
-  return code;
-}
-
-void guard_stream(struct ArrowArrayStream *stream) {
-  go_next = stream->get_next;
-  stream->get_next = next_array;
 }

@@ -16,25 +16,22 @@ import (
 	"github.com/gqe/gqe/internal/fault"
 )
 
-// answer fills in out with what call comes to. A panic must not reach C, where it would end the process.
-func answer(out *C.gqe_outcome, call func() (o outcome, done bool, err error)) C.int {
-	o, done, err := func() (o outcome, done bool, err error) {
+// answer sets *text to what call says, and gives its status. A panic must not reach C, where it would end the process.
+func answer(text **C.char, call func() (said any, done bool, err error)) C.int {
+	said, done, err := func() (said any, done bool, err error) {
 		defer fault.Recover(&err)
 		return call()
 	}()
-	*out = C.gqe_outcome{}
+	*text = nil
 	status := C.int(C.GQE_DONE)
 	if err != nil {
-		o, status = outcome{said: failureOf(err)}, C.GQE_FAILED
+		said, status = failureOf(err), C.GQE_FAILED
 	} else if !done {
 		return C.GQE_PENDING
 	}
-	if o.made != nil {
-		out.made = C.gqe_handle(keep(o.made))
-	}
-	if o.said != nil {
-		text, _ := json.Marshal(o.said) // plain strings and finite numbers
-		out.text = C.CString(string(text))
+	if said != nil {
+		encoded, _ := json.Marshal(said) // plain strings and finite numbers
+		*text = C.CString(string(encoded))
 	}
 	return status
 }
@@ -67,12 +64,20 @@ func on[T object](h C.gqe_handle, work func(context.Context, T) (outcome, error)
 }
 
 //export gqe_wait
-func gqe_wait(h C.gqe_handle, milliseconds C.int64_t, out *C.gqe_outcome) C.int {
-	return answer(out, func() (outcome, bool, error) { return await(handle(h), time.Duration(milliseconds)*time.Millisecond) })
+func gqe_wait(h C.gqe_handle, milliseconds C.int64_t, made *C.gqe_handle, text **C.char) C.int {
+	return answer(text, func() (any, bool, error) {
+		o, done, err := await(handle(h), time.Duration(milliseconds)*time.Millisecond)
+		if err == nil && o.made != nil {
+			*made = C.gqe_handle(keep(o.made))
+		}
+		return o.said, done, err
+	})
 }
 
-//export gqe_free
-func gqe_free(h C.gqe_handle) { free(handle(h)) }
+// gqe_free_unforked is for gqe_free, in fork.c.
+//
+//export gqe_free_unforked
+func gqe_free_unforked(h C.gqe_handle) { free(handle(h)) }
 
 //export gqe_free_text
 func gqe_free_text(text *C.char) { C.free(unsafe.Pointer(text)) }
@@ -81,26 +86,26 @@ func gqe_free_text(text *C.char) { C.free(unsafe.Pointer(text)) }
 func gqe_table() C.gqe_handle { return C.gqe_handle(keep(&table{})) }
 
 //export gqe_table_read
-func gqe_table_read(h C.gqe_handle, name *C.char, stream *C.struct_ArrowArrayStream, milliseconds C.int64_t, out *C.gqe_outcome) C.int {
-	return answer(out, func() (outcome, bool, error) {
+func gqe_table_read(h C.gqe_handle, name *C.char, stream *C.struct_ArrowArrayStream, milliseconds C.int64_t, text **C.char) C.int {
+	return answer(text, func() (any, bool, error) {
 		t, err := find[*table](handle(h))
 		if err != nil {
-			return outcome{}, false, err
+			return nil, false, err
 		}
 		done, err := t.read(foreignStream{unsafe.Pointer(stream)}, C.GoString(name), name != nil, time.Duration(milliseconds)*time.Millisecond)
-		return outcome{}, done, err
+		return nil, done, err
 	})
 }
 
 //export gqe_table_export
-func gqe_table_export(h C.gqe_handle, stream *C.struct_ArrowArrayStream, out *C.gqe_outcome) C.int {
-	return answer(out, func() (outcome, bool, error) {
+func gqe_table_export(h C.gqe_handle, stream *C.struct_ArrowArrayStream, text **C.char) C.int {
+	return answer(text, func() (any, bool, error) {
 		r, err := recordsOf(handle(h))
 		if err == nil {
 			defer r.release()
 			err = exportStream(r, unsafe.Pointer(stream))
 		}
-		return outcome{}, true, err
+		return nil, true, err
 	})
 }
 
@@ -112,7 +117,12 @@ func gqe_open(options *C.char) C.gqe_handle {
 
 //export gqe_close
 func gqe_close(h C.gqe_handle) C.gqe_handle {
-	return on(h, func(_ context.Context, c closer) (outcome, error) { return outcome{}, c.Close() })
+	return launch(func(context.Context) (outcome, error) {
+		if c, err := find[closer](handle(h)); err == nil {
+			return outcome{}, c.Close()
+		}
+		return outcome{}, nil
+	})
 }
 
 //export gqe_register

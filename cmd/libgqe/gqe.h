@@ -1,4 +1,4 @@
-// The C interface of gqe. Any thread may call any function, but none may be called after fork.
+// The C interface of gqe. Any thread may call any function, but after fork only gqe_free, which then does nothing.
 //
 // Whatever can take long returns a job at once, so that its caller stays free to notice a signal. Data crosses as Arrow C streams.
 #ifndef GQE_H
@@ -8,22 +8,16 @@
 
 struct ArrowArrayStream;
 
-// A job, an engine, a query, a rank, a shuffle or a table. Each is freed with gqe_free. 0 is none.
+// A job, an engine, a query, a rank, a shuffle or a table. Each is freed with gqe_free, which may be repeated. 0 is none.
 typedef uint64_t gqe_handle;
 
-// What a call came to.
-typedef struct {
-  gqe_handle made;  // 0 unless the job makes something
-  // JSON or NULL, to be freed with gqe_free_text. After GQE_FAILED it has "kind" and "message", and may have "line",
-  // "column", "excerpt" and "stack".
-  char *text;
-} gqe_outcome;
-
+// A call that returns one of these also sets *text, to NULL or to JSON that is freed with gqe_free_text. After GQE_FAILED it has
+// "kind" and "message", and may have "line", "column", "excerpt" and "stack".
 enum { GQE_DONE = 0, GQE_PENDING = 1, GQE_FAILED = 2 };
 enum { GQE_SQL = 0, GQE_SUBSTRAIT = 1 };
 
-// Waits so many milliseconds for a job. Unless the answer is GQE_PENDING, it fills in the outcome and frees the job.
-int gqe_wait(gqe_handle job, int64_t milliseconds, gqe_outcome *out);
+// Waits so many milliseconds for a job. Unless the answer is GQE_PENDING, it frees the job, and sets *made if the job made something.
+int gqe_wait(gqe_handle job, int64_t milliseconds, gqe_handle *made, char **text);
 // Stops a job or a query, closes an engine, a rank or a shuffle, or drops a table. What takes more than half a second ends later.
 void gqe_free(gqe_handle any);
 void gqe_free_text(char *text);
@@ -32,15 +26,15 @@ void gqe_free_text(char *text);
 gqe_handle gqe_table(void);
 // Reads a stream into a table on the calling thread, for about so many milliseconds; call again after GQE_PENDING. With
 // a name the stream is one more column, and with NULL it is records. The caller releases the stream.
-int gqe_table_read(gqe_handle table, char *name, struct ArrowArrayStream *stream, int64_t milliseconds, gqe_outcome *out);
+int gqe_table_read(gqe_handle table, char *name, struct ArrowArrayStream *stream, int64_t milliseconds, char **text);
 // Offers a table's records, any number of times. The stream outlives the table.
-int gqe_table_export(gqe_handle table, struct ArrowArrayStream *stream, gqe_outcome *out);
+int gqe_table_export(gqe_handle table, struct ArrowArrayStream *stream, char **text);
 
 // Each of the rest returns a job. Their arguments are copied or retained.
 
 // Makes an engine, from a JSON object with the fields of engineOptions.
 gqe_handle gqe_open(char *options);
-// Closes an engine or a rank, and fails if it leaked memory.
+// Closes an engine or a rank, if it is not yet freed, and fails if it leaked memory.
 gqe_handle gqe_close(gqe_handle closer);
 gqe_handle gqe_register(gqe_handle engine, char *name, gqe_handle table);
 // paths is a JSON list of files, globs and folders.

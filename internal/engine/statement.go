@@ -70,12 +70,17 @@ func (e *Engine) perform(ctx context.Context, statement sql.Statement, arguments
 		j := &job{Engine: e, session: SessionOf(ctx, &e.session), report: &r.report}
 		defer func() { j.fresh.Close() }()
 		var action sql.Action
-		err = e.admission.run(ctx, func(*ticket) (err error) {
+		decide := func(*ticket) (err error) {
 			if action, err = sql.Decide(ctx, statement, e.env(ctx, arguments)); err != nil {
 				return err
 			}
 			return j.compute(ctx, action)
-		})
+		}
+		if statement.Drops() { // which only gives memory back, so it need not wait for a turn
+			err = decide(nil)
+		} else {
+			err = e.admission.run(ctx, decide)
+		}
 		if err != nil {
 			return err
 		}

@@ -46,7 +46,7 @@ class Table:
 
 def _read(streams: Iterable[tuple[str | None, Any]]) -> Table:
     loaded = _library.library()
-    handle = _library.Handle(loaded.gqe_table())
+    handle = loaded.gqe_table()
     for name, data in streams:
         capsule = data.__arrow_c_stream__()
         column = None if name is None else _library.c_text(name)

@@ -5,10 +5,9 @@ from __future__ import annotations
 import contextlib
 import contextvars
 import json
-import threading
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError
+import weakref
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gqe import _errors, _library
@@ -18,19 +17,49 @@ _SQL, _SUBSTRAIT = 0, 1
 
 
 class Query:
-    """A running query. It waits while its rows are not fetched. `stats` is None until they all have been."""
+    """One query, which waits while its rows are not fetched. `stats` is None until they all have been.
 
-    def __init__(self, handle: _library.Handle, engine: _library.Handle) -> None:
-        self._handle, self._engine = handle, engine  # which closes when nothing refers to it
+    It starts in a step of its own, so that whoever must close it has it by then, wherever Ctrl-C strikes.
+    """
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._handle = _library.Handle()
+        self._lent: set[str] = set()
+        self._if_abandoned: weakref.finalize[..., Query] | None = None
         self.stats: dict[str, Any] | None = None
+
+    def lend(self, tables: Mapping[str, object]) -> None:
+        """Registers tables until `take_back` or `close`."""
+        if tables:
+            self._if_abandoned = weakref.finalize(self, _abandon, self._handle, self._connection, self._lent)
+        for name, data in tables.items():
+            table = table_of(data)
+            self._lent.add(name)
+            self._connection.register(name, table)
+
+    def take_back(self) -> None:
+        """A query that has started keeps the tables that it was planned with."""
+        _drop_all(self._connection, self._lent)
+        if self._if_abandoned:
+            self._if_abandoned.detach()
+
+    def sql(self, text: str, arguments: Table | None = None) -> Query:
+        return self._start(_SQL, text.encode(), arguments)
+
+    def substrait(self, plan: Mapping[str, Any] | str | bytes) -> Query:
+        if isinstance(plan, Mapping):
+            plan = json.dumps(plan, separators=(",", ":"), check_circular=False)
+        return self._start(_SUBSTRAIT, plan.encode() if isinstance(plan, str) else plan, None)
+
+    def _start(self, language: int, text: bytes, arguments: Table | None) -> Query:
+        self._engine = self._connection._handle  # which closes when nothing refers to it
+        _library.run("query", self._engine, language, text, len(text), arguments._handle if arguments else 0, into=self._handle)
+        return self
 
     def fetch(self, rows: int = _library.ALL_ROWS) -> Table:
         """At least so many rows, or all that are left."""
-        try:
-            table, said = _library.run("fetch", self._handle, rows)
-        except BaseException:
-            self.close()
-            raise
+        table, said = _library.run("fetch", self._handle, rows)
         if "stats" in said:
             self.stats = said["stats"]
             self.close()
@@ -39,7 +68,27 @@ class Query:
         return Table(table)
 
     def close(self) -> None:
+        """Any thread may call this. If it is cut short, calling it again does the rest."""
         self._handle.free()
+        self.take_back()
+
+    def __enter__(self) -> Query:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _abandon(query: _library.Handle, connection: Connection, lent: set[str]) -> None:
+    query.free()
+    _drop_all(connection, lent)
+
+
+def _drop_all(connection: Connection, names: set[str]) -> None:
+    for name in list(names):
+        with contextlib.suppress(_errors.Error):  # a closed or lost engine holds nothing, and this must not hide why it failed
+            contextvars.Context().run(connection.drop, name)  # out of reach of the query's own cancellation
+        names.discard(name)
 
 
 class Connection:
@@ -47,9 +96,10 @@ class Connection:
 
     def __init__(self, **options: object) -> None:
         self._handle, _ = _library.run("open", _library.as_json(**options))
+        self._handle.free_at_exit()
         self._closed = False
         if options.get("connect"):  # so that a wrong address or secret is not taken for a query that gqe cannot run
-            self.sql("select 1").fetch()
+            self._perform("select 1")
 
     def check(self) -> None:
         """Raises if the engine is closed, or is a parent process's."""
@@ -69,37 +119,11 @@ class Connection:
         _library.run("register_files", self._handle, _library.c_text(name), json.dumps(paths).encode())
 
     def drop(self, name: str) -> None:
-        self.sql('drop table if exists "' + name.replace('"', '""') + '"').fetch()
+        self._perform('drop table if exists "' + name.replace('"', '""') + '"')
 
-    @contextlib.contextmanager
-    def holding(self, tables: Mapping[str, object]) -> Iterator[None]:
-        """Registers tables for the length of a block."""
-        with contextlib.ExitStack() as held:
-            for name, data in tables.items():
-                table = table_of(data)
-                held.callback(self._forget, name)
-                self.register(name, table)
-            yield
-
-    def _forget(self, name: str) -> None:
-        with contextlib.suppress(_errors.Error):  # a closed or lost engine holds nothing, and this must not hide why it failed
-            try:
-                self.drop(name)
-            except CancelledError:  # the table must go all the same, but need not delay the caller
-                threading.Thread(target=contextvars.Context().run, args=(self._forget, name), name="gqe", daemon=True).start()
-                raise
-
-    def sql(self, text: str, arguments: Table | None = None) -> Query:
-        return self._start(_SQL, text.encode(), arguments)
-
-    def substrait(self, plan: Mapping[str, Any] | str | bytes) -> Query:
-        if isinstance(plan, Mapping):
-            plan = json.dumps(plan, separators=(",", ":"), check_circular=False)
-        return self._start(_SUBSTRAIT, plan.encode() if isinstance(plan, str) else plan, None)
-
-    def _start(self, language: int, text: bytes, arguments: Table | None) -> Query:
-        handle, _ = _library.run("query", self._handle, language, text, len(text), arguments._handle if arguments else 0)
-        return Query(handle, self._handle)
+    def _perform(self, statement: str) -> None:
+        with Query(self) as query:
+            query.sql(statement).fetch()
 
     def close(self) -> None:
         """Stops the running queries and frees everything. Closing twice is harmless."""

@@ -16,7 +16,7 @@ from polars.lazyframe.query_result import QueryResult, SingleNodeQueryResult
 
 from gqe import _background, _errors, _fallback, _library, _polars, _sql, _streaming
 from gqe._arrow import Table
-from gqe._connection import Connection
+from gqe._connection import Connection, Query
 from gqe._run import BATCH_ROWS, Run, Stats, translating
 
 Device = Literal["auto", "gpu", "cpu"]
@@ -126,21 +126,26 @@ class Engine(pl.Engine):
     def sql(self, query: str, parameters: _sql.Parameters | None = None) -> _sql.Result:
         """Runs one statement. A list gives the values of `?` or `$1`, and a dict those of `$name`."""
         values = _sql.arguments(parameters)
-        return self._result(lambda: _sql.Result(self._connection.sql(query, values)))
+        return self._result(lambda running: running.sql(query, values))
 
     def substrait(self, plan: bytes | str | Mapping[str, Any]) -> _sql.Result:
         """Runs a Substrait plan, binary or JSON."""
-        return self._result(lambda: _sql.Result(self._connection.substrait(plan)))
+        return self._result(lambda running: running.substrait(plan))
 
     def sql_batches(self, query: str, parameters: _sql.Parameters | None = None) -> Iterator[Table]:
         """`sql` for a result that need not fit in memory. The query waits while its batches are not taken."""
         values = _sql.arguments(parameters)
-        with contextlib.closing(self._attempt(lambda: self._connection.sql(query, values))) as started:
-            while started.stats is None:
-                yield started.fetch(BATCH_ROWS)
-            self._last.ran(started.stats)
+        with Query(self._connection) as running:
+            self._attempt(lambda: running.sql(query, values))
+            while running.stats is None:
+                yield running.fetch(BATCH_ROWS)
+            self._last.ran(running.stats)
 
-    def _result(self, work: Callable[[], _sql.Result]) -> _sql.Result:
+    def _result(self, start: Callable[[Query], Query]) -> _sql.Result:
+        def work() -> _sql.Result:
+            with Query(self._connection) as running:
+                return _sql.Result(start(running))
+
         result = self._attempt(work)
         self._last.ran(result.stats)
         return result
@@ -165,10 +170,19 @@ class Engine(pl.Engine):
             self._warn(caution, RuntimeWarning)
         return translation
 
-    def _start(self, translation: _polars.Translation, rows: int, ended: Callable[[Stats], None] | None = None) -> Run:
+    def _run(self, translation: _polars.Translation, rows: int, ended: Callable[[Stats], None] | None = None) -> Run:
         if rows < _library.ALL_ROWS:  # its reader may stop early, which must not leave another query's figures
             self._last.stats = None
-        return self._attempt(lambda: Run(self._connection, translation, rows, ended or self._last.ran))
+        return Run(self._connection, translation, rows, ended or self._last.ran)
+
+    def _whole(self, translation: _polars.Translation, ended: Callable[[Stats], None] | None = None) -> pl.DataFrame:
+        return next(self._attempt(self._run(translation, _library.ALL_ROWS, ended).start))
+
+    def _write(self, translation: _polars.Translation, write: Callable[[pl.LazyFrame], _T]) -> _T:
+        run = self._run(translation, BATCH_ROWS)
+        with _streaming.source(run) as rows:
+            self._attempt(run.start)
+            return write(rows)
 
     def _give_up(self, why: _polars.Unsupported, who: str = "Polars runs this query") -> None:
         if self.raise_on_fail:
@@ -193,7 +207,7 @@ class Engine(pl.Engine):
         if not self.raise_on_fail and _fallback.has_parts(lf, optimizations):
             self._give_up(why, "Polars runs this query from its Python function on")
             with contextlib.suppress(_polars.Unsupported):
-                frame = _fallback.around_parts(lf, optimizations, lambda t: next(self._start(t, _library.ALL_ROWS, parts.append)))
+                frame = _fallback.around_parts(lf, optimizations, lambda part: self._whole(part, parts.append))
         else:
             self._give_up(why)
         if frame is None:
@@ -203,11 +217,14 @@ class Engine(pl.Engine):
 
     def _collect(self, query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> pl.DataFrame:
         translation = self._translate(query, optimizations)
-        if translation.sink is None:
-            return next(self._start(translation, _library.ALL_ROWS))
-        with _streaming.source(self._start(translation, BATCH_ROWS)) as rows:
-            sink = _streaming.with_sink(rows, translation.sink)
-            return _background.interruptible(lambda: _POLARS.collect(sink, optimizations=pl.QueryOptFlags()))
+        if (sink := translation.sink) is None:
+            return self._whole(translation)
+
+        def write(rows: pl.LazyFrame) -> pl.DataFrame:
+            writing = _streaming.with_sink(rows, sink)
+            return _background.interruptible(lambda: _POLARS.collect(writing, optimizations=pl.QueryOptFlags()))
+
+        return self._write(translation, write)
 
     def execute(self, lf: pl.LazyFrame, *, optimizations: pl.QueryOptFlags, **_: Any) -> QueryResult:
         return SingleNodeQueryResult(self.collect(lf, optimizations=optimizations))
@@ -237,7 +254,7 @@ class Engine(pl.Engine):
 
         def start() -> Iterator[pl.DataFrame]:
             try:
-                return self._start(self._translate(lf, optimizations), chunk_size or BATCH_ROWS)
+                return self._attempt(self._run(self._translate(lf, optimizations), chunk_size or BATCH_ROWS).start)
             except _polars.Unsupported as why:
                 self._give_up(why)
                 self._last.stats = _fallback.stats(str(why), 0, 0, [])
@@ -253,10 +270,14 @@ class Engine(pl.Engine):
         if options.get("lazy"):  # which only adds to the plan
             return write(query, target, **options)
         started, writing = time.perf_counter(), False
+
+        def write_rows(rows: pl.LazyFrame) -> object:
+            nonlocal writing
+            writing = True
+            return _background.interruptible(lambda: write(rows, target, **options))
+
         try:
-            with _streaming.source(self._start(self._translate(query, options["optimizations"]), BATCH_ROWS)) as rows:
-                writing = True
-                return _background.interruptible(lambda: write(rows, target, **options))
+            return self._write(self._translate(query, options["optimizations"]), write_rows)
         except _polars.Unsupported as unsupported:
             why = unsupported
         if writing and not isinstance(target, str | os.PathLike):  # only a file can be written again

@@ -25,29 +25,53 @@ _PENDING, _FAILED = 1, 2
 _AS_TEXT = ("gpu_memory", "host_memory", "spill_limit", "spill_dir", "tls_ca", "rank_program")
 
 
-class _Outcome(ctypes.Structure):
-    _fields_ = (("made", c_uint64), ("text", c_void_p))
+class Handle(c_uint64):
+    """Owns one of the library's objects, or none.
+
+    Ctrl-C can be raised after any call, so the library writes into a Handle and no bare number is ever on its way.
+    """
+
+    def free(self) -> None:
+        if self:
+            _load()[0].gqe_free(self)
+
+    def free_at_exit(self) -> None:
+        weakref.finalize(self, _load()[0].gqe_free, self.value)
+
+    def close(self) -> None:
+        """Frees an engine or a rank, and raises if it leaked memory."""
+        try:
+            run("close", self)
+        finally:
+            self.free()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("gqe's engines and tables belong to one process; make them where they are used")
 
 
-_OUT = ctypes.POINTER(_Outcome)
+class _Library(ctypes.CDLL):
+    _func_restype_ = Handle
+
+
+_TEXT = ctypes.POINTER(c_void_p)
 _SIGNATURES: dict[str, tuple[Any, ...]] = {
-    "wait": (c_int, c_uint64, c_int64, _OUT),
+    "wait": (c_int, c_uint64, c_int64, ctypes.POINTER(Handle), _TEXT),
     "free": (None, c_uint64),
     "free_text": (None, c_void_p),
-    "table": (c_uint64,),
-    "table_read": (c_int, c_uint64, c_char_p, c_void_p, c_int64, _OUT),
-    "table_export": (c_int, c_uint64, c_void_p, _OUT),
-    "open": (c_uint64, c_char_p),
-    "close": (c_uint64, c_uint64),
-    "register": (c_uint64, c_uint64, c_char_p, c_uint64),
-    "register_files": (c_uint64, c_uint64, c_char_p, c_char_p),
-    "query": (c_uint64, c_uint64, c_int, c_char_p, c_int64, c_uint64),
-    "fetch": (c_uint64, c_uint64, c_int64),
-    "rank": (c_uint64, c_char_p),
-    "join": (c_uint64, c_uint64, c_char_p),
-    "shuffle": (c_uint64, c_uint64, c_char_p, c_uint64),
-    "insert": (c_uint64, c_uint64, c_uint64),
-    "extract": (c_uint64, c_uint64, c_int64),
+    "table": (Handle,),
+    "table_read": (c_int, c_uint64, c_char_p, c_void_p, c_int64, _TEXT),
+    "table_export": (c_int, c_uint64, c_void_p, _TEXT),
+    "open": (Handle, c_char_p),
+    "close": (Handle, c_uint64),
+    "register": (Handle, c_uint64, c_char_p, c_uint64),
+    "register_files": (Handle, c_uint64, c_char_p, c_char_p),
+    "query": (Handle, c_uint64, c_int, c_char_p, c_int64, c_uint64),
+    "fetch": (Handle, c_uint64, c_int64),
+    "rank": (Handle, c_char_p),
+    "join": (Handle, c_uint64, c_char_p),
+    "shuffle": (Handle, c_uint64, c_char_p, c_uint64),
+    "insert": (Handle, c_uint64, c_uint64),
+    "extract": (Handle, c_uint64, c_int64),
 }
 
 # What stands for Ctrl-C on a thread of gqe's own.
@@ -69,7 +93,7 @@ def _open(file: Path) -> ctypes.CDLL:
     system.dlopen.restype, system.dlerror.restype = c_void_p, c_char_p
     if not (handle := system.dlopen(os.fsencode(file), os.RTLD_LAZY)):
         raise OSError(os.fsdecode(system.dlerror()))
-    return ctypes.CDLL(str(file), handle=handle)
+    return _Library(str(file), handle=handle)
 
 
 @functools.cache
@@ -81,6 +105,8 @@ def _load() -> tuple[ctypes.CDLL, int]:
             function.restype, function.argtypes = result, arguments
     except (OSError, AttributeError) as error:
         raise _errors.ResourceError(f"cannot load gqe's library: {error}; install gqe with pip, or set GQE_LIBRARY") from None
+    # This is `free` with no bytecode: a Ctrl-C that is raised within a finalizer is lost.
+    Handle.__del__ = property(functools.partial(functools.partial, loaded.gqe_free))  # type: ignore[attr-defined]
     return loaded, os.getpid()
 
 
@@ -93,58 +119,36 @@ def library() -> ctypes.CDLL:
     return loaded
 
 
-def _free(number: int) -> None:
-    loaded, process = _load()
-    if process == os.getpid():
-        loaded.gqe_free(number)
-
-
-class Handle:
-    """Owns one of the library's objects. ctypes passes it as its number."""
-
-    def __init__(self, number: int) -> None:
-        self._as_parameter_ = number
-        self.free = weakref.finalize(self, _free, number)
-
-    def close(self) -> None:
-        """Frees an engine or a rank, and raises if it leaked memory."""
-        if self.free.alive:
-            try:
-                run("close", self)
-            finally:
-                self.free()
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("gqe's engines and tables belong to one process; make them where they are used")
-
-
 def heed_stop() -> None:
     if (stopped := stop.get()) and stopped.is_set():
         raise CancelledError
 
 
-def finish(step: Callable[..., int], *arguments: object) -> tuple[Handle, Any]:
-    """Repeats a call until it is no longer pending, and gives what it made and what it said."""
-    outcome = _Outcome()
-    while (status := step(*arguments, outcome)) == _PENDING:
+def finish(step: Callable[..., int], *arguments: object) -> Any:  # noqa: ANN401
+    """Repeats a call until it is no longer pending, and gives what it said."""
+    text, said = c_void_p(), None
+    while (status := step(*arguments, text)) == _PENDING:
         heed_stop()
-    made, said = Handle(outcome.made) if outcome.made else _NOTHING, None
-    if outcome.text:
-        said = json.loads(ctypes.string_at(outcome.text))
-        library().gqe_free_text(outcome.text)
+    if text:
+        said = json.loads(ctypes.string_at(text))
+        library().gqe_free_text(text)
     if status == _FAILED:
         raise _errors.from_json(said or {})
-    return made, said
+    return said
 
 
-def run(name: str, *arguments: object) -> tuple[Handle, Any]:
-    """Runs one of the library's jobs. An exception meanwhile, such as KeyboardInterrupt, stops it."""
-    loaded = library()
-    job = getattr(loaded, "gqe_" + name)(*arguments)
+def run(name: str, *arguments: object, into: Handle | None = None) -> tuple[Handle, Any]:
+    """Runs one of the library's jobs, and gives what it made and said. Any exception meanwhile, such as Ctrl-C, stops it.
+
+    A traceback keeps its frames' handles alive, so what must be freed promptly goes `into` one that the caller already guards.
+    """
+    loaded, job, made = library(), Handle(), Handle() if into is None else into
     try:
-        return finish(loaded.gqe_wait, job, SLICE_MS)
+        job = getattr(loaded, "gqe_" + name)(*arguments)
+        return made, finish(loaded.gqe_wait, job, SLICE_MS, made)
     except BaseException:
-        loaded.gqe_free(job)
+        job.free()
+        made.free()
         raise
 
 
@@ -158,7 +162,3 @@ def c_text(text: str) -> bytes:
     if "\0" in text:
         raise _errors.QueryError(f"the name {text!r} has a NUL character, which Arrow cannot carry")
     return text.encode()
-
-
-_NOTHING = Handle(0)
-_NOTHING.free.detach()

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from gqe import _errors, _polars
-from gqe._connection import Connection
+from gqe._connection import Connection, Query
 
 Stats = dict[str, Any]
 
@@ -34,7 +34,7 @@ def translating(query: pl.LazyFrame, optimizations: pl.QueryOptFlags) -> Iterato
 class Run:
     """Iterates over frames of at least so many rows, and at least once.
 
-    The first is fetched at once, so that most failures come while Polars can still take over. Any thread may close it.
+    It is made idle, for the reason that a `Query` is. Any thread may close it.
     """
 
     def __init__(
@@ -43,30 +43,29 @@ class Run:
         self.schema = translation.schema
         self.failure: BaseException | None = None
         self._connection, self._translation, self._rows, self._ended = connection, translation, rows, ended
-        self._held = contextlib.ExitStack()
-        with self._failing():
-            self._held.enter_context(connection.holding(translation.tables))
-            self._query = self._held.enter_context(contextlib.closing(connection.substrait(translation.plan)))
-        self._first = [self._fetch()]
+        self._query = Query(connection)
+        self._first: list[pl.DataFrame] = []
 
-    @contextlib.contextmanager
-    def _failing(self) -> Iterator[None]:
+    def start(self) -> Run:
+        """Fetches the first frame, so that most failures come while Polars can still take over. It may follow a failure."""
+        self._first = [self._fetch(starting=True)]
+        return self
+
+    def _fetch(self, *, starting: bool = False) -> pl.DataFrame:
         try:
-            yield
+            if starting:
+                self._query.lend(self._translation.tables)
+                self._query.substrait(self._translation.plan)
+            frame = self._translation.restore(self._query.fetch(self._rows).to_polars())
+            if frame.columns != list(self.schema) or frame.dtypes != list(self.schema.values()):
+                raise _polars.Unsupported(f"a result of {dict(frame.schema)} where Polars expects {dict(self.schema)}")
         except BaseException as error:
             self.close()
             if isinstance(error, _errors.QueryError | _errors.UnsupportedError | _errors.CorruptError):
                 self._connection.check()
                 raise self._translation.exception(error.message) from error
             raise
-
-    def _fetch(self) -> pl.DataFrame:
-        with self._failing():
-            frame = self._translation.restore(self._query.fetch(self._rows).to_polars())
-            if frame.columns != list(self.schema) or frame.dtypes != list(self.schema.values()):
-                raise _polars.Unsupported(f"a result of {dict(frame.schema)} where Polars expects {dict(self.schema)}")
         if self._query.stats is not None:
-            self.close()
             self._ended(self._query.stats)
         return frame
 
@@ -85,4 +84,4 @@ class Run:
             raise
 
     def close(self) -> None:
-        self._held.close()
+        self._query.close()

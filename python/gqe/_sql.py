@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import threading
 import uuid
@@ -69,7 +68,12 @@ def sql(query: str, parameters: Parameters | None = None, /, **tables: object) -
     """
     _library.library()  # a forked child may have been left the lock
     values, data = arguments(parameters), {name: table_of(table) for name, table in tables.items()}
-    with _planning, _shared().holding(data):  # a query keeps the tables that it was planned with
-        started = _shared().sql(query, values)
-    with contextlib.closing(started):
-        return Result(started)
+    with Query(_shared()) as running:
+        with _planning:
+            try:
+                running.lend(data)
+                running.sql(query, values).take_back()
+            except BaseException:
+                running.close()  # before another statement can take the names
+                raise
+        return Result(running)

@@ -80,6 +80,7 @@ class Rank:
         budgets = dict(gpu_memory=gpu_memory, host_memory=host_memory, spill_limit=spill_limit, spill_dir=spill_dir)
         options = _library.as_json(device=device, threads=threads, listen=listen, secret=secret, **budgets)
         self._handle, said = _library.run("rank", options)
+        self._handle.free_at_exit()
         self.address: str | None = said.get("address")
         self.device: str = said["device"]
 

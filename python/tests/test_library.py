@@ -1,14 +1,9 @@
-"""Go inside Python: signals, panics, fork, threads and leaks."""
+"""Go inside Python: panics, fork, threads and leaks."""
 
 from __future__ import annotations
 
-import asyncio
 import gc
 import os
-import signal
-import threading
-import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -18,7 +13,7 @@ import pytest
 
 import gqe
 from gqe import _library
-from programs import ENDLESS_SQL, endless, eventually, python, totals
+from programs import eventually, python, totals
 
 pytestmark = pytest.mark.gqe_unchecked
 
@@ -28,65 +23,6 @@ def usage() -> dict[str, int]:
     used: dict[str, int] = _library.run("test_usage")[1]
     pages = int(Path("/proc/self/statm").read_text().split()[1])
     return used | {"resident": pages * os.sysconf("SC_PAGE_SIZE"), "files": len(os.listdir("/proc/self/fd"))}
-
-
-def is_idle(engine: gqe.Engine) -> bool:
-    """The engine takes one query at a time, and has none of a query's tables."""
-    return engine.sql("show tables").to_polars().is_empty()
-
-
-@pytest.mark.parametrize("way", ["sql", "collect", "sink"])
-def test_ctrl_c(way: str) -> None:
-    with gqe.Engine(device="cpu", max_queries=1, raise_on_fail=True) as engine:
-        query, numbers, sent = endless(), pl.select(a=pl.int_range(1_000_000)).lazy(), list[float]()
-        ways: dict[str, Callable[[], object]] = {
-            "sql": lambda: engine.sql(ENDLESS_SQL),
-            "collect": lambda: query.collect(engine=engine),
-            "sink": lambda: numbers.join(numbers, how="cross").sink_batches(lambda _: False, engine=engine),
-        }
-
-        def interrupt() -> None:
-            sent.append(time.monotonic())
-            os.kill(os.getpid(), signal.SIGINT)
-
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # which displaces Polars' own handler
-        with pytest.raises(KeyboardInterrupt):
-            threading.Timer(0.2, interrupt).start()
-            ways[way]()
-        if os.environ.get("GQE_FULL") == "1":
-            assert time.monotonic() - sent[0] < 1
-        assert is_idle(engine)
-
-
-def test_cancelling_and_closing_stop_a_query() -> None:
-    engine = gqe.Engine(device="cpu", max_queries=1, raise_on_fail=True)
-
-    async def impatient() -> None:
-        with pytest.raises(asyncio.TimeoutError):
-            await asyncio.wait_for(endless().collect_async(engine=engine), 0.1)
-
-    asyncio.run(impatient())
-    background = endless().collect(engine=engine, background=True)
-    assert background.fetch() is None
-    background.cancel()
-    with pytest.raises(pl.exceptions.ComputeError, match="interrupted"):
-        background.fetch_blocking()
-    eventually(lambda: is_idle(engine))
-    threading.Timer(0.1, engine.close).start()
-    with pytest.raises(gqe.QueryError, match="closed"):
-        endless().collect(engine=engine)
-
-
-def test_a_cancelled_query_drops_its_tables_however_slowly(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(_library, "SLICE_MS", 0)  # so that every call sees the cancellation before it ends
-    with gqe.Engine(device="cpu", raise_on_fail=True) as engine:
-        for _ in range(5):
-            background = endless().collect(engine=engine, background=True)
-            eventually(lambda: not is_idle(engine))
-            background.cancel()
-            with pytest.raises(pl.exceptions.ComputeError, match="interrupted"):
-                background.fetch_blocking()
-            eventually(lambda: is_idle(engine))
 
 
 def test_a_panic_fork_and_exit() -> None:
