@@ -92,9 +92,17 @@ func decimalProduct(e *plan.Expr) (*plan.Expr, error) {
 func decimalRemainder(e *plan.Expr) *plan.Expr {
 	whole, scale := coveringDigits(e.Args[0].Type, e.Args[1].Type)
 	if whole+scale > plan.MaxPrecision {
-		return plan.Call(e.Name, double, coerceAll(e.Args, double)...)
+		return plan.Call(e.Name, double, coerceAll(mapSlice(e.Args, asGiven), double)...)
 	}
 	return plainIfNonzero(plan.OpRem, plan.Call(e.Name, plan.DecimalOf(whole+scale, scale), atScale(e.Args, scale)...))
+}
+
+// asGiven undoes the cast by which a HUGEINT became a decimal argument, since its 39th digit does not fit one.
+func asGiven(arg *plan.Expr) *plan.Expr {
+	if arg.Kind == plan.ExprCast && arg.Args[0].Type == hugeint && arg.Type == plan.DecimalOf(plan.MaxPrecision, 0) {
+		return arg.Args[0]
+	}
+	return arg
 }
 
 // dividing makes o the operator op, but failing for a zero divisor.

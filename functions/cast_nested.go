@@ -50,20 +50,30 @@ func canCast(from, to plan.Type) bool {
 
 func isUnnamed(t plan.Type) bool { return slices.Contains(memberNames(t), "") }
 
-// mapLeaves is t with what change gives in place of each type inside it that is not nested.
-func mapLeaves(t plan.Type, change func(plan.Type) plan.Type) plan.Type {
+// mapParts is a nested type with what change gives in place of the type of its elements, its keys and values, or each member.
+func mapParts(t plan.Type, change func(plan.Type) plan.Type) plan.Type {
 	switch t.Kind {
 	case plan.List:
-		return plan.ListOf(mapLeaves(t.Element(), change))
+		return plan.ListOf(change(t.Element()))
 	case plan.Map:
-		return plan.MapOf(mapLeaves(mapPart(t, 0), change), mapLeaves(mapPart(t, 1), change))
-	case plan.Struct:
-		return plan.StructOf(mapSlice(t.Members(), func(m plan.Member) plan.Member {
-			return plan.Member{Name: m.Name, Type: mapLeaves(m.Type, change)}
-		})...)
+		return plan.MapOf(change(mapPart(t, 0)), change(mapPart(t, 1)))
 	default:
+		return plan.StructOf(mapSlice(t.Members(), func(m plan.Member) plan.Member {
+			return plan.Member{Name: m.Name, Type: change(m.Type)}
+		})...)
+	}
+}
+
+func withParts(t, part plan.Type) plan.Type {
+	return mapParts(t, func(plan.Type) plan.Type { return part })
+}
+
+// mapLeaves is t with what change gives in place of each type inside it that is not nested.
+func mapLeaves(t plan.Type, change func(plan.Type) plan.Type) plan.Type {
+	if !t.IsNested() {
 		return change(t)
 	}
+	return mapParts(t, func(part plan.Type) plan.Type { return mapLeaves(part, change) })
 }
 
 func withLeaves(t, leaf plan.Type) plan.Type {
@@ -206,8 +216,8 @@ func tryCast(x *plan.Expr, to plan.Type) *plan.Expr {
 		return try(castParts(x, to, tryCast))
 	case x.Type.IsNested() && to.IsNested():
 		return castParts(x, to, tryCast)
-	case x.Type.Kind == plan.String && to.IsNested() && withLeaves(to, varchar) != to:
-		return tryCast(tryCast(x, withLeaves(to, varchar)), to)
+	case x.Type.Kind == plan.String && to.IsNested() && withParts(to, varchar) != to:
+		return tryCast(tryCast(x, withParts(to, varchar)), to)
 	}
 	return try(coerce(x, to))
 }

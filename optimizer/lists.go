@@ -1,8 +1,6 @@
 package optimizer
 
 import (
-	"slices"
-
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/plan"
 )
@@ -15,7 +13,7 @@ func joinLongLists(o *optimizer) {
 	found := false
 	asSubquery := func(e *plan.Expr) *plan.Expr {
 		// A join evaluates its key for every row, whatever guards the IN.
-		if len(e.Args) <= longList+1 || !e.Is(plan.OpIn) || !isList(e) || o.canFail(e.Args[0]) || readsElement(e.Args[0]) {
+		if len(e.Args) <= longList+1 || !e.Is(plan.OpIn) || !isList(e) || o.canFail(e.Args[0]) || functions.InLambda(e) {
 			return e
 		}
 		list := &plan.Values{Cols: []plan.Column{o.query.NewColumn("listed", e.Args[0].Type)}}
@@ -34,9 +32,4 @@ func joinLongLists(o *optimizer) {
 	if found {
 		unnest(o)
 	}
-}
-
-// readsElement reports whether e uses a lambda's parameter, and so may have no value outside that lambda.
-func readsElement(e *plan.Expr) bool {
-	return e.Is(functions.LambdaParameter) || slices.ContainsFunc(e.Args, readsElement)
 }

@@ -68,11 +68,16 @@ func differs(name string, args []expr) bool {
 	has := func(kind plan.Kind) bool {
 		return slices.ContainsFunc(args, func(a expr) bool { return a.typ.Kind == kind })
 	}
+	if name == "date_part" || name == "struct_extract_at" || strings.Contains(name, "json") { // DuckDB loses a constant NULL's type
+		if slices.ContainsFunc(args, func(a expr) bool { return strings.Contains(a.String(), "null::") }) {
+			return true
+		}
+	}
 	switch name {
-	case "struct_extract_at", "from_json", "from_json_strict": // DuckDB loses the type
-		return strings.HasPrefix(args[0].String(), "null::")
+	case "from_json", "from_json_strict": // DuckDB spells a very large or small number anew
+		return args[1].String() == `'"VARCHAR"'` && args[0].stored == nil && !args[0].constant
 	case "multiply": // DuckDB refuses a factor beyond 32 bits
-		return has(plan.Interval) && slices.ContainsFunc(args, func(a expr) bool { return a.typ.IsInteger() && a.typ != integer && a.bound == 0 })
+		return has(plan.Interval) && slices.ContainsFunc(args, func(a expr) bool { return a.typ.IsNumber() && a.typ != integer && a.bound == 0 })
 	case "mod": // of a type's least value by -1
 		return args[0].bound == 0 && !args[0].typ.IsFloat() && !args[1].constant || strings.Contains(args[1].String(), "'-1'")
 	case "age": // of an infinite instant, or from today
@@ -80,6 +85,9 @@ func differs(name string, args []expr) bool {
 	case "strftime": // DuckDB ignores the zone if the format comes first
 		return args[1].typ.Kind == plan.TimestampTZ
 	case "make_date", "make_timestamp", "make_timestamptz": // of the integers that hold infinity, or lie beyond it
+		if name == "make_timestamptz" && len(args) > 1 { // DuckDB refuses fields beyond 32 bits, and years that gqe can hold
+			return slices.ContainsFunc(args[:5], func(a expr) bool { return a.bound == 0 })
+		}
 		return len(args) == 1 && (args[0].typ != integer || name == "make_date") && args[0].bound == 0
 	case "bit_count": // 128 bits
 		return has(plan.Int128) || has(plan.Uint64)
