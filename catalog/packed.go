@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/gqe/gqe/catalog/internal/recode"
 	"github.com/gqe/gqe/memory"
@@ -41,15 +40,44 @@ func (t *Table) pack(ctx context.Context, field int, c *memory.Column) (*memory.
 // usable reports whether a program in space can read c as it is.
 func usable(c *memory.Column, space memory.Space) bool { return lies(c, space) && !c.IsPacked() }
 
-// raisePacked brings a batch's packed columns to the scan's Space in one transfer, since each waits for the kernels before it.
-func (s *streamer) raisePacked(b *memory.Batch) error {
-	far := slices.DeleteFunc(slices.Clone(b.Columns), func(c *memory.Column) bool { return !c.IsPacked() || lies(c, s.req.Space) })
-	if len(far) == 0 {
+// loosen has the scan hold the host's copy of each packed column that has one, so that the device's can go if a query wants its
+// memory. A batch reads the device's for as long as that is there.
+func (s *streamer) loosen() {
+	for k, c := range s.resident {
+		if lies(c, s.req.Space) && c.IsPacked() && s.aboveHost(s.req.Space.Pool()) {
+			if far := s.store.get(columnKey{s.Table, s.req.Fields[k], s.options.Host}); far != nil {
+				s.resident[k] = far
+				c.Release()
+			}
+		}
+	}
+}
+
+// lodged gives a new reference to the device's copy of the k-th column, if the scan holds the host's and that is packed.
+func (s *streamer) lodged(k int) *memory.Column {
+	if c := s.resident[k]; c == nil || !c.IsPacked() || lies(c, s.req.Space) {
 		return nil
 	}
+	return s.store.get(columnKey{s.Table, s.req.Fields[k], s.req.Space.Pool()})
+}
+
+// isFar reports whether c, which is rows of the k-th column, must be fetched from the host.
+func (s *streamer) isFar(k int, c *memory.Column) bool {
+	near := s.lodged(k)
+	defer near.Release()
+	return near == nil && !lies(c, s.req.Space)
+}
+
+// raisePacked brings a batch's packed columns to the scan's Space in one transfer, since each waits for the kernels before it.
+func (s *streamer) raisePacked(b *memory.Batch) error {
 	var places []**memory.Buffer
-	for _, c := range far {
-		places = append(places, placesOf(c)...)
+	for k, c := range b.Columns {
+		if c.IsPacked() && s.isFar(k, c) {
+			places = append(places, placesOf(c)...)
+		}
+	}
+	if places == nil {
+		return nil
 	}
 	old, err := replaceBuffers(places, "scan of "+s.name, s.options.Tiers.Raise)
 	memory.ReleaseAll(old)
@@ -57,20 +85,46 @@ func (s *streamer) raisePacked(b *memory.Batch) error {
 }
 
 // unpack replaces a batch's packed columns. It is the consumer's job, so that the next transfer can start before these kernels.
-func (s *streamer) unpack(ctx context.Context, b *memory.Batch) (err error) {
-	name := "scan of " + s.name
+func (s *streamer) unpack(ctx context.Context, b placedBatch) (err error) {
 	for k, c := range b.Columns {
 		if !c.IsPacked() {
 			continue
 		}
-		if device, ok := s.req.Space.(pipeline.Unpacker); ok {
-			b.Columns[k], err = device.Unpack(ctx, name, c)
+		if lies(c, s.req.Space) {
+			b.Columns[k], err = s.unpacked(ctx, c)
 		} else {
-			b.Columns[k], err = recode.BitUnpack(ctx, s.options.Host.Reserve(name), s.options.Threads, c)
+			b.Columns[k], err = s.unpackedFromEither(ctx, k, c, b.first)
 		}
 		if c.Release(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *streamer) unpacked(ctx context.Context, c *memory.Column) (*memory.Column, error) {
+	name := "scan of " + s.name
+	if device, ok := s.req.Space.(pipeline.Unpacker); ok {
+		return device.Unpack(ctx, name, c)
+	}
+	return recode.BitUnpack(ctx, s.options.Host.Reserve(name), s.options.Threads, c)
+}
+
+// unpackedFromEither takes the rows of c, which is on the host, from the device's copy, unless that has gone or is in the way.
+func (s *streamer) unpackedFromEither(ctx context.Context, k int, c *memory.Column, first int64) (*memory.Column, error) {
+	if near := s.lodged(k); near != nil {
+		rows := near.Slice(first, c.Len)
+		rows.Range = c.Range
+		near.Release()
+		out, err := s.unpacked(ctx, rows)
+		if rows.Release(); !errors.Is(err, memory.ErrNoRoom) {
+			return out, err
+		}
+	}
+	up, err := copyColumn(c, "scan of "+s.name, s.options.Tiers.Raise)
+	if err != nil {
+		return nil, err
+	}
+	defer up.Release()
+	return s.unpacked(ctx, up)
 }

@@ -114,3 +114,35 @@ func TestABatchOfAClusteredColumnHasItsOwnRange(t *testing.T) {
 		t.Errorf("the scan ended at row %d", next)
 	}
 }
+
+func TestAPackedColumnBorrowsTheCardUntilAQueryWantsIt(t *testing.T) {
+	const rows = 200_000
+	rng := rand.New(rand.NewPCG(3, 4))
+	want := sourcetest.Integers("a", rows, func(int) int { return rng.IntN(1 << 17) })
+	o := onCard(t, 1<<20)
+	table, pool := open(t, sourcetest.New(777, want), o), o.Space.Pool()
+	// scan gives the bytes that it uploaded. From a row on, most of the card is taken.
+	scan := func(pressedFrom int) int64 {
+		var got []plan.Value
+		var pressure *memory.Buffer
+		before := o.Tiers.Traffic()
+		lowered(t, table, o, catalog.ScanRequest{Fields: []int{0}}, func(c *memory.Column) {
+			if got = append(got, sourcetest.Values(c, want.Type)...); len(got) > pressedFrom && pressure == nil {
+				var err error
+				if pressure, err = pool.Reserve("pressure").Alloc(pool.Limit() * 2 / 3); err != nil {
+					t.Fatal(err)
+				}
+			}
+		})
+		pressure.Release()
+		sourcetest.Same(t, want, got)
+		return o.Tiers.Traffic().Since(before).ToDevice.Bytes
+	}
+	whole := scan(rows)
+	if whole <= table.DeviceShare(pool) {
+		t.Fatalf("a column of %d bytes is within its share", whole)
+	}
+	if again, pressed := scan(rows), scan(rows/2); again != 0 || pressed < whole/4 || pressed > whole*3/4 {
+		t.Errorf("of %d bytes, %d were sent again, and %d when the second half of the scan lost its room", whole, again, pressed)
+	}
+}

@@ -112,7 +112,7 @@ func (t *Table) settle(ctx context.Context, field int, space memory.Space, wante
 	switch f := t.facts[field].Load(); {
 	case lies(c, space):
 		return c, nil
-	case c != nil && c.Size() <= homes[0].room:
+	case c != nil && c.Size() <= t.roomFor(c, homes[0]):
 		return t.promote(field, c)
 	case c != nil:
 		return c, nil
@@ -127,10 +127,18 @@ func (t *Table) settle(ctx context.Context, field int, space memory.Space, wante
 	if c == nil {
 		return nil, err
 	}
-	if t.store.put(columnKey{t, field, at}, c); !lies(c, space) && c.Size() <= homes[0].room {
+	if t.store.put(columnKey{t, field, at}, c); !lies(c, space) && c.Size() <= t.roomFor(c, homes[0]) {
 		return t.promote(field, c)
 	}
 	return c, nil
+}
+
+// roomFor is the room for a host column on a device. One that is packed may pass the share, since no scan holds it there.
+func (t *Table) roomFor(c *memory.Column, device home) int64 {
+	if pool := device.space.Pool(); c.IsPacked() && !t.options.StayOnHost {
+		return pool.Free() - pool.Margin()
+	}
+	return device.room
 }
 
 func mostRoom(homes []home) (room int64) {

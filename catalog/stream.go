@@ -23,10 +23,16 @@ func (s span) end() int64 { return s.first + s.rows }
 type streamer struct {
 	*Table
 	req      ScanRequest
-	resident []*memory.Column // for each of req.Fields, or nil; borrowed
+	resident []*memory.Column // for each of req.Fields, or nil; the caller releases them
 	// dicts pairs each field's latest dictionary on the host with its copy, so that batches share one.
 	dicts   []struct{ host, device *memory.Column }
-	batches chan *memory.Batch // to the consumer, which ignores nil
+	batches chan placedBatch // to the consumer, which ignores the zero value
+}
+
+// placedBatch is a batch, and the table's row at which it starts.
+type placedBatch struct {
+	*memory.Batch
+	first int64
 }
 
 // stream makes each batch while the consumer works on the one before.
@@ -37,12 +43,13 @@ func (t *Table) stream(ctx context.Context, req ScanRequest, resident []*memory.
 	}
 	s := &streamer{Table: t, req: req, resident: resident}
 	s.dicts = slices.Grow(s.dicts, len(resident))[:len(resident)]
+	s.loosen()
 	produce := s.slice
 	if t.options.Stream || slices.Contains(resident, nil) {
 		produce = s.decode
 	}
 	producing, cancel := context.WithCancel(ctx)
-	batches := make(chan *memory.Batch)
+	batches := make(chan placedBatch)
 	s.batches = batches
 	var failure error
 	go func() {
@@ -55,7 +62,7 @@ func (t *Table) stream(ctx context.Context, req ScanRequest, resident []*memory.
 				b.Release()
 				return err
 			}
-			batches <- b
+			batches <- placedBatch{b, rows.first}
 			return producing.Err()
 		})
 	}()
@@ -66,14 +73,14 @@ func (t *Table) stream(ctx context.Context, req ScanRequest, resident []*memory.
 		}
 	}()
 	for b := range batches {
-		if b == nil {
+		if b.Batch == nil {
 			continue
 		}
 		if err := s.unpack(ctx, b); err != nil {
 			b.Release()
 			return err
 		}
-		if err := out.send(ctx, b); err != nil {
+		if err := out.send(ctx, b.Batch); err != nil {
 			return err
 		}
 	}
@@ -85,7 +92,7 @@ func (t *Table) stream(ctx context.Context, req ScanRequest, resident []*memory.
 func (s *streamer) patiently(step func() error) error {
 	err := step()
 	if errors.Is(err, memory.ErrNoRoom) {
-		s.batches <- nil
+		s.batches <- placedBatch{}
 		err = step()
 	}
 	return err
@@ -110,8 +117,10 @@ type stretch struct {
 // slice cuts parts of which every column is resident into batches.
 func (s *streamer) slice(_ context.Context, parts []int, send sender) error {
 	bytes := s.req.Space.Pool().ChunkBytes()
-	if slices.ContainsFunc(s.resident, func(c *memory.Column) bool { return !lies(c, s.req.Space) }) {
-		bytes = min(bytes, maxUploadBytes)
+	for k, c := range s.resident {
+		if s.isFar(k, c) {
+			bytes = min(bytes, maxUploadBytes)
+		}
 	}
 	most := max(1, int64(float64(s.rows)*float64(bytes)/float64(s.copiedBytes(span{0, s.rows}))))
 	for len(parts) > 0 {
@@ -152,7 +161,7 @@ func (s *streamer) copiedBytes(rows span) (bytes int64) {
 	return bytes
 }
 
-// complete adds the resident columns' rows to b, and brings all of it to the scan's Space. It may be called again if it fails.
+// complete adds the resident columns' rows to b, and brings to the scan's Space what that has no copy of. It may be called again if it fails.
 func (s *streamer) complete(ctx context.Context, b *memory.Batch, rows stretch) error {
 	for k, c := range b.Columns {
 		if c == nil {
@@ -168,6 +177,9 @@ func (s *streamer) complete(ctx context.Context, b *memory.Batch, rows stretch) 
 			if err := s.raiseDictionary(k, c); err != nil {
 				return err
 			}
+			continue
+		}
+		if c.IsPacked() { // and so left for unpack
 			continue
 		}
 		up, err := s.upload(ctx, k, c)

@@ -63,8 +63,7 @@ func (a *attempt) collect() (*memory.Batch, error) {
 		}
 	}
 	for _, c := range all {
-		c.Len = rows
-		c.Data.Shrink(rows * c.Storage.Width())
+		c.Len, c.Data = rows, a.trimmed(c.Data, rows*c.Storage.Width())
 	}
 	if reorder && rows > 1 {
 		order := a.sort([]pipeline.SortKey{{Column: out.Sources}}, 0)
@@ -73,6 +72,21 @@ func (a *attempt) collect() (*memory.Batch, error) {
 		}
 	}
 	return a.deliver(out.Columns, p.Collect.Values, rows)
+}
+
+// trimmed is the start of one of the job's buffers. In an arena a small part is moved out: batch after batch, each would stay in
+// the way of the next large buffer, until all the free memory lay in short holes.
+func (j *job) trimmed(b *memory.Buffer, size int64) *memory.Buffer {
+	if j.pool.IsArena() && size <= b.Size()/4 && b.Size() >= j.pool.Limit()/1024 {
+		if short, err := j.pool.Reserve(j.name).Alloc(size); err == nil {
+			b.Shrink(size)
+			j.buffers = append(j.buffers, short)
+			j.do(func() error { return j.Copy(short, 0, b) })
+			return short
+		}
+	}
+	b.Shrink(size)
+	return b
 }
 
 // outputColumns is a column without data for each of a Collect's values.

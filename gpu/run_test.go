@@ -81,6 +81,26 @@ func TestMultipliedRowsComeInOrderWithinTheBudget(t *testing.T) {
 	}
 }
 
+func TestTheRowsThatFiltersKeepLeaveAnArenaWhole(t *testing.T) {
+	d, err := Open(Options{Driver: emulator.ForTest(t), Limit: 8 << 20, Allocator: Arena})
+	check(t, err)
+	t.Cleanup(func() { check(t, d.Close()) })
+	for first := int64(1 << 33); first < 1<<33+20*50_000; first += 50_000 {
+		b := pipeline.NewBuilder(first, first+50_000)
+		b.Keep(b.Compare(pipeline.Lt, b.Row(), b.Int(first+100)))
+		check(t, d.Run(t.Context(), b.Collect("test", []pipeline.Value{b.Row()}, false), func(kept *memory.Batch) error {
+			t.Cleanup(kept.Release)
+			if got := download(t, d, kept.Columns[0]); len(got) != 100 || slices.Min(got) != first || slices.Max(got) != first+99 {
+				t.Errorf("from %d, kept %v", first, got)
+			}
+			return nil
+		}))
+	}
+	most, err := d.Pool().Reserve("test").Alloc(7 << 20)
+	check(t, err)
+	most.Release()
+}
+
 func TestAGroupTableThatFillsUpCountsNoRowTwice(t *testing.T) {
 	d, driver := emulated(t, 64<<20)
 	const groups, stride = 20000, 1 << 33

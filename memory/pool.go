@@ -86,6 +86,9 @@ func NewArena(tier Tier, limit int64, source Allocator) *Pool {
 	return p
 }
 
+// IsArena reports whether NewArena made the pool.
+func (p *Pool) IsArena() bool { return p.arena }
+
 // Tier is where the pool's memory lies.
 func (p *Pool) Tier() Tier { return p.tier }
 
