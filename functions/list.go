@@ -11,6 +11,9 @@ import (
 
 const lists topic = "Lists"
 
+// ElementOffsets is the call that ListOffsets makes.
+const ElementOffsets = "list_offsets"
+
 // offsetSize is the bytes that say where one element starts.
 const offsetSize = 5
 
@@ -45,7 +48,7 @@ func init() {
 		takes(plan.List, plan.Int64).binds(givesElement).expands(func(e *plan.Expr) *plan.Expr {
 			return elementAt(e.Args[0], e.Args[1], e.Type)
 		}))
-	lists.declare("list_offsets", "Where each element starts, for `list_at_offset`. DuckDB has no such function.",
+	lists.declare(ElementOffsets, "Where each element starts, for `list_at_offset`. DuckDB has no such function.",
 		takes(plan.List).gives(plan.Blob).runs(listOffsets))
 	lists.declare("list_at_offset", "The element at a place from 0, found at once by `list_offsets`. DuckDB has no such function.",
 		takes(plan.List, plan.Blob, plan.Int64).binds(givesElement).expands(func(e *plan.Expr) *plan.Expr {
@@ -55,7 +58,7 @@ func init() {
 }
 
 // ListOffsets finds, in one pass, where each of a list's elements starts. It is NULL if the list is.
-func ListOffsets(list *plan.Expr) *plan.Expr { return plan.Call("list_offsets", rawBytes, list) }
+func ListOffsets(list *plan.Expr) *plan.Expr { return plan.Call(ElementOffsets, rawBytes, list) }
 
 // ListLength is how many elements a list has, as a BIGINT.
 func ListLength(list *plan.Expr) *plan.Expr {

@@ -44,12 +44,12 @@ func init() {
 	encodings.declare("uuid_from_bits", "The UUID of a version that has these high and low bits. DuckDB has no such function.",
 		takes(plan.Int64, plan.Int64, plan.Int64).gives(plan.UUID).runs(makeUUID))
 	encodings.declare("uuid, gen_random_uuid, uuidv4", "A random UUID of version 4, fresh for each row. It is not fit to be a secret.",
-		takes().gives(plan.UUID).becomes(func(*plan.Expr) *plan.Expr { return callOf("uuid_from_bits", RandomBits(), RandomBits(), num(4)) }))
+		takes().gives(plan.UUID).becomes(func(*plan.Expr) *plan.Expr { return callOf("uuid_from_bits", randomBits(), randomBits(), num(4)) }))
 
 	encodings.declare("uuidv7", "A random UUID of version 7, which has the time at which the statement started.",
 		takes().gives(plan.UUID).becomes(func(*plan.Expr) *plan.Expr {
-			high := plus(times(callOf("epoch_ms", callOf(clockNow)), num(1<<16)), callOf("&", RandomBits(), num(1<<16-1)))
-			return callOf("uuid_from_bits", high, RandomBits(), num(7))
+			high := plus(times(callOf("epoch_ms", callOf(clockNow)), num(1<<16)), callOf("&", randomBits(), num(1<<16-1)))
+			return callOf("uuid_from_bits", high, randomBits(), num(7))
 		}))
 
 	one := takes(plan.UUID)

@@ -47,7 +47,7 @@ func (o *optimizer) folded(e *plan.Expr) *plan.Expr {
 	}
 	v, err := o.Evaluate(e)
 	// A list's offsets are about as long as the list that the plan already holds, and would cost each row that much.
-	if err != nil || len(v.Str) > maxFoldedText && !e.Is("list_offsets") {
+	if err != nil || len(v.Str) > maxFoldedText && !e.Is(functions.ElementOffsets) {
 		return nil
 	}
 	return plan.Lit(e.Type, v)

@@ -121,3 +121,21 @@ func sortExprs(keys []SortKey) []**Expr {
 	}
 	return out
 }
+
+// Sizes remembers how many nodes expressions have once every part that they share is written out.
+type Sizes map[*Expr]int
+
+// Of counts e's nodes, in time that grows only with those that it has not seen.
+func (s Sizes) Of(e *Expr) int {
+	size, known := s[e]
+	if known {
+		return size
+	}
+	for _, arg := range e.Args {
+		size += s.Of(arg)
+	}
+	if size++; size > 1 {
+		s[e] = size
+	}
+	return size
+}

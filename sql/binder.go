@@ -52,14 +52,14 @@ func must[T any](v T, err error) T {
 // and forms such as BETWEEN read an operand twice: a short text can mean a very deep plan, or one of exponential size.
 type growth struct {
 	height syntax.Height
-	text   int                // the bytes that it is made from
-	size   int                // in nodes, counting a shared one at each use
-	stored int                // the columns of the tables that it reads, which no text need have named
-	sizes  map[*plan.Expr]int // of the expressions that are not leaves
+	text   int // the bytes that it is made from
+	size   int // in nodes, counting a shared one at each use
+	stored int // the columns of the tables that it reads, which no text need have named
+	sizes  plan.Sizes
 }
 
 func newGrowth(text string) growth {
-	return growth{text: len(text), sizes: map[*plan.Expr]int{}}
+	return growth{text: len(text), sizes: plan.Sizes{}}
 }
 
 // allow makes room for what a text of this length can fairly mean.
@@ -91,20 +91,6 @@ func limitColumns(columns int, pos fault.Pos) {
 	if columns > limit.Columns {
 		fail(pos, "the query is too large: it selects more than %d columns; name fewer, or put some in a list", limit.Columns)
 	}
-}
-
-func (g *growth) sizeOf(e *plan.Expr) int {
-	size, known := g.sizes[e]
-	if known {
-		return size
-	}
-	for _, arg := range e.Args {
-		size += g.sizeOf(arg)
-	}
-	if size++; size > 1 {
-		g.sizes[e] = size
-	}
-	return size
 }
 
 // relation is a bound query. The names of its node's columns are the result's, and may repeat.

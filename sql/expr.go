@@ -21,7 +21,7 @@ func (b *binder) expr(e syntax.Expr, s scope) *plan.Expr {
 	}
 	bound := b.form(e, s)
 	b.expect(bound, 2)
-	b.reach(before+b.sizeOf(bound), e.Pos())
+	b.reach(before+b.sizes.Of(bound), e.Pos())
 	return bound
 }
 

@@ -63,7 +63,7 @@ func (r *reader) exprAt(field string, index int, e *pb.Expression, fields []plan
 	default:
 		r.refuse("the expression %s is not supported", name)
 	}
-	r.spend(max(0, r.sizeOf(out)-(room-r.room)))
+	r.spend(max(0, r.sizes.Of(out)-(room-r.room)))
 	return out
 }
 

@@ -7,7 +7,6 @@ import (
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
 	"github.com/gqe/gqe/internal/limit"
-	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/substrait/internal/message"
 )
 
@@ -61,18 +60,4 @@ func (r *reader) spend(nodes int) {
 	if r.room -= nodes; r.room < 0 {
 		r.fail("the plan is too large once each repeated part is written out; compute such parts in a project")
 	}
-}
-
-func (r *reader) sizeOf(e *plan.Expr) int {
-	size, known := r.sizes[e]
-	if known {
-		return size
-	}
-	for _, arg := range e.Args {
-		size += r.sizeOf(arg)
-	}
-	if size++; size > 1 {
-		r.sizes[e] = size
-	}
-	return size
 }

@@ -44,7 +44,7 @@ func Read(ctx context.Context, data []byte, env Env) (query *plan.Query, err err
 	env.Evaluate = session.Evaluator(env.Evaluate)
 	r := &reader{
 		ctx: ctx, env: env, out: &plan.Query{}, room: limit.NodesFor(len(data)),
-		sizes: map[*plan.Expr]int{}, used: map[plan.ColumnID]bool{}, unreadable: map[plan.ColumnID]error{}, shared: map[int32]*subtree{},
+		sizes: plan.Sizes{}, used: map[plan.ColumnID]bool{}, unreadable: map[plan.ColumnID]error{}, shared: map[int32]*subtree{},
 	}
 	r.plan = r.decode(data)
 	r.producer = producerOf(r.plan.GetVersion(), r.emits)
@@ -87,7 +87,7 @@ type reader struct {
 	fields         int // of its messages
 	depth, deepest int
 	room           int // for the nodes of expressions, counting a shared one at each use
-	sizes          map[*plan.Expr]int
+	sizes          plan.Sizes
 }
 
 // producer is how the writer of a plan departs from the specification.

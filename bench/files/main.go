@@ -11,7 +11,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
-	"syscall"
 	"time"
 
 	"github.com/gqe/gqe/bench/duck"
@@ -139,21 +138,15 @@ func (c *comparison) measure(ctx context.Context, sql string, onGQE func() error
 	var passes [len(t)][]float64
 	for range c.runs + 1 {
 		for i, work := range []func() error{onGQE, func() error { return c.duck.Do(ctx, "%s", sql) }} {
-			started, used := time.Now(), cpuTime()
+			started, used := time.Now(), duck.CPUSeconds()
 			if err := work(); err != nil {
 				return t, err
 			}
-			passes[i], passes[2+i] = append(passes[i], time.Since(started).Seconds()), append(passes[2+i], (cpuTime()-used).Seconds())
+			passes[i], passes[2+i] = append(passes[i], time.Since(started).Seconds()), append(passes[2+i], duck.CPUSeconds()-used)
 		}
 	}
 	for i := range t {
 		t[i] = bench.WarmMedian(passes[i])
 	}
 	return t, nil
-}
-
-func cpuTime() time.Duration {
-	var u syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &u)
-	return time.Duration(u.Utime.Nano() + u.Stime.Nano())
 }

@@ -23,8 +23,8 @@ func intBytes(tag byte) int {
 	return n
 }
 
-// TokenSize is the size of what s starts with: Open, Close, or an element that is not nested. s is not empty.
-func TokenSize(s string) int {
+// tokenSize is the size of what s starts with: Open, Close, or an element that is not nested. s is not empty.
+func tokenSize(s string) int {
 	switch s[0] {
 	case textTag:
 		if end := strings.IndexByte(s, Close); end >= 0 {
@@ -47,7 +47,7 @@ func Next(s string) (element, rest string) {
 		case Close:
 			depth--
 		}
-		if end += TokenSize(s[end:]); depth <= 0 {
+		if end += tokenSize(s[end:]); depth <= 0 {
 			break
 		}
 	}

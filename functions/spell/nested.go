@@ -81,12 +81,12 @@ func MayQuote(whole, part plan.Type) bool {
 	return !part.IsNested() && (whole.Kind != plan.List || part.Kind != plan.JSON)
 }
 
-// IsBlank reports whether c is white space in ASCII.
-func IsBlank(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
+// isBlank reports whether c is white space in ASCII.
+func isBlank(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
 
 // NeedsQuotes reports whether a part's text could be misread without them.
 func NeedsQuotes(text string) bool {
-	return text == "" || IsBlank(text[0]) || IsBlank(text[len(text)-1]) || len(text) == 4 && strings.EqualFold(text, "null") ||
+	return text == "" || isBlank(text[0]) || isBlank(text[len(text)-1]) || len(text) == 4 && strings.EqualFold(text, "null") ||
 		strings.ContainsAny(text, `"'(),:=[]{}\`)
 }
 

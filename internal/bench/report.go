@@ -175,7 +175,7 @@ func (r *Report) WriteTable(w io.Writer) error {
 	if r.Runs > 1 {
 		fmt.Fprintf(&b, "Medians are of %d passes after the first.\n", r.Runs)
 	}
-	fmt.Fprintf(&b, "Peak memory: %s.\n", r.PeakMemory())
+	fmt.Fprintf(&b, "Peak memory: %s.\n", r.peakMemory())
 	for _, q := range r.SetUp {
 		if q.Error != "" {
 			fmt.Fprintf(&b, "The %s %s\n", q.Name, q.Verdict())
@@ -187,8 +187,8 @@ func (r *Report) WriteTable(w io.Writer) error {
 	return err
 }
 
-// PeakMemory is the peaks in words.
-func (r *Report) PeakMemory() string {
+// peakMemory is the peaks in words.
+func (r *Report) peakMemory() string {
 	text := memory.FormatBytes(r.PeakResident) + " in the process"
 	if r.PeakBytes.GPU > 0 {
 		text += ", " + memory.FormatBytes(r.PeakBytes.GPU) + " on the GPU"
