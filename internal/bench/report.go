@@ -175,6 +175,9 @@ func (r *Report) WriteTable(w io.Writer) error {
 	if r.Runs > 1 {
 		fmt.Fprintf(&b, "Medians are of %d passes after the first.\n", r.Runs)
 	}
+	if extra := r.firstPassExtras(); r.Runs > 0 && r.Device != "cpu" && len(extra) > 0 {
+		fmt.Fprintf(&b, "The first pass, which compiles any kernel that is not cached, added %s ms to the median query.\n", ms(median(extra)))
+	}
 	fmt.Fprintf(&b, "Peak memory: %s.\n", r.peakMemory())
 	for _, q := range r.SetUp {
 		if q.Error != "" {
@@ -185,6 +188,16 @@ func (r *Report) WriteTable(w io.Writer) error {
 	r.writeProfiles(&b, width)
 	_, err := io.WriteString(w, b.String())
 	return err
+}
+
+// firstPassExtras is how much longer each query that ran took the first time.
+func (r *Report) firstPassExtras() (seconds []float64) {
+	for _, q := range r.Queries {
+		if q.Error == "" {
+			seconds = append(seconds, q.FirstSeconds-q.Seconds)
+		}
+	}
+	return seconds
 }
 
 // peakMemory is the peaks in words.

@@ -162,6 +162,10 @@ func WarmMedian(times []float64) float64 {
 	if len(times) == 1 {
 		return times[0]
 	}
-	warm := slices.Sorted(slices.Values(times[1:]))
-	return (warm[len(warm)/2] + warm[(len(warm)-1)/2]) / 2
+	return median(times[1:])
+}
+
+func median(times []float64) float64 {
+	times = slices.Sorted(slices.Values(times))
+	return (times[len(times)/2] + times[(len(times)-1)/2]) / 2
 }

@@ -67,3 +67,13 @@ func TestWarmMedianLeavesOutTheFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTableSaysWhatCompilingAdded(t *testing.T) {
+	r := &Report{Runs: 1, Device: "gpu", Queries: []QueryReport{
+		{FirstSeconds: 0.5, Seconds: 0.1}, {FirstSeconds: 9, Seconds: 1}, {FirstSeconds: 0.3, Seconds: 0.2}, {Error: "refused"},
+	}}
+	var text strings.Builder
+	if err := r.WriteTable(&text); err != nil || !strings.Contains(text.String(), "added 400.0 ms to the median query") {
+		t.Errorf("%v:\n%s", err, &text)
+	}
+}

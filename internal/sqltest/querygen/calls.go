@@ -69,7 +69,7 @@ func differs(name string, args []expr) bool {
 		return slices.ContainsFunc(args, func(a expr) bool { return a.typ.Kind == kind })
 	}
 	if name == "date_part" || name == "struct_extract_at" || strings.Contains(name, "json") { // DuckDB loses a constant NULL's type
-		if slices.ContainsFunc(args, func(a expr) bool { return strings.Contains(a.String(), "null::") }) {
+		if slices.ContainsFunc(args, mayFoldToNull) {
 			return true
 		}
 	}
@@ -107,6 +107,13 @@ func differs(name string, args []expr) bool {
 		return has(plan.Interval)
 	}
 	return false
+}
+
+var qualifiedName = regexp.MustCompile(`\b[a-z]\d+\.`)
+
+func mayFoldToNull(e expr) bool {
+	text := e.String()
+	return strings.Contains(text, "null::") || strings.Contains(text, "try") && !qualifiedName.MatchString(text)
 }
 
 func mayBeInfinite(e expr) bool {
