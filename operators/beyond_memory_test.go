@@ -52,7 +52,7 @@ func cases() []beyond {
 		{name: "sort", sql: "select * from " + sparse + " order by reverse(s) desc", sortedBy: []string{"s"}, onGPU: true},
 		{name: "sort with ties", sql: "select k, v from " + hot + " order by k desc nulls first", sortedBy: []string{"v"}},
 		{name: "sorted already", sql: "select * from " + sparse + " order by k, s", sortedBy: []string{"k", "s"}},
-		{name: "top", sql: "select * from " + sparse + " order by k % 1000, s limit 20 offset 5", sortedBy: []string{"s"}},
+		{name: "top", sql: "select * from " + sparse + " order by k % 1000, s limit 400 offset 5", sortedBy: []string{"s"}},
 		{name: "deep offset", sql: "select * from " + sparse + " order by s limit 20 offset 70000", sortedBy: []string{"s"}},
 		{name: "shared rows", sql: "with t as " + sparse + " select min(s), count(k) from t union all select max(s), count(*) from t order by 1"},
 	}
@@ -102,6 +102,26 @@ func TestStateBeyondMemoryGivesTheSameRows(t *testing.T) {
 				})
 			}
 		})
+	}
+}
+
+func TestALimitKeepsOnlyTheLeadersOfASort(t *testing.T) {
+	const sql = "select * from " + sparse + " order by k % 1000 desc limit 20 offset 5" // which cuts through ties
+	want, err := bench.Execute(t.Context(), open(t, engine.Options{Device: engine.CPU, RequiredOnly: true}), sql)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, o := range map[string]engine.Options{
+		"cpu": {Device: engine.CPU, HostMemory: budget, Threads: 3},
+		"gpu": {Device: engine.GPU, Driver: emulator.ForTest(t), GPUMemory: budget},
+	} {
+		got, err := bench.Execute(t.Context(), open(t, o), sql)
+		if err == nil {
+			err = want.Result.Compare(got.Result, []string{"s"})
+		}
+		if spilled, predicted := got.Usage().Spilled.Total(), got.Forecast.Spilled; err != nil || spilled > 0 || slices.Max(predicted[:]) > 0 {
+			t.Errorf("%s: %v, with %d bytes spilled and %v predicted", name, err, spilled, predicted)
+		}
 	}
 }
 

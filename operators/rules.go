@@ -11,19 +11,28 @@ type Need struct {
 	// Turn is when the rows will be read, and Readers how many nodes read them.
 	Turn    memory.Turn
 	Readers int
+	top     int64
 }
 
 // Needs has a Need for each stage.
 func Needs(stages []*plan.Stage) []Need {
 	needs := make([]Need, len(stages))
 	for i, x := range planExchanges(stages) {
-		needs[i] = Need{x.demand, x.turn, x.readers}
+		needs[i] = Need{x.demand, x.turn, x.readers, topOf(x.reader)}
 	}
 	return needs
 }
 
 // Of is the most that the reader holds to work on so many rows and bytes at once.
 func (n Need) Of(rows, bytes int64) int64 { return n.of(rows, bytes) }
+
+// Kept is how many rows the exchange keeps of a batch of so many, other than the first.
+func (n Need) Kept(rows float64) float64 {
+	if n.top > 0 && rows/ledRows >= float64(n.top) {
+		return float64(n.top)
+	}
+	return rows
+}
 
 // Keyed reports whether a hash can divide the rows.
 func (n Need) Keyed() bool { return n.keys != nil }

@@ -95,6 +95,7 @@ func (r *Runner) Stage(s *plan.Stage) (rows, bytes int64, err error) {
 	x := &r.exchanges[s.ID]
 	source := r.output(s, collection{name: x.name})
 	counted := func(insert func(*memory.Batch) error) error {
+		insert = r.leading(x, insert)
 		return source(func(b *memory.Batch) error {
 			rows, bytes = rows+b.Rows, bytes+table.Bytes(b)
 			return insert(b)

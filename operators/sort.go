@@ -49,7 +49,7 @@ func (s sorter) rows(rows *table.Rows, turn memory.Turn, first bool) error {
 		}
 	}
 	count, top := rows.Count(), s.node.Top
-	if top <= 0 || top > count/8 || !s.fits(8*top, rows.Bytes()/count*8*top) {
+	if top <= 0 || top > count/ledRows || !s.fits(ledRows*top, rows.Bytes()/count*ledRows*top) {
 		return s.byRanges(rows, turn, first)
 	}
 	leaders, err := s.reduce(s.allowance, rows, turn, func(bunch *memory.Batch, insert func(*memory.Batch) error) error {

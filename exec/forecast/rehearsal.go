@@ -40,7 +40,15 @@ func (r *rehearsal) run(s *plan.Stage) {
 	}
 	out := r.newPile(r.needs[s.ID].Turn)
 	r.outputs[s.ID], out.readers = out, r.needs[s.ID].Readers
-	r.produce(s.Root, r.into(out, float64(s.Rows), s.Root.Columns()))
+	park, uncut := r.into(out, float64(s.Rows), s.Root.Columns()), 1.0
+	r.produce(s.Root, func(f flow) {
+		each, first := f.share*float64(s.Rows)/f.batches, min(uncut/f.batches, 1)
+		if kept := r.needs[s.ID].Kept(each); kept < each {
+			f.share *= first + (1-first)*kept/each
+		}
+		uncut = max(uncut-f.batches, 0)
+		park(f)
+	})
 }
 
 // into is the sink that parks rows, of which there are so many in all.
