@@ -65,6 +65,6 @@ func (t *Table) DeviceShare(pool *memory.Pool) int64 {
 	if t.options.StayOnHost {
 		return 0
 	}
-	_, rows := t.store.census(pool)
+	_, _, rows := t.store.census(pool)
 	return max(pool.Limit()/8, pool.Limit()-pool.Margin()-rows*workingRowBytes)
 }

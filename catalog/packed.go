@@ -58,7 +58,12 @@ func (s *streamer) lodged(k int) *memory.Column {
 	if c := s.resident[k]; c == nil || !c.IsPacked() || lies(c, s.req.Space) {
 		return nil
 	}
-	return s.store.get(columnKey{s.Table, s.req.Fields[k], s.req.Space.Pool()})
+	near := s.store.get(columnKey{s.Table, s.req.Fields[k], s.req.Space.Pool()})
+	if near != nil && !near.IsPacked() { // it was loaded at another time
+		near.Release()
+		return nil
+	}
+	return near
 }
 
 // isFar reports whether c, which is rows of the k-th column, must be fetched from the host.

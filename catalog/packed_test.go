@@ -146,3 +146,26 @@ func TestAPackedColumnBorrowsTheCardUntilAQueryWantsIt(t *testing.T) {
 		t.Errorf("of %d bytes, %d were sent again, and %d when the second half of the scan lost its room", whole, again, pressed)
 	}
 }
+
+func TestALodgerTakesNoOtherColumnsShareAndLeavesWithItsHostsCopy(t *testing.T) {
+	const rows = 200_000
+	rng := rand.New(rand.NewPCG(3, 4))
+	o := onCard(t, 1<<20)
+	table := open(t, sourcetest.New(777,
+		sourcetest.Integers("large", rows, func(int) int { return rng.IntN(1 << 20) }),
+		sourcetest.Integers("small", rows, func(int) int { return rng.IntN(8) })), o)
+	if err := table.Preload(t.Context(), 0, 1); err != nil {
+		t.Fatal(err)
+	}
+	if usage := o.Space.Pool().Usage(); len(usage) != 2 {
+		t.Fatalf("the card has %v", usage)
+	}
+	pressure, err := o.Host.Reserve("pressure").Alloc(o.Host.Limit() - 1024)
+	if err != nil {
+		t.Fatal(err)
+	}
+	pressure.Release()
+	if usage := o.Space.Pool().Usage(); len(usage) != 1 || usage["column t.small"] == 0 {
+		t.Errorf("with no copies on the host, the card has %v", usage)
+	}
+}

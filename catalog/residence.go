@@ -31,8 +31,8 @@ func (t *Table) aboveHost(pool *memory.Pool) bool {
 func (t *Table) homes(space memory.Space, wanted int64) (homes []home) {
 	host := t.options.Host
 	if pool := space.Pool(); pool != host {
-		kept, _ := t.store.census(pool)
-		homes = append(homes, home{space, min(t.DeviceShare(pool)-kept, pool.Free()-pool.Margin())})
+		kept, lodging, _ := t.store.census(pool)
+		homes = append(homes, home{space, min(t.DeviceShare(pool)-kept, pool.Free()+lodging-pool.Margin())})
 		if !t.aboveHost(pool) {
 			return homes
 		}
@@ -112,10 +112,8 @@ func (t *Table) settle(ctx context.Context, field int, space memory.Space, wante
 	switch f := t.facts[field].Load(); {
 	case lies(c, space):
 		return c, nil
-	case c != nil && c.Size() <= t.roomFor(c, homes[0]):
-		return t.promote(field, c)
 	case c != nil:
-		return c, nil
+		return t.promote(field, c, homes[0])
 	case f != nil && f.bytes > mostRoom(homes):
 		return nil, nil
 	}
@@ -127,18 +125,10 @@ func (t *Table) settle(ctx context.Context, field int, space memory.Space, wante
 	if c == nil {
 		return nil, err
 	}
-	if t.store.put(columnKey{t, field, at}, c); !lies(c, space) && c.Size() <= t.roomFor(c, homes[0]) {
-		return t.promote(field, c)
+	if t.store.put(columnKey{t, field, at}, c, false); !lies(c, space) {
+		return t.promote(field, c, homes[0])
 	}
 	return c, nil
-}
-
-// roomFor is the room for a host column on a device. One that is packed may pass the share, since no scan holds it there.
-func (t *Table) roomFor(c *memory.Column, device home) int64 {
-	if pool := device.space.Pool(); c.IsPacked() && !t.options.StayOnHost {
-		return pool.Free() - pool.Margin()
-	}
-	return device.room
 }
 
 func mostRoom(homes []home) (room int64) {
@@ -148,15 +138,19 @@ func mostRoom(homes []home) (room int64) {
 	return room
 }
 
-// promote takes a host column and gives a resident copy on the device, or the column itself if that finds no room.
-func (t *Table) promote(field int, c *memory.Column) (*memory.Column, error) {
-	tiers := t.options.Tiers
+// promote takes a host column and gives a resident copy on the device, or the column itself if that finds no room. One that is
+// all packed may lodge beyond the share, since no scan holds it there.
+func (t *Table) promote(field int, c *memory.Column, device home) (*memory.Column, error) {
+	tiers, pool, lodger := t.options.Tiers, device.space.Pool(), c.Size() > device.room
+	if lodger && (!c.IsPacked() || c.Valid != nil || t.options.StayOnHost || c.Size() > pool.Free()-pool.Margin()) {
+		return c, nil
+	}
 	up, err := copyColumn(c, t.columnName(field), tiers.Raise)
 	if errors.Is(err, memory.ErrNoRoom) {
 		return c, nil
 	}
 	if c.Release(); err == nil {
-		t.store.put(columnKey{t, field, tiers.Top().Pool()}, up)
+		t.store.put(columnKey{t, field, pool}, up, lodger)
 	}
 	return up, err
 }
@@ -173,7 +167,7 @@ func (t *Table) demote(key columnKey, c *memory.Column) error {
 	}
 	down, err := copyColumn(c, t.columnName(key.field), t.options.Tiers.Lower)
 	if err == nil {
-		t.store.put(key, down)
+		t.store.put(key, down, false)
 		down.Release()
 	}
 	if errors.Is(err, memory.ErrNoRoom) {

@@ -84,7 +84,7 @@ func (t *Table) Bytes(fields []int, space memory.Space) (near, far, made int64) 
 			bytes = columns[k].Size()
 		}
 		switch {
-		case lies(columns[k], space) && (room >= 0 || !columns[k].IsPacked()): // what is past the share may not last
+		case lies(columns[k], space) && !t.store.isLodger(columnKey{t, field, space.Pool()}): // which may not last
 			near += bytes
 		case !t.options.Stream && bytes <= room:
 			near, room = near+bytes, room-bytes

@@ -13,7 +13,7 @@ type store struct {
 	tables  map[*Table]bool // those that may keep columns
 	entries map[columnKey]*entry
 	watched map[*memory.Pool]bool
-	kept    map[*memory.Pool]int64 // bytes
+	kept    map[account]int64 // bytes
 	clock   int64
 }
 
@@ -26,10 +26,18 @@ type columnKey struct {
 type entry struct {
 	column *memory.Column
 	used   int64
+	// lodger says that the column is on a device beyond the columns' share of it, and only for as long as the host has a copy.
+	lodger bool
+}
+
+// account is the lodgers in a pool, or the other columns.
+type account struct {
+	pool    *memory.Pool
+	lodgers bool
 }
 
 func newStore() *store {
-	return &store{tables: map[*Table]bool{}, entries: map[columnKey]*entry{}, watched: map[*memory.Pool]bool{}, kept: map[*memory.Pool]int64{}}
+	return &store{tables: map[*Table]bool{}, entries: map[columnKey]*entry{}, watched: map[*memory.Pool]bool{}, kept: map[account]int64{}}
 }
 
 func (s *store) add(t *Table) {
@@ -52,7 +60,7 @@ func (s *store) get(key columnKey) *memory.Column {
 }
 
 // put keeps a reference to c, unless there is such a column already or its table has gone.
-func (s *store) put(key columnKey, c *memory.Column) {
+func (s *store) put(key columnKey, c *memory.Column, lodger bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.entries[key] != nil || !s.tables[key.table] {
@@ -64,25 +72,32 @@ func (s *store) put(key columnKey, c *memory.Column) {
 	}
 	c.MarkCached()
 	s.clock++
-	s.entries[key], s.kept[key.pool] = &entry{c.Retain(), s.clock}, s.kept[key.pool]+c.Size()
+	s.entries[key] = &entry{c.Retain(), s.clock, lodger}
+	s.kept[account{key.pool, lodger}] += c.Size()
 }
 
 // remove needs the lock, and gives the caller the store's reference.
 func (s *store) remove(key columnKey) *memory.Column {
-	c := s.entries[key].column
+	e := s.entries[key]
 	delete(s.entries, key)
-	s.kept[key.pool] -= c.Size()
-	return c
+	s.kept[account{key.pool, e.lodger}] -= e.column.Size()
+	return e.column
 }
 
-// census is the bytes kept in a pool, and the rows of the longest table.
-func (s *store) census(pool *memory.Pool) (bytes, rows int64) {
+func (s *store) isLodger(key columnKey) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.entries[key] != nil && s.entries[key].lodger
+}
+
+// census is the bytes in a pool of the columns that are within their share and of the lodgers, and the rows of the longest table.
+func (s *store) census(pool *memory.Pool) (kept, lodging, rows int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for t := range s.tables {
 		rows = max(rows, t.rows)
 	}
-	return s.kept[pool], rows
+	return s.kept[account{pool, false}], s.kept[account{pool, true}], rows
 }
 
 // idleColumns is the store's columns in one pool that no query holds, as a memory.Reclaimer.
@@ -123,6 +138,11 @@ func (s idleColumns) takeOldest() (oldestKey columnKey, _ *memory.Column) {
 	}
 	if oldest == nil {
 		return oldestKey, nil
+	}
+	for key, e := range s.entries {
+		if e.lodger && key != oldestKey && key.table == oldestKey.table && key.field == oldestKey.field {
+			s.remove(key).Release()
+		}
 	}
 	return oldestKey, s.remove(oldestKey)
 }

@@ -65,7 +65,7 @@ func (a *attempt) collect() (*memory.Batch, error) {
 	for _, c := range all {
 		c.Len, c.Data = rows, a.trimmed(c.Data, rows*c.Storage.Width())
 	}
-	if reorder && rows > 1 {
+	if reorder && rows > 1 && a.err == nil {
 		order := a.sort([]pipeline.SortKey{{Column: out.Sources}}, 0)
 		for _, c := range out.Columns {
 			c.Data = a.gather(c, order)
@@ -77,16 +77,13 @@ func (a *attempt) collect() (*memory.Batch, error) {
 // trimmed is the start of one of the job's buffers. In an arena a small part is moved out: batch after batch, each would stay in
 // the way of the next large buffer, until all the free memory lay in short holes.
 func (j *job) trimmed(b *memory.Buffer, size int64) *memory.Buffer {
-	if j.pool.IsArena() && size <= b.Size()/4 && b.Size() >= j.pool.Limit()/1024 {
-		if short, err := j.pool.Reserve(j.name).Alloc(size); err == nil {
-			b.Shrink(size)
-			j.buffers = append(j.buffers, short)
-			j.do(func() error { return j.Copy(short, 0, b) })
-			return short
-		}
+	held := b.Size()
+	if b.Shrink(size); !j.pool.IsArena() || size > held/4 || held < j.pool.Limit()/1024 {
+		return b
 	}
-	b.Shrink(size)
-	return b
+	short := j.alloc(size) // which fits in what was given back, unless another query has taken that
+	j.do(func() error { return j.Copy(short, 0, b) })
+	return short
 }
 
 // outputColumns is a column without data for each of a Collect's values.

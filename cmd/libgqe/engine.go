@@ -50,6 +50,7 @@ func (s *size) UnmarshalText(text []byte) error {
 
 type openedEngine struct {
 	*gqe.Engine
+	dropping sync.RWMutex // which each loan shares while it is freed
 
 	mu      sync.Mutex
 	notices []string // that no fetch has passed on yet

@@ -133,6 +133,12 @@ func gqe_register(h C.gqe_handle, name *C.char, t C.gqe_handle) C.gqe_handle {
 	})
 }
 
+//export gqe_lend
+func gqe_lend(h C.gqe_handle, name *C.char, t C.gqe_handle) C.gqe_handle {
+	as := C.GoString(name)
+	return with(h, t, func(_ context.Context, e *openedEngine, r *records) (outcome, error) { return e.lend(as, r) })
+}
+
 //export gqe_register_files
 func gqe_register_files(h C.gqe_handle, name, paths *C.char) C.gqe_handle {
 	as, text := C.GoString(name), C.GoString(paths)

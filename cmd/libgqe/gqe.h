@@ -8,7 +8,7 @@
 
 struct ArrowArrayStream;
 
-// A job, an engine, a query, a rank, a shuffle or a table. Each is freed with gqe_free, which may be repeated. 0 is none.
+// A job, an engine, a query, a loan, a rank, a shuffle or a table. Each is freed with gqe_free, which may be repeated. 0 is none.
 typedef uint64_t gqe_handle;
 
 // A call that returns one of these also sets *text, to NULL or to JSON that is freed with gqe_free_text. After GQE_FAILED it has
@@ -37,6 +37,8 @@ gqe_handle gqe_open(char *options);
 // Closes an engine or a rank, if it is not yet freed, and fails if it leaked memory.
 gqe_handle gqe_close(gqe_handle closer);
 gqe_handle gqe_register(gqe_handle engine, char *name, gqe_handle table);
+// Registers a table, and makes a loan. Freeing that drops the table.
+gqe_handle gqe_lend(gqe_handle engine, char *name, gqe_handle table);
 // paths is a JSON list of files, globs and folders.
 gqe_handle gqe_register_files(gqe_handle engine, char *name, char *paths);
 // Plans a statement, starts it, and makes a query. arguments is 0, or a table with one row and a column for each parameter.

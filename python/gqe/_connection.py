@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
-import contextvars
 import json
 import warnings
-import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -25,24 +22,21 @@ class Query:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._handle = _library.Handle()
-        self._lent: set[str] = set()
-        self._if_abandoned: weakref.finalize[..., Query] | None = None
+        self._loans: list[_library.Handle] = []
         self.stats: dict[str, Any] | None = None
 
     def lend(self, tables: Mapping[str, object]) -> None:
         """Registers tables until `take_back` or `close`."""
-        if tables:
-            self._if_abandoned = weakref.finalize(self, _abandon, self._handle, self._connection, self._lent)
         for name, data in tables.items():
-            table = table_of(data)
-            self._lent.add(name)
-            self._connection.register(name, table)
+            table, loan = table_of(data), _library.Handle()
+            self._loans.append(loan)
+            _library.run("lend", self._connection._handle, _library.c_text(name), table._handle, into=loan)
+            loan.free_at_exit()  # for a server's sake
 
     def take_back(self) -> None:
         """A query that has started keeps the tables that it was planned with."""
-        _drop_all(self._connection, self._lent)
-        if self._if_abandoned:
-            self._if_abandoned.detach()
+        for loan in self._loans:
+            loan.free()
 
     def sql(self, text: str, arguments: Table | None = None) -> Query:
         return self._start(_SQL, text.encode(), arguments)
@@ -77,18 +71,6 @@ class Query:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _abandon(query: _library.Handle, connection: Connection, lent: set[str]) -> None:
-    query.free()
-    _drop_all(connection, lent)
-
-
-def _drop_all(connection: Connection, names: set[str]) -> None:
-    for name in list(names):
-        with contextlib.suppress(_errors.Error):  # a closed or lost engine holds nothing, and this must not hide why it failed
-            contextvars.Context().run(connection.drop, name)  # out of reach of the query's own cancellation
-        names.discard(name)
 
 
 class Connection:

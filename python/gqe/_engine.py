@@ -135,11 +135,15 @@ class Engine(pl.Engine):
     def sql_batches(self, query: str, parameters: _sql.Parameters | None = None) -> Iterator[Table]:
         """`sql` for a result that need not fit in memory. The query waits while its batches are not taken."""
         values = _sql.arguments(parameters)
-        with Query(self._connection) as running:
+        running = Query(self._connection)
+        try:
             self._attempt(lambda: running.sql(query, values))
             while running.stats is None:
                 yield running.fetch(BATCH_ROWS)
-            self._last.ran(running.stats)
+        except (Exception, KeyboardInterrupt):  # a generator that is dropped must run no code, in which Ctrl-C would be lost
+            running.close()
+            raise
+        self._last.ran(running.stats)
 
     def _result(self, start: Callable[[Query], Query]) -> _sql.Result:
         def work() -> _sql.Result:
@@ -252,9 +256,12 @@ class Engine(pl.Engine):
         if chunk_size is not None and chunk_size < 1:
             raise ValueError("chunk_size must be above zero")
 
+        runs: list[Run] = []
+
         def start() -> Iterator[pl.DataFrame]:
             try:
-                return self._attempt(self._run(self._translate(lf, optimizations), chunk_size or BATCH_ROWS).start)
+                runs.append(self._run(self._translate(lf, optimizations), chunk_size or BATCH_ROWS))
+                return self._attempt(runs[0].start)
             except _polars.Unsupported as why:
                 self._give_up(why)
                 self._last.stats = _fallback.stats(str(why), 0, 0, [])
@@ -263,7 +270,15 @@ class Engine(pl.Engine):
         def later() -> Iterator[pl.DataFrame]:
             yield from start()
 
-        return _streaming.Batches(lf, later() if lazy else start(), chunk_size)
+        def close() -> None:
+            for run in runs:
+                run.close()
+
+        try:
+            return _streaming.Batches(lf, later() if lazy else start(), chunk_size, close)
+        except BaseException:
+            close()
+            raise
 
     def _sink(self, name: str, query: pl.LazyFrame, target: object, options: dict[str, Any]) -> Any:
         write = getattr(_POLARS, name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextvars
 import ctypes
 import functools
@@ -36,7 +37,10 @@ class Handle(c_uint64):
             _load()[0].gqe_free(self)
 
     def free_at_exit(self) -> None:
-        weakref.finalize(self, _load()[0].gqe_free, self.value)
+        for number, other in list(_lasting.items()):
+            if other() is None:
+                _lasting.pop(number, None)
+        _lasting[self.value] = weakref.ref(self)  # with no callback, which could lose a Ctrl-C
 
     def close(self) -> None:
         """Frees an engine or a rank, and raises if it leaked memory."""
@@ -47,6 +51,15 @@ class Handle(c_uint64):
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("gqe's engines and tables belong to one process; make them where they are used")
+
+
+_lasting: dict[int, weakref.ref[Handle]] = {}
+
+
+@atexit.register
+def _free_the_lasting() -> None:
+    for number in sorted(_lasting, reverse=True):
+        Handle(number).free()
 
 
 class _Library(ctypes.CDLL):
@@ -64,6 +77,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "open": (Handle, c_char_p),
     "close": (Handle, c_uint64),
     "register": (Handle, c_uint64, c_char_p, c_uint64),
+    "lend": (Handle, c_uint64, c_char_p, c_uint64),
     "register_files": (Handle, c_uint64, c_char_p, c_char_p),
     "query": (Handle, c_uint64, c_int, c_char_p, c_int64, c_uint64),
     "fetch": (Handle, c_uint64, c_int64),

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import io
+import itertools
 import json
-import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import polars as pl
@@ -15,7 +15,9 @@ from polars.io.plugins import register_io_source
 from gqe import _errors, _polars
 from gqe._run import Run
 
-_SOURCES: weakref.WeakValueDictionary[int, Iterator[pl.DataFrame]] = weakref.WeakValueDictionary()
+_SOURCES: dict[int, Iterator[pl.DataFrame]] = {}
+# A key is never used twice, since the writer of an interrupted sink may ask for its rows late.
+_KEYS = itertools.count()
 
 
 class _Scan:
@@ -31,14 +33,16 @@ class _Scan:
 @contextlib.contextmanager
 def source(run: Run) -> Iterator[pl.LazyFrame]:
     """The run's rows, to be read once and whole within the block."""
-    _SOURCES[id(run)] = run
+    key = next(_KEYS)
     try:
-        yield pl.LazyFrame._scan_python_function(dict(run.schema), _Scan(id(run)), pyarrow=False)
+        _SOURCES[key] = run
+        yield pl.LazyFrame._scan_python_function(dict(run.schema), _Scan(key), pyarrow=False)
     except Exception:
         if run.failure is None:
             raise
     finally:
         failure = run.failure
+        del _SOURCES[key]
         run.close()
     if failure:
         raise failure
@@ -62,15 +66,19 @@ def too_late(why: _polars.Unsupported) -> _errors.UnsupportedError:
 class Batches:
     """What `collect_batches` returns. Dropping it stops the query."""
 
-    def __init__(self, query: pl.LazyFrame, frames: Iterator[pl.DataFrame], size: int | None) -> None:
-        self._query = query
+    def __init__(self, query: pl.LazyFrame, frames: Iterator[pl.DataFrame], size: int | None, close: Callable[[], None]) -> None:
+        self._query, self._close = query, close
         self._frames = _cut(frames, size)
 
     def __iter__(self) -> Batches:
         return self
 
     def __next__(self) -> pl.DataFrame:
-        return next(self._frames)
+        try:
+            return next(self._frames)
+        except BaseException:
+            self._close()
+            raise
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         rows = register_io_source(lambda *_: self, schema=self._query.collect_schema())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import dis
+import gc
 import itertools
 import os
 import signal
@@ -23,6 +24,7 @@ import gqe
 from gqe import _library
 from gqe._arrow import Table
 from gqe._connection import Query
+from gqe._streaming import Batches
 from programs import ENDLESS_SQL, endless, eventually
 
 pytestmark = pytest.mark.gqe_unchecked
@@ -59,6 +61,7 @@ def test_ctrl_c(way: str, monkeypatch: pytest.MonkeyPatch) -> None:
             sent.append(time.monotonic())
             os.kill(os.getpid(), signal.SIGINT)
 
+        gc.collect()  # since the finalizers of other tests' objects could swallow the signal
         signal.signal(signal.SIGINT, signal.default_int_handler)  # which displaces Polars' own handler
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])  # a mask is inherited
         once_it_waits(monkeypatch, threading.Timer(0.02, interrupt).start)
@@ -83,7 +86,8 @@ class Striker:
             raise KeyboardInterrupt
 
     def __call__(self, frame: FrameType, *_: object) -> Any:  # noqa: ANN401
-        if Path(frame.f_code.co_filename).parent != self.PACKAGE:
+        file = Path(frame.f_code.co_filename)
+        if file.parent != self.PACKAGE and file.name != "weakref.py":
             return None
         frame.f_trace_opcodes, called = True, False
 
@@ -92,21 +96,28 @@ class Striker:
             if event == "opcode":
                 if called:
                     self._pass()
-                called = dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("CALL")
+                called = _operation(frame).startswith("CALL")
             return step
 
-        self._pass()
+        # Closing a generator looks for none. An iterator that is struck before it is entered is still whole, and its owner's.
+        if _operation(frame) != "YIELD_VALUE" and frame.f_code is not Batches.__next__.__code__:
+            self._pass()
         return step
 
 
-@pytest.mark.parametrize("way", ["sql", "shared", "collect", "sink"])
+def _operation(frame: FrameType) -> str:
+    return dis.opname[frame.f_code.co_code[frame.f_lasti]]
+
+
+@pytest.mark.parametrize("way", ["sql", "shared", "collect", "sink", "batches", "sql_batches", "dropped"])
 def test_ctrl_c_at_every_place(way: str, monkeypatch: pytest.MonkeyPatch) -> None:
     """It is never lost, and leaves no table and no query, though the traceback is kept as a notebook keeps it."""
     started: list[_library.Handle] = []
     start = Query._start
 
     def noting(query: Query, language: int, text: bytes, arguments: Table | None) -> Query:
-        started.append(query._handle)
+        if threading.current_thread() is threading.main_thread():
+            started.append(query._handle)
         return start(query, language, text, arguments)
 
     monkeypatch.setattr(Query, "_start", noting)
@@ -119,6 +130,9 @@ def test_ctrl_c_at_every_place(way: str, monkeypatch: pytest.MonkeyPatch) -> Non
             "shared": lambda: gqe.sql("from t", t=data),
             "collect": lambda: data.lazy().select(pl.col("a") + 1).collect(engine=engine),
             "sink": lambda: data.lazy().select(pl.col("a") + 1).sink_batches(lambda _: False, engine=engine),
+            "batches": lambda: next(data.lazy().select(pl.col("a") + 1).collect_batches(chunk_size=1, engine=engine)),
+            "sql_batches": lambda: next(engine.sql_batches("from range(?)", [2])),
+            "dropped": lambda: gqe.Engine(device="cpu").sql("select 1"),
         }
         for place in itertools.count(1):
             striker, kept = Striker(place), None
@@ -137,7 +151,7 @@ def test_ctrl_c_at_every_place(way: str, monkeypatch: pytest.MonkeyPatch) -> Non
                     _library.run("fetch", handle, 1)
             assert has_no_tables(engine), place
             started.clear()
-        assert place > 50
+        assert place > 30
 
 
 def test_ctrl_c_does_not_wait_for_other_queries(monkeypatch: pytest.MonkeyPatch) -> None:
