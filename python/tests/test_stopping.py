@@ -94,7 +94,7 @@ class Striker:
         def step(frame: FrameType, event: str, _: object) -> object:
             nonlocal called
             if event == "opcode":
-                if called:
+                if called and _operation(frame) != "RETURN_VALUE":  # which lies outside the `try` that its call is in
                     self._pass()
                 called = _operation(frame).startswith("CALL")
             return step
