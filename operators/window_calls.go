@@ -198,25 +198,34 @@ func (l *layout) nth(rows *operand, n *cell, frame []stretch) *cell {
 // joined packs the values of the pages that a page's frames reach, end to end. A stretch is then a part of that one string.
 func (l *layout) joined(o *operand, frame []stretch) *cell {
 	count := l.count(o, frame)
-	values := l.stored(numberCell(func(v *view) pipeline.Value {
+	values := numberCell(func(v *view) pipeline.Value {
 		d := v.decode(v.get(o.value))
 		return v.Select(d.valid, d.v, v.Str(""))
-	}))
+	})
+	from := l.sheet
+	if l.pages() > 1 && o.counted() != nil { // a frame may have few values among more rows than fit
+		var dense []*cell
+		from, dense = l.filtered([]*cell{o.counts()}, values)
+		values, frame = dense[0], l.renumbered(o.counted(), frame)
+	}
+	values = from.stored(values)
 	return &cell{lower: func(v *view) datum {
 		first, last := 0, 0
-		if l.pages() > 1 {
-			first = l.pageAt(min(l.extreme(v.page, pipeline.Min, func(v *view) pipeline.Value { return v.get(frame[0].lo).v }), l.rows()-1))
-			last = max(first, l.pageAt(l.extreme(v.page, pipeline.Max, func(v *view) pipeline.Value { return v.get(frame[len(frame)-1].hi).v })-1))
+		if from.pages() == 0 {
+			return datum{v: v.Str(""), valid: pipeline.False}
+		} else if from.pages() > 1 {
+			first = from.pageAt(min(l.extreme(v.page, pipeline.Min, func(v *view) pipeline.Value { return v.get(frame[0].lo).v }), from.rows()-1))
+			last = max(first, from.pageAt(l.extreme(v.page, pipeline.Max, func(v *view) pipeline.Value { return v.get(frame[len(frame)-1].hi).v })-1))
 		}
 		out := datum{v: v.Str(""), valid: v.below(v.Int(0), v.get(count).v)}
-		text, offsets, err := l.packed(values, first, last)
+		text, offsets, err := from.packed(values, first, last)
 		if err != nil {
 			v.fail(err)
 			return out
 		}
 		v.lookups = append(v.lookups, &memory.Batch{Columns: []*memory.Column{text, offsets}})
 		offset := func(row *cell) pipeline.Value {
-			return v.Read(offsets, v.Confine(v.minus(v.get(row).v, v.Int(l.starts[first])), wide.Between(0, offsets.Len-1)))
+			return v.Read(offsets, v.Confine(v.minus(v.get(row).v, v.Int(from.starts[first])), wide.Between(0, offsets.Len-1)))
 		}
 		for i, p := range frame {
 			part := v.Call(functions.BytesBetween, []pipeline.Value{v.Read(text, v.Int(0)), offset(p.lo), offset(p.hi)}, pipeline.True, wide.Range{}, 0)
