@@ -117,6 +117,7 @@ func FuzzPage(f *testing.F) {
 	seed(1, format.DeltaLengthByteArray, 0, 0, deltas+"abc")
 	seed(1, format.DeltaByteArray, 0, 0, "\x80\x01\x04\x02\x00\x02\x00\x00\x00\x00"+deltas+"abc")
 	seed(13, format.RLEDictionary, 0, 1, "\x02\x00\x00\x00\x04\x00") // only NULLs, over milliseconds that are too many
+	seed(12, format.RLEDictionary, 1, 4, "0\x00a")                   // only levels, though the header promises more
 	seed(2, format.RLE, 0, 0, "\x02\x00\x00\x00\x04\x01")
 	seed(5, format.ByteStreamSplit, 0, 0, "12345678")
 	seed(1, format.Plain, 1, 0, string(s2.EncodeSnappy(nil, []byte(words))))

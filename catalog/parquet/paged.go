@@ -148,10 +148,11 @@ func (c *column) devicePage(h *page, codec pipeline.Codec, asStored bool) (pipel
 		if p.LevelBytes = int64(v2.DefinitionBytes); c.optional {
 			p.Levels = pipeline.LevelsApart
 		}
-		if !h.compressed() || h.CompressedSize == v2.DefinitionBytes {
+		empty := h.CompressedSize == v2.DefinitionBytes
+		if !h.compressed() || empty {
 			p.Codec = pipeline.Stored
 		}
-		if v2.RepetitionBytes > 0 {
+		if v2.RepetitionBytes > 0 || empty && h.UncompressedSize != h.CompressedSize {
 			return p, errHostOnly
 		}
 	case h.Type == format.DataPage && c.optional:
