@@ -120,6 +120,7 @@ func FuzzPage(f *testing.F) {
 	seed(12, format.RLEDictionary, 1, 4, "0\x00a")                   // only levels, though the header promises more
 	seed(2, format.RLE, 0, 0, "\x02\x00\x00\x00\x04\x01")
 	seed(5, format.ByteStreamSplit, 0, 0, "12345678")
+	seed(5, format.ByteStreamSplit, 0, 0, "123456789")
 	seed(1, format.Plain, 1, 0, string(s2.EncodeSnappy(nil, []byte(words))))
 	seed(3, format.Plain, 1, 0, "\x0b\x00a\x19\x01")
 	seed(3, format.Plain, 2, 0, "\x11a\x01\x00\x50bcdef")

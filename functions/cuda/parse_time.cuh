@@ -109,8 +109,11 @@ GQE_FN i64 parse_timestamp(const Call& call, Str text) {
 
 GQE_FN i64 parse_time(const Call& call, Str text) {
   Scanner s = scan(text);
+  const u8* start = s.at;
   const i64 micros = read_clock(s);
-  if (micros >= 0) return micros;
+  i64 colons = 0;
+  while (start < s.at) colons += *start++ == ':';
+  if (micros >= 0) return checked(call, micros, s.done() || colons == 2);
   const Moment m = read_moment(text);
   return checked(call, m.micros % MICROS_PER_DAY, m.ok);
 }

@@ -48,11 +48,12 @@ func ZoneOf(text string) string {
 	return m.zone
 }
 
-// ParseTime reads a time of day, whatever follows it, or that of a timestamp.
+// ParseTime reads a time of day, whatever follows its seconds, or that of a timestamp.
 func ParseTime(text string) (int64, bool) {
-	s := scan(text)
+	all := scan(text)
+	s := all
 	if micros, ok := s.clock(); ok {
-		return micros, true
+		return micros, s == "" || strings.Count(string(all[:len(all)-len(s)]), ":") == 2
 	}
 	m, ok := readMoment(scan(text))
 	return m.micros % calendar.Day, ok

@@ -43,6 +43,7 @@ GQE_FN i64 prepare(const Page& p, Cursor& in, bool& bad) {
     for (i64 i = lane(); p.encoding == ENTRIES && p.unit == MILLISECONDS && p.width == 8 && i < min(p.values, in.left / 8); i += 32) {
       to_micros((i64)load8(in.p + 8 * i), p.unit, bad);
     }
+    bad |= p.encoding == SPLIT_BYTES && in.left % p.width;
     return p.form == BIT ? in.left * 8 : in.left / p.width;
   }
   i64 count = p.encoding == DELTAS ? read_counted_strings(in, p.dense, p.values) : read_plain_strings(in, p.dense, p.values);

@@ -113,7 +113,7 @@ var qualifiedName = regexp.MustCompile(`\b[a-z]\d+\.`)
 
 func mayFoldToNull(e expr) bool {
 	text := e.String()
-	return strings.Contains(text, "null::") || strings.Contains(text, "try") && !qualifiedName.MatchString(text)
+	return strings.Contains(text, "null::") || strings.Contains(text, "(") && !qualifiedName.MatchString(text)
 }
 
 func mayBeInfinite(e expr) bool {
