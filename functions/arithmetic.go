@@ -92,7 +92,8 @@ func decimalProduct(e *plan.Expr) (*plan.Expr, error) {
 func decimalRemainder(e *plan.Expr) *plan.Expr {
 	whole, scale := coveringDigits(e.Args[0].Type, e.Args[1].Type)
 	if whole+scale > plan.MaxPrecision {
-		return plan.Call(e.Name, double, coerceAll(mapSlice(e.Args, asGiven), double)...)
+		floats := plan.Call(e.Name, double, coerceAll(mapSlice(e.Args, asGiven), double)...)
+		return unlessByZero(floats, floats)
 	}
 	return plainIfNonzero(plan.OpRem, plan.Call(e.Name, plan.DecimalOf(whole+scale, scale), atScale(e.Args, scale)...))
 }

@@ -1,6 +1,8 @@
 package devicetest
 
 import (
+	"math"
+
 	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
@@ -20,7 +22,13 @@ func testRunning(w *world) {
 				}
 				r.Values, r.Factors = w.floatsAmong(rows, 1, 2, -3), w.floats(factors)
 			case class == functions.Float && reduce == pipeline.Product:
-				r.Values = w.floatsAmong(rows, -1, 0.5, 1, 2)
+				factors := w.values(rows, func() value { return value{f: anyOf(w, -1, 0.5, 1, 2)} })
+				for i := range factors {
+					if i%8 > 0 { // so that no product of 5,000 leaves the range of a float
+						factors[i].f = math.Copysign(1, factors[i].f)
+					}
+				}
+				r.Values = w.floats(factors)
 			case class > functions.Wide && reduce > pipeline.First, class == functions.Str && reduce == pipeline.Sum, reduce == pipeline.Product:
 				r.Values = w.column(functions.Int, rows)
 			case class == functions.Float && reduce == pipeline.Sum: // whole numbers add up alike in any order
