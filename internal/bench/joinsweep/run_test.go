@@ -22,7 +22,7 @@ func TestTablesStreamToTheGPUUnderEveryBudget(t *testing.T) {
 		t.Errorf("got %v and %+v", err, r.Cliff)
 	}
 	for _, p := range r.points() {
-		if t.Logf("%+v", p); p.ToDevice < 4*600_000 {
+		if t.Logf("%+v", p); p.ToDevice < 600_000 { // its rows, which are bit-packed
 			t.Errorf("lineitem did not stream: %+v", p)
 		}
 	}
