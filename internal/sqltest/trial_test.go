@@ -72,12 +72,17 @@ func (t *trial) twice(ctx context.Context, e *engine.Engine, m *mishap) (calls m
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	switch judge, err = t.run(ctx, e); {
-	case m.manner == fatal && m.hasStruck() && (err == nil || !m.explains(err) || !e.Faulted()):
+	case m.manner == fatal && m.hasStruck() && (err == nil || !m.explains(err) || !isKnownToHaveFaulted(e, err)):
 		return calls, fmt.Sprintf("the next query on a card that has faulted gave %v", err)
 	case err != nil && m.manner != fatal:
 		return calls, "in the next query, " + describe(err)
 	}
 	return calls, judge()
+}
+
+// isKnownToHaveFaulted allows for another rank's having found the fault, which only that rank's engine then knows of.
+func isKnownToHaveFaulted(e *engine.Engine, err error) bool {
+	return strings.Contains(err.Error(), "has faulted") && (e.Faulted() || strings.HasPrefix(err.Error(), "rank "))
 }
 
 func bytesIn(e *engine.Engine) (bytes int64) {
