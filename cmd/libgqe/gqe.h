@@ -34,7 +34,7 @@ int gqe_table_export(gqe_handle table, struct ArrowArrayStream *stream, char **t
 
 // Makes an engine, from a JSON object with the fields of engineOptions.
 gqe_handle gqe_open(char *options);
-// Closes an engine or a rank, if it is not yet freed, and fails if it leaked memory.
+// Closes an engine, a rank or a loan, if it is not yet freed, and fails if it leaked memory.
 gqe_handle gqe_close(gqe_handle closer);
 gqe_handle gqe_register(gqe_handle engine, char *name, gqe_handle table);
 // Registers a table, and makes a loan. Freeing that drops the table.

@@ -5,12 +5,14 @@ package main
 import (
 	"context"
 	"strings"
+	"sync"
 )
 
 // loan is a table that an engine has until the loan is freed.
 type loan struct {
 	engine *openedEngine
 	name   string
+	once   sync.Once
 }
 
 func (e *openedEngine) lend(name string, r *records) (outcome, error) {
@@ -19,12 +21,17 @@ func (e *openedEngine) lend(name string, r *records) (outcome, error) {
 	if err := e.RegisterRecords(name, r.schema, r.batches...); err != nil {
 		return outcome{}, err
 	}
-	return outcome{made: &loan{e, name}}, nil
+	return outcome{made: &loan{engine: e, name: name}}, nil
 }
 
-func (l *loan) free() {
-	l.engine.dropping.RLock()
-	defer l.engine.dropping.RUnlock()
-	// A closed or lost engine holds nothing.
-	_, _ = l.engine.Exec(context.Background(), `drop table if exists "`+strings.ReplaceAll(l.name, `"`, `""`)+`"`)
+// Close never fails, since a closed or lost engine holds nothing.
+func (l *loan) Close() error {
+	l.once.Do(func() {
+		l.engine.dropping.RLock()
+		defer l.engine.dropping.RUnlock()
+		_, _ = l.engine.Exec(context.Background(), `drop table if exists "`+strings.ReplaceAll(l.name, `"`, `""`)+`"`)
+	})
+	return nil
 }
+
+func (l *loan) free() { _ = l.Close() }

@@ -36,7 +36,7 @@ class Query:
     def take_back(self) -> None:
         """A query that has started keeps the tables that it was planned with."""
         for loan in self._loans:
-            loan.free()
+            loan.close()
 
     def sql(self, text: str, arguments: Table | None = None) -> Query:
         return self._start(_SQL, text.encode(), arguments)
@@ -56,15 +56,16 @@ class Query:
         table, said = _library.run("fetch", self._handle, rows)
         if "stats" in said:
             self.stats = said["stats"]
-            self.close()
+            self._handle.free()
+            self.take_back()
         for notice in said.get("notices", ()):
             warnings.warn("gqe: " + notice, RuntimeWarning, stacklevel=2)
         return Table(table)
 
     def close(self) -> None:
-        """Any thread may call this. If it is cut short, calling it again does the rest."""
-        self._handle.free()
-        self.take_back()
+        """Any thread may call this. It never waits long, and if it is cut short, calling it again does the rest."""
+        for handle in (self._handle, *self._loans):
+            handle.free()
 
     def __enter__(self) -> Query:
         return self

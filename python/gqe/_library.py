@@ -43,7 +43,7 @@ class Handle(c_uint64):
         _lasting[self.value] = weakref.ref(self)  # with no callback, which could lose a Ctrl-C
 
     def close(self) -> None:
-        """Frees an engine or a rank, and raises if it leaked memory."""
+        """Frees an engine, a rank or a loan, however long that takes, and raises if it leaked memory."""
         try:
             run("close", self)
         finally:

@@ -13,7 +13,7 @@ from polars.testing import assert_frame_equal
 
 import gqe
 from gqe import _polars
-from programs import totals
+from programs import eventually, totals
 
 STATS = {"seconds", "rows", "device", "fallbacks", "ranks", "stages", "retries", "shuffled_bytes", "peak_bytes", "spilled_bytes"}
 
@@ -92,7 +92,7 @@ def test_batches_that_are_lazy_empty_dropped_or_arrow(engine: gqe.Engine) -> Non
         next(waiting)
     assert list(totals(0).collect_batches(engine=engine)) == []
     assert next(many(500_000).collect_batches(engine=engine, chunk_size=2))["a"].to_list() == [499_999, 499_998]
-    assert engine.sql("show tables").to_polars().is_empty()
+    eventually(lambda: engine.sql("show tables").to_polars().is_empty())
     assert pa.table(totals().collect_batches(engine=engine)).num_rows == 7
 
 

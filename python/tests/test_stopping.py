@@ -69,7 +69,7 @@ def test_ctrl_c(way: str, monkeypatch: pytest.MonkeyPatch) -> None:
             ways[way]()
         if os.environ.get("GQE_FULL") == "1":
             assert time.monotonic() - sent[0] < 1
-        assert has_no_tables(engine)
+        eventually(lambda: has_no_tables(engine))
 
 
 class Striker:
@@ -149,7 +149,7 @@ def test_ctrl_c_at_every_place(way: str, monkeypatch: pytest.MonkeyPatch) -> Non
             for handle in started:
                 with pytest.raises(gqe.QueryError, match="after it was closed"):
                     _library.run("fetch", handle, 1)
-            assert has_no_tables(engine), place
+            eventually(lambda: has_no_tables(engine))
             started.clear()
         assert place > 30
 
