@@ -4,8 +4,9 @@ package main
 
 import (
 	"context"
-	"strings"
 	"sync"
+
+	"github.com/gqe/gqe/internal/keyword"
 )
 
 // loan is a table that an engine has until the loan is freed.
@@ -29,7 +30,7 @@ func (l *loan) Close() error {
 	l.once.Do(func() {
 		l.engine.dropping.RLock()
 		defer l.engine.dropping.RUnlock()
-		_, _ = l.engine.Exec(context.Background(), `drop table if exists "`+strings.ReplaceAll(l.name, `"`, `""`)+`"`)
+		_, _ = l.engine.Exec(context.Background(), "drop table if exists "+keyword.Quote(l.name))
 	})
 	return nil
 }
