@@ -1,8 +1,8 @@
 package s3test
 
 import (
+	"context"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -61,19 +61,6 @@ func findProgram(t *testing.T) string {
 	return ""
 }
 
-// freePorts holds each until it has them all, so that they differ.
-func freePorts(t *testing.T, n int) (ports []string) {
-	t.Helper()
-	for range n {
-		l, err := (&net.ListenConfig{}).Listen(t.Context(), "tcp", "127.0.0.1:0")
-		check(t, err)
-		defer func() { check(t, l.Close()) }()
-		_, port, _ := net.SplitHostPort(l.Addr().String())
-		ports = append(ports, port)
-	}
-	return ports
-}
-
 // Server is SeaweedFS, as seen through its proxy.
 type Server struct {
 	*Proxy
@@ -89,8 +76,9 @@ func Start(t *testing.T) *Server {
 	arguments := strings.Fields(`-logtostderr server -dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.peers=none
 		-master.volumeSizeLimitMB=256 -volume.max=32 -volume.minFreeSpace=0 -filer.localSocket=filer.sock
 		-s3 -s3.config=users.json -s3.localSocket=s3.sock -s3.port.iceberg=0`)
-	services, ports := []string{"s3", "master", "volume", "filer"}, freePorts(t, 8)
+	services, ports := []string{"s3", "master", "volume", "filer"}, []string(nil)
 	for i, service := range services {
+		ports = append(ports, reservePort(t), reservePort(t))
 		arguments = append(arguments, "-"+service+".port="+ports[2*i], "-"+service+".port.grpc="+ports[2*i+1])
 	}
 	log, err := os.Create(filepath.Join(dir, "log"))
@@ -98,8 +86,13 @@ func Start(t *testing.T) *Server {
 	weed := exec.CommandContext(t.Context(), program, arguments...)
 	weed.Dir, weed.Env, weed.Stderr = dir, []string{"HOME=" + dir, "TMPDIR=" + dir, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1"}, log
 	check(t, weed.Start())
+	running, exited := context.WithCancel(context.Background())
+	go func() {
+		defer exited()
+		_, _ = weed.Wait(), log.Close() // the log says why it ended
+	}()
 	t.Cleanup(func() {
-		_, _ = weed.Wait(), log.Close() // the context's end has killed it
+		<-running.Done() // the end of the test's context has killed it
 		for i, service := range services {
 			_ = os.Remove("/tmp/seaweedfs-" + service + "-grpc-" + ports[2*i+1] + ".sock") // no flag moves these
 		}
@@ -107,7 +100,7 @@ func Start(t *testing.T) *Server {
 
 	s := &Server{direct: "http://127.0.0.1:" + ports[0]}
 	for began := time.Now(); s.put(t, "", "") != nil || s.put(t, "/_ready", "x") != nil; time.Sleep(100 * time.Millisecond) {
-		if time.Since(began) > 2*time.Minute {
+		if running.Err() != nil || time.Since(began) > 2*time.Minute {
 			text, _ := os.ReadFile(log.Name())
 			t.Fatalf("SeaweedFS did not start:\n%s", text)
 		}
