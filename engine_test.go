@@ -121,6 +121,8 @@ func TestRegisterRecords(t *testing.T) {
 	check(t, e.RegisterRecords("T", r.Schema()))
 	expect(t, e, "select count(*), sum(a) from t", "0,")
 
+	expectError(t, e.RegisterRecords("", r.Schema(), r), gqe.KindQuery, "needs a name")
+	expectError(t, e.RegisterFiles(t.Context(), "", "t.parquet"), gqe.KindQuery, "needs a name")
 	expectError(t, e.RegisterRecords("t", nil), gqe.KindQuery, "needs a schema")
 	expectError(t, e.RegisterRecords("t", r.Schema(), nil), gqe.KindQuery, "nil")
 	expectError(t, e.RegisterRecords("t", arrow.NewSchema(r.Schema().Fields()[:1], nil), r), gqe.KindQuery, "does not fit")

@@ -14,9 +14,17 @@ import (
 	"github.com/gqe/gqe/internal/fault"
 )
 
+// register is do, for work that makes a table of this name. No statement could spell an empty one.
+func (e *Engine) register(ctx context.Context, name string, work func(context.Context) error) error {
+	if name == "" {
+		return fault.New(fault.Query, "a table needs a name")
+	}
+	return e.do(ctx, work)
+}
+
 // RegisterSource makes source a resident table, in place of any of that name.
 func (e *Engine) RegisterSource(name string, source catalog.Source) error {
-	return e.do(context.Background(), func(context.Context) error {
+	return e.register(context.Background(), name, func(context.Context) error {
 		e.tables.Register(name, source)
 		return nil
 	})
@@ -27,7 +35,7 @@ func (e *Engine) RegisterRecords(name string, schema *arrow.Schema, records ...a
 	if schema == nil {
 		return fault.New(fault.Query, "table %q needs a schema", name)
 	}
-	return e.do(context.Background(), func(context.Context) error {
+	return e.register(context.Background(), name, func(context.Context) error {
 		source, err := arrowio.NewSource(schema, records...)
 		if err == nil {
 			e.tables.Register(name, source)
@@ -38,7 +46,7 @@ func (e *Engine) RegisterRecords(name string, schema *arrow.Schema, records ...a
 
 // RegisterFiles makes files, globs and folders one table.
 func (e *Engine) RegisterFiles(ctx context.Context, name string, paths ...string) error {
-	return e.do(ctx, func(ctx context.Context) error {
+	return e.register(ctx, name, func(ctx context.Context) error {
 		_, err := e.tables.RegisterFiles(ctx, name, paths...)
 		return err
 	})
