@@ -103,7 +103,8 @@ type runner[T any] struct {
 	values   []T
 	valid    []byte // nil if every row is
 	combine  func(a, b T) T
-	step     int64 // 1, or -1 backward
+	plain    plainLoop[T] // nil unless there is one, and every row is valid
+	step     int64        // 1, or -1 backward
 	segments integers
 }
 
@@ -119,6 +120,9 @@ func running[T any](
 	u := runner[T]{values: memory.View[T](out.Data), valid: out.Valid.Bytes(), combine: ops[r.Reduce], step: 1}
 	if r.Backward {
 		u.step = -1
+	}
+	if u.valid == nil {
+		u.plain = plainLoopOf[T](r.Reduce)
 	}
 	if r.Segments != nil {
 		u.segments = integersIn(r.Segments)
@@ -143,7 +147,12 @@ func running[T any](
 	}
 	return d.eachChunk(ctx, out.Len, func(chunk int, _, _ int64) {
 		s := stretches[chunk]
-		for i := range min(s.leading, s.rows-1) {
+		rows := min(s.leading, s.rows-1)
+		if rows > 0 && u.plain != nil {
+			u.plain(u.values, s.first, rows, u.step, u.values[s.first-u.step], false)
+			return
+		}
+		for i := range rows {
 			u.carry(s.first-u.step, s.first+i*u.step)
 		}
 	})
@@ -189,9 +198,9 @@ func (u *runner[T]) alone(from, to, size int64, load func([]T, int64)) stretch {
 			if ids[i] != segment[0] {
 				segment[0], seen, continues = ids[i], false, false
 			}
-			rows := int64(1)
-			for rows < left && ids[i+rows*u.step] == segment[0] {
-				rows++
+			rows := left
+			if u.segments != nil {
+				rows = sameFrom(ids[:n], i, u.step)
 			}
 			if total, seen = u.along(values, valid, i, rows, total, seen); continues {
 				s.leading += rows
@@ -208,6 +217,9 @@ func (u *runner[T]) along(values []T, valid []byte, i, rows int64, total T, seen
 	for ; rows > 0 && !seen; i, rows = i+step, rows-1 {
 		total, seen = values[i], len(valid) == 0 || valid[i] != 0
 	}
+	if u.plain != nil {
+		return u.plain(values, i, rows, step, total, true), seen
+	}
 	for ; rows > 0; i, rows = i+step, rows-1 {
 		if len(valid) == 0 || valid[i] != 0 {
 			total = combine(total, values[i])
@@ -217,4 +229,13 @@ func (u *runner[T]) along(values []T, valid []byte, i, rows int64, total T, seen
 		values[i] = total
 	}
 	return total, seen
+}
+
+// sameFrom counts the ids from i on that equal it.
+func sameFrom(ids []int64, i, step int64) int64 {
+	id, end := ids[i], i+step
+	for uint64(end) < uint64(len(ids)) && ids[end] == id {
+		end += step
+	}
+	return (end - i) * step
 }

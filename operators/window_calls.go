@@ -75,9 +75,17 @@ type operand struct {
 	value *cell
 	// counted is how many rows have counted, up to and with each. It is nil if they all do.
 	counted func() *cell
+	// counting is the rows that count, on a sheet of their own.
+	counting func() *cell
 }
 
 func (l *layout) operand(arg, filter *plan.Expr) *operand {
+	// The rows that have a value in a column are told by the column, which other calls are likely to store.
+	if arg == nil && filter != nil && filter.Is(plan.OpNot) && filter.Args[0].Is(plan.OpIsNull) {
+		if c := filter.Args[0].Args[0]; c.Kind == plan.ExprColumn && !c.Type.HeldAsBytes() {
+			arg, filter = c, nil
+		}
+	}
 	for _, o := range l.operands {
 		if o.arg.Equal(arg) && o.filter.Equal(filter) {
 			return o
@@ -95,6 +103,10 @@ func (l *layout) operand(arg, filter *plan.Expr) *operand {
 			return nil
 		}
 		return l.running(pipeline.Sum, o.counts(), nil, false)
+	})
+	o.counting = sync.OnceValue(func() *cell {
+		_, rows := l.filtered([]*cell{o.counts()}, l.row)
+		return rows[0]
 	})
 	l.operands = append(l.operands, o)
 	return o
@@ -191,8 +203,7 @@ func (l *layout) nth(rows *operand, n *cell, frame []stretch) *cell {
 	if rows.counted() == nil {
 		return place
 	}
-	_, counting := l.filtered([]*cell{rows.counts()}, l.row)
-	return l.at(counting[0], place)
+	return l.at(rows.counting(), place)
 }
 
 // joined packs the values of the pages that a page's frames reach, end to end. A stretch is then a part of that one string.
