@@ -11,31 +11,52 @@ import (
 // for each group. That leaves a to pick the result, which every row of a group then has, with min.
 func (o *optimizer) windowBelow(a *plan.Aggregate) plan.Node {
 	stack := &windowStack{optimizer: o, input: o.computeOnce(a.Input, a.Exprs())}
-	groups := &plan.Window{Partition: a.Keys}
-	out, oneRow := extend(a), all(a.Aggs, functions.NeedsWindow)
+	groups, values := &plan.Window{Partition: a.Keys}, make([]*plan.Expr, len(a.Aggs))
+	var others []int
 	for i, g := range a.Aggs {
-		if !functions.NeedsWindow(g) {
+		if functions.NeedsWindow(g) {
+			values[i] = functions.DecomposeWindow(groups, plan.WindowCall{Agg: g}, stack.place)
+		} else {
+			others = append(others, i)
+		}
+	}
+	// If nothing else reads a group's rows, its results are worked out for only one. A few other calls join the Window for that.
+	top := stack.layers[len(stack.layers)-1]
+	oneRow := sameKeys(top.Partition, a.Keys) && len(others) <= mostJoining &&
+		all(others, func(i int) bool { return joinsCheaply(a.Aggs[i]) }) &&
+		all(values, func(e *plan.Expr) bool { return e == nil || !e.Type.HeldAsBytes() || stack.layers[stack.levelOf(e)] == top })
+	out := extend(a)
+	for i, g := range a.Aggs {
+		switch {
+		case values[i] == nil && !oneRow:
 			continue
+		case values[i] == nil:
+			values[i] = functions.DecomposeWindow(groups, plan.WindowCall{Agg: g}, stack.place)
+		case values[i].Type.HeldAsBytes() && !oneRow:
+			values[i] = stack.onFirstRow(values[i])
 		}
-		value := functions.DecomposeWindow(groups, plan.WindowCall{Agg: g}, stack.place)
-		if value.Type.HeldAsBytes() {
-			value, oneRow = stack.onFirstRow(value), false
-		}
-		a.Aggs[i] = plan.Agg{Col: g.Col, Func: plan.AggMin, Args: []*plan.Expr{value}, Pos: g.Pos}
+		a.Aggs[i] = plan.Agg{Col: g.Col, Func: plan.AggMin, Args: values[i : i+1 : i+1], Pos: g.Pos}
 		if functions.ZeroIfEmpty(g.Func) {
 			a.Aggs[i].Col = o.query.NewColumn(g.Col.Name, g.Col.Type)
 			out.Values[len(a.Keys)+i] = orZero(plan.Ref(a.Aggs[i].Col))
 		}
 	}
 	stack.keepInputOrder(groups)
-	// If nothing else reads a group's rows, its results are worked out for only one.
 	var first []*plan.Expr
-	if top := stack.layers[len(stack.layers)-1]; oneRow && sameKeys(top.Partition, a.Keys) {
+	if oneRow {
 		first = append(first, test(plan.OpEq, stack.addCall(top, rowNumber()), plan.IntLit(1)))
 	}
 	a.Input = filtered(stack.build(), first)
 	out.Input = o.decompose(a)
 	return out
+}
+
+// mostJoining bounds the calls that join a Window without needing one, since each adds to the memory of every row.
+const mostJoining = 8
+
+// joinsCheaply reports whether g takes about as long in a Window as in a grouping. A variance from exact sums is only for the latter.
+func joinsCheaply(g plan.Agg) bool {
+	return !g.Distinct && !functions.IsVariance(g) && all(g.Args, func(e *plan.Expr) bool { return !e.Type.HeldAsBytes() })
 }
 
 // rowNumber is the window operator's call that numbers a partition's rows.
@@ -71,12 +92,16 @@ func (s *windowStack) keepInputOrder(groups *plan.Window) {
 
 // canCentre reports whether measures of spread are all that would take a Window, and centre can spare it.
 func (o *optimizer) canCentre(a *plan.Aggregate) bool {
-	if !slices.ContainsFunc(a.Aggs, isSpread) || !all(a.Aggs, func(g plan.Agg) bool { return isSpread(g) || !functions.NeedsWindow(g) }) {
+	if !slices.ContainsFunc(a.Aggs, isSpread) || !onlySpreadsNeedWindow(a) {
 		return false
 	}
 	shareable := len(outerColumns(a)) == 0
 	o.walkDeep(a, func(n plan.Node) { shareable = shareable && !is[*plan.Working](n) })
 	return shareable
+}
+
+func onlySpreadsNeedWindow(a *plan.Aggregate) bool {
+	return all(a.Aggs, func(g plan.Agg) bool { return isSpread(g) || !functions.NeedsWindow(g) })
 }
 
 func isSpread(g plan.Agg) bool {
