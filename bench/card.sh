@@ -107,7 +107,7 @@ step_substrait() {
 	for producer in datafusion isthmus; do tpch "$producer" --sf "$(scaled 10)" --runs 5 --plans "plans/$producer"; done
 }
 
-step_sql() { run sql sqltest -test.run '^TestSQL$//^real-gpu' -test.timeout 0; }
+step_sql() { run sql sqltest -test.run "^TestSQL\$/${FILES:-}/${MODES:-^real-gpu\$}" -test.v -test.timeout 0; }
 
 step_generated() {
 	for first in 1 11 21 31; do
