@@ -92,12 +92,15 @@ func wantLost(t *testing.T, a *Attempt, rank int, why string) {
 
 func TestALostRankIsNamed(t *testing.T) {
 	a, b, c := newRank(t, Options{}), newRank(t, Options{}), newRank(t, Options{})
-	attempts, others := openAll(t, 1, a, b, c), openAll(t, 2, a, b)
+	// c opens nothing. Only its server is stopped, so it would live to blame the others for their links.
+	attempts, others := []*Attempt{a.open(t, 1, addressesOf(a, b, c), 0), b.open(t, 1, addressesOf(a, b, c), 1)}, openAll(t, 2, a, b)
+	flush(t, a, c.address) // a server that has yet to start would close its listener some time after Stop
 	c.servers[0].Stop()
 	wantLost(t, attempts[0], 2, "lost rank 2 at "+c.address)
 	wantLost(t, attempts[1], 2, "lost rank 2")
 	ok(t, others[0].Send(t.Context(), 1, 1, a.message(t, 1, true, 10)))
 	b.expect(t, others[1], 1, 1, 10)
+	<-attempts[0].links[2].ctx.Done() // a may have heard of the loss from b, and would use this link again
 	wantLost(t, a.open(t, 3, addressesOf(a, c), 0), 1, "refused")
 }
 
