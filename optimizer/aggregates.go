@@ -14,8 +14,8 @@ func decomposeAggregates(o *optimizer) {
 		if !ok || len(a.Aggs) == 0 {
 			return n
 		}
-		if a.Aggs = mapped(a.Aggs, functions.Simplest); onlySpreadsNeedWindow(a) {
-			a.Aggs = mapped(a.Aggs, o.inIntegers)
+		for i, g := range a.Aggs {
+			a.Aggs[i] = o.inIntegers(functions.Simplest(g))
 		}
 		if o.canCentre(a) {
 			o.centre(a)

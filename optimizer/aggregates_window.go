@@ -12,18 +12,17 @@ import (
 func (o *optimizer) windowBelow(a *plan.Aggregate) plan.Node {
 	stack := &windowStack{optimizer: o, input: o.computeOnce(a.Input, a.Exprs())}
 	groups, values := &plan.Window{Partition: a.Keys}, make([]*plan.Expr, len(a.Aggs))
-	var others []int
+	var others []plan.Agg
 	for i, g := range a.Aggs {
 		if functions.NeedsWindow(g) {
 			values[i] = functions.DecomposeWindow(groups, plan.WindowCall{Agg: g}, stack.place)
 		} else {
-			others = append(others, i)
+			others = append(others, g)
 		}
 	}
-	// If nothing else reads a group's rows, its results are worked out for only one. A few other calls join the Window for that.
+	// If nothing else reads a group's rows, its results are worked out for only one. Counts join the Window for that.
 	top := stack.layers[len(stack.layers)-1]
-	oneRow := sameKeys(top.Partition, a.Keys) && len(others) <= mostJoining &&
-		all(others, func(i int) bool { return joinsCheaply(a.Aggs[i]) }) &&
+	oneRow := sameKeys(top.Partition, a.Keys) && all(others, func(g plan.Agg) bool { return isFreeIn(top, g) }) &&
 		all(values, func(e *plan.Expr) bool { return e == nil || !e.Type.HeldAsBytes() || stack.layers[stack.levelOf(e)] == top })
 	out := extend(a)
 	for i, g := range a.Aggs {
@@ -51,12 +50,14 @@ func (o *optimizer) windowBelow(a *plan.Aggregate) plan.Node {
 	return out
 }
 
-// mostJoining bounds the calls that join a Window without needing one, since each adds to the memory of every row.
-const mostJoining = 8
-
-// joinsCheaply reports whether g takes about as long in a Window as in a grouping. A variance from exact sums is only for the latter.
-func joinsCheaply(g plan.Agg) bool {
-	return !g.Distinct && !functions.IsVariance(g) && all(g.Args, func(e *plan.Expr) bool { return !e.Type.HeldAsBytes() })
+// isFreeIn reports whether g is a count that adds nothing to the rows of a Window: of all of them, or of a column that it reads.
+// A sum or an extreme would add a value to each, and so multiply what a large group spills.
+func isFreeIn(w *layer, g plan.Agg) bool {
+	if g.Func != plan.AggCount || g.Distinct || g.Filter != nil {
+		return false
+	}
+	return len(g.Args) == 0 || isColumn(g.Args[0]) && !g.Args[0].Type.HeldAsBytes() &&
+		slices.ContainsFunc(w.Calls, func(c plan.WindowCall) bool { return c.Func == plan.AggNth && c.Args[0].Equal(g.Args[0]) })
 }
 
 // rowNumber is the window operator's call that numbers a partition's rows.
@@ -92,16 +93,12 @@ func (s *windowStack) keepInputOrder(groups *plan.Window) {
 
 // canCentre reports whether measures of spread are all that would take a Window, and centre can spare it.
 func (o *optimizer) canCentre(a *plan.Aggregate) bool {
-	if !slices.ContainsFunc(a.Aggs, isSpread) || !onlySpreadsNeedWindow(a) {
+	if !slices.ContainsFunc(a.Aggs, isSpread) || !all(a.Aggs, func(g plan.Agg) bool { return isSpread(g) || !functions.NeedsWindow(g) }) {
 		return false
 	}
 	shareable := len(outerColumns(a)) == 0
 	o.walkDeep(a, func(n plan.Node) { shareable = shareable && !is[*plan.Working](n) })
 	return shareable
-}
-
-func onlySpreadsNeedWindow(a *plan.Aggregate) bool {
-	return all(a.Aggs, func(g plan.Agg) bool { return isSpread(g) || !functions.NeedsWindow(g) })
 }
 
 func isSpread(g plan.Agg) bool {
