@@ -131,7 +131,8 @@ func (s *shelf) clear() {
 		defer s.tiers.mu.Unlock()
 		for short() {
 			if s.owed -= s.parcels[0].bytes; s.evict(0, true) != nil {
-				s.strained, s.owed, s.wanted = false, 0, 0 // the allocation that needs the room will meet the error itself
+				s.strained = false
+				break // the allocation that needs the room will meet the error itself
 			}
 		}
 		s.clearing, s.owed, s.wanted = false, 0, 0

@@ -50,6 +50,26 @@ func TestASpentSpillLimitFailsClearly(t *testing.T) {
 	}
 }
 
+// Parcels that share a buffer each count it, so together they can seem larger than their pool.
+func TestClearingStopsAtTheSpillLimit(t *testing.T) {
+	r := newRig(t, 0, 1<<18, 1<<16)
+	shared, err := r.Host().Reserve("test").Alloc(100 << 10)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer shared.Release()
+	for range 4 {
+		p, err := r.Park("test", nil, []*Buffer{shared.Retain()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer p.Release()
+	}
+	r.Settle()
+	_, err = r.Host().Reserve("test").Alloc(200 << 10)
+	wantFault(t, err, fault.Resource, "--spill-limit 64KiB")
+}
+
 // fillingFile is on a disk with room for so many more writes.
 type fillingFile struct {
 	file
