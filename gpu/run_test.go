@@ -189,3 +189,28 @@ func TestAnExceededBudgetNamesItsFlag(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// Pieces are used up as they are joined, so a move that failed for want of room could not be tried again.
+func TestMovingNeedsNoMemory(t *testing.T) {
+	d, _ := emulated(t, 1<<20)
+	var held []*memory.Buffer
+	defer func() { memory.ReleaseAll(held) }()
+	for size := int64(1 << 20); size >= 64; {
+		if b, err := d.Pool().Reserve("test").Alloc(size); err == nil {
+			held = append(held, b)
+		} else {
+			size /= 2
+		}
+	}
+	check(t, d.Write(held[0], 0, []byte("abc")))
+	var moves []memory.Move
+	for i := range int64(3) {
+		moves = append(moves, memory.Move{Dst: held[1], Offset: 2 - i, Src: held[0].Slice(i, 1)})
+		held = append(held, moves[i].Src)
+	}
+	check(t, d.Move(moves))
+	got := make([]byte, 3)
+	if check(t, d.Read(got, held[1], 0)); string(got) != "cba" {
+		t.Errorf("got %q", got)
+	}
+}

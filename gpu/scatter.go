@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"context"
+	"errors"
 
 	"github.com/gqe/gqe/gpu/codegen"
 	"github.com/gqe/gqe/gpu/cuda"
@@ -68,15 +69,24 @@ func (d *Device) Move(moves []memory.Move) error {
 	return d.driver.Transfer(toCard, spans)
 }
 
+// copyMany needs no memory, but is faster with room for a list of the moves.
 func (d *Device) copyMany(moves []memory.Move) error {
+	if len(moves) > 2 {
+		if err := d.copyListed(moves); !errors.Is(err, memory.ErrNoRoom) {
+			return err
+		}
+	}
+	for _, m := range moves {
+		if err := d.Copy(m.Dst, m.Offset, m.Src); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Device) copyListed(moves []memory.Move) error {
 	j := d.newJob(context.Background(), "copying")
 	defer j.close()
-	if len(moves) <= 2 {
-		for _, m := range moves {
-			j.do(func() error { return d.Copy(m.Dst, m.Offset, m.Src) })
-		}
-		return j.err
-	}
 	var copies []uint64
 	var tasks int64
 	for _, m := range moves {
