@@ -125,10 +125,11 @@ func (b *borrower) recall(slab uint64) {
 	}
 }
 
+// close unmaps every slab, once no buffer in it is borrowed. It may be called again.
 func (b *borrower) close() {
 	b.mu.Lock()
 	slabs := b.slabs
-	b.slabs = nil
+	b.slabs = map[uint64]*mapping{}
 	b.mu.Unlock()
 	for _, m := range slabs {
 		b.drop(m)

@@ -2,11 +2,20 @@ package transport
 
 import (
 	"testing"
+	"time"
 
 	"github.com/gqe/gqe/gpu"
 	"github.com/gqe/gqe/gpu/emulator"
 	"github.com/gqe/gqe/memory"
 )
+
+// slowToUnmap lets an owner that does not wait for it free the slab first.
+type slowToUnmap struct{ *emulator.Driver }
+
+func (d slowToUnmap) Unimport(addr uintptr) {
+	time.Sleep(10 * time.Millisecond)
+	d.Driver.Unimport(addr)
+}
 
 // newCardRank fails the test if the emulator saw a slab freed while it was mapped.
 func newCardRank(t *testing.T, e emulator.Options, o gpu.Options) (rank, *emulator.Driver) {
@@ -14,7 +23,7 @@ func newCardRank(t *testing.T, e emulator.Options, o gpu.Options) (rank, *emulat
 	if err != nil {
 		t.Skip(err)
 	}
-	o.Driver = driver
+	o.Driver = slowToUnmap{driver}
 	card, err := gpu.Open(o)
 	ok(t, err)
 	t.Cleanup(func() {

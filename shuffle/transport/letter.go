@@ -80,6 +80,7 @@ func (l *link) dispatch(e letter) error {
 	case l.ctx.Err() != nil || e.owner != nil && e.owner.failed():
 		return nil
 	case e.kind == farewell:
+		l.borrower.close()              // as in handle
 		_ = l.send(wordFrame(farewell)) // as in beat
 		return nil
 	}

@@ -228,6 +228,7 @@ func (l *link) handle(k kind, f *fields) (err error) {
 	switch k {
 	case heartbeat:
 	case farewell:
+		l.borrower.close() // the peer frees its slabs once the stream ends
 		return errFarewell
 	case offered:
 		err = l.borrower.open(f)
