@@ -101,15 +101,25 @@ func (g *Group) Join(other Contact) error {
 	if _, err := g.list.Join([]string{other.Gossip}); err != nil {
 		return fault.New(fault.Transient, "cannot gossip with %s: %s; open that port to TCP and UDP", other.Gossip, strings.Join(strings.Fields(err.Error()), " "))
 	}
-	// A worker merges what it is told only after it has answered, so the first is told twice.
 	var telling sync.WaitGroup
 	for _, p := range g.peers.all() {
 		if p.Name != g.Contact.Name {
-			telling.Go(func() { _, _ = g.list.Join([]string{p.Gossip}) }) // gossip reaches any that this misses
+			telling.Go(func() { g.tell(p.Contact) })
 		}
 	}
 	telling.Wait()
 	return nil
+}
+
+// tell goes on until a worker says that it knows of this one, since it merges what it is told only after it has answered. Gossip
+// reaches any that this misses.
+func (g *Group) tell(other Contact) {
+	for pause := time.Millisecond; pause < time.Second; pause *= 2 {
+		if _, err := g.list.Join([]string{other.Gossip}); err != nil || g.peers.isKnownTo(other.Name) {
+			return
+		}
+		time.Sleep(pause)
+	}
 }
 
 // Members lists the workers' addresses in order.
@@ -130,6 +140,7 @@ func (g *Group) Close() error { return g.list.Shutdown() }
 type peer struct {
 	Contact
 	address string
+	knowsUs bool
 }
 
 // peers follows memberlist's events. The nodes that its Members gives may change while they are read.
@@ -156,11 +167,39 @@ func (p *peers) note(n *memberlist.Node, there bool) {
 	_ = json.Unmarshal(n.Meta, &m) // NotifyAlive has read it
 	p.mu.Lock()
 	if delete(p.known, n.Name); there {
-		p.known[n.Name] = peer{Contact{n.Name, n.Address()}, m.Address}
+		p.known[n.Name] = peer{Contact: Contact{n.Name, n.Address()}, address: m.Address}
 	}
 	p.mu.Unlock()
 	if n.Name != p.self && p.options.Changed != nil {
 		p.options.Changed(m.Address, there)
+	}
+}
+
+func (p *peers) isKnownTo(name string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.known[name].knowsUs
+}
+
+// LocalState is, in a join, this worker's name and then those on its list.
+func (p *peers) LocalState(join bool) []byte {
+	if !join {
+		return nil
+	}
+	names := []string{p.self}
+	for _, known := range p.all() {
+		names = append(names, known.Name)
+	}
+	return []byte(strings.Join(names, " "))
+}
+
+func (p *peers) MergeRemoteState(state []byte, _ bool) {
+	sender, list, _ := strings.Cut(string(state), " ")
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if known, there := p.known[sender]; there {
+		known.knowsUs = slices.Contains(strings.Fields(list), p.self)
+		p.known[sender] = known
 	}
 }
 
@@ -179,5 +218,3 @@ func (p *peers) NodeMeta(int) []byte            { return p.meta }
 func (*peers) NotifyUpdate(*memberlist.Node)   {}
 func (*peers) NotifyMsg([]byte)                {}
 func (*peers) GetBroadcasts(int, int) [][]byte { return nil }
-func (*peers) LocalState(bool) []byte          { return nil }
-func (*peers) MergeRemoteState([]byte, bool)   {}
