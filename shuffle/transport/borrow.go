@@ -13,6 +13,8 @@ type borrower struct {
 	link *link
 	wake chan struct{}
 
+	leaving sync.Mutex // held while slabs are given up, so that close returns only when that is done
+
 	mu    sync.Mutex
 	slabs map[uint64]*mapping
 	read  []uint64 // loans to return once the card has caught up
@@ -117,6 +119,8 @@ func (b *borrower) drop(m *mapping) {
 }
 
 func (b *borrower) recall(slab uint64) {
+	b.leaving.Lock()
+	defer b.leaving.Unlock()
 	b.mu.Lock()
 	m := b.slabs[slab]
 	delete(b.slabs, slab)
@@ -127,6 +131,8 @@ func (b *borrower) recall(slab uint64) {
 
 // close unmaps every slab, once no buffer in it is borrowed. It may be called again.
 func (b *borrower) close() {
+	b.leaving.Lock()
+	defer b.leaving.Unlock()
 	b.mu.Lock()
 	slabs := b.slabs
 	b.slabs = map[uint64]*mapping{}
