@@ -58,14 +58,19 @@ func appendStrings[T uint32 | int64](ends []T, text []byte, at int64, strings []
 	return at
 }
 
-// eachString calls do with vectors of a column's strings: chunks in parallel, and the vectors of each in order.
+// eachString calls do with vectors of a column's strings: chunks in parallel, and the vectors of each in order. A NULL is empty.
 func (d *Device) eachString(ctx context.Context, c *memory.Column, do func(chunk int, base int64, strings []string)) error {
-	column, size := stringsIn(c), int64(d.vectorRows)
+	column, valid, size := stringsIn(c), c.Valid.Bytes(), int64(d.vectorRows)
 	return d.eachChunk(ctx, c.Len, func(chunk int, from, to int64) {
 		strings := make([]string, min(size, to-from))
 		for ; from < to; from += size {
 			strings = strings[:min(size, to-from)]
 			column.load(strings, from, nil)
+			for i, has := range first(valid[min(from, int64(len(valid))):], len(strings)) {
+				if has == 0 {
+					strings[i] = ""
+				}
+			}
 			do(chunk, from, strings)
 		}
 	})

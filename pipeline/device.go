@@ -31,7 +31,8 @@ type Device interface {
 	// Running gives the column that r.Result describes. There is at least one row.
 	Running(ctx context.Context, r Running) (*memory.Column, error)
 
-	// Pack copies the strings of a Refs or text column into a new text column, which is Tight. It keeps Valid.
+	// Pack copies the strings of a Refs or text column into a new text column, which is Tight. It keeps Valid, and leaves
+	// each NULL empty, since it may refer to any string, however long.
 	Pack(ctx context.Context, c *memory.Column) (*memory.Column, error)
 
 	// Scatter copies each row of the sources, in order, to the partition that the U8 column targets names. There is at

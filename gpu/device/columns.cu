@@ -68,12 +68,13 @@ struct PackParams {
 
 extern "C" __global__ void __launch_bounds__(256) string_lengths(const PackParams p) {
   for (i64 row = thread_number(); row <= p.rows; row += thread_count()) {
-    p.offsets[row] = row < p.rows ? p.strings.string(row).n : 0;
+    p.offsets[row] = row < p.rows && !p.strings.is_null(row) ? p.strings.string(row).n : 0;
   }
 }
 
 extern "C" __global__ void __launch_bounds__(256) copy_strings(const PackParams p) {
   for (i64 row = thread_number() / p.team; row < p.rows; row += thread_count() / p.team) {
+    if (p.strings.is_null(row)) continue;
     Str s = p.strings.string(row);
     u8* to = p.text + p.offsets[row];
     for (i64 i = threadIdx.x & (p.team - 1); i < s.n; i += p.team) to[i] = s.p[i];

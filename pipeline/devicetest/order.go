@@ -48,7 +48,13 @@ func testPack(w *world) {
 	if !packed.Storage.IsText() || packed.Valid != c.Valid || little.Uint32(w.fetch(packed.Data).Bytes()) != 0 {
 		w.t.Fatalf("the column is %s, and must be text that starts at zero and keeps Valid", packed.Storage)
 	}
-	w.sameValues(w.download(packed), w.contents[c.Data])
+	want := slices.Clone(w.contents[c.Data])
+	for row, has := range w.fetch(c.Valid).Bytes() {
+		if has == 0 {
+			want[row].s = ""
+		}
+	}
+	w.sameValues(w.download(packed), want)
 }
 
 func (w *world) sameValues(got, want []value) {
