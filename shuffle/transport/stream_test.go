@@ -142,6 +142,7 @@ func TestADamagedFrameIsAnError(t *testing.T) {
 func TestARankThatHasFinishedMayExit(t *testing.T) {
 	a, b := newRank(t, Options{}), newRank(t, Options{})
 	attempts := openAll(t, 1, a, b)
+	flush(t, b, a.address) // a rank finishes only after it has heard from the others
 	ok(t, attempts[0].Send(t.Context(), 1, 1, a.message(t, 1, true, 5<<20)))
 	attempts[0].Close()
 	a.Close()
