@@ -16,7 +16,8 @@ func handlers() (all [32][2]uint64) {
 		if _, _, errno := syscall.RawSyscall6(syscall.SYS_RT_SIGACTION, uintptr(signal), 0, uintptr(unsafe.Pointer(&a)), 8, 0, 0); errno != 0 {
 			panic(errno)
 		}
-		copy(all[signal][:], a[:])
+		const restorer = 0x4000000 // the C library's own flag, which a signal that was inherited as ignored does not have yet
+		all[signal] = [2]uint64{a[0], a[1] &^ restorer}
 	}
 	return all
 }
