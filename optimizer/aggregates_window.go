@@ -23,7 +23,9 @@ func (o *optimizer) windowBelow(a *plan.Aggregate) plan.Node {
 	// If nothing else reads a group's rows, its results are worked out for only one. Counts join the Window for that.
 	top := stack.layers[len(stack.layers)-1]
 	oneRow := sameKeys(top.Partition, a.Keys) && all(others, func(g plan.Agg) bool { return isFreeIn(top, g) }) &&
-		all(values, func(e *plan.Expr) bool { return e == nil || !e.Type.HeldAsBytes() || stack.layers[stack.levelOf(e)] == top })
+		all(values, func(e *plan.Expr) bool {
+			return e == nil || !e.Type.HeldAsBytes() || stack.layers[stack.levelOf(e)] == top
+		})
 	out := extend(a)
 	for i, g := range a.Aggs {
 		switch {
