@@ -37,7 +37,7 @@ func newSubject(t *testing.T, args ...string) *subject {
 	}
 	dir := t.TempDir()
 	s := &subject{cmd: exec.Command(self, append([]string{"worker", "--device", "cpu", "--threads", "1", "--tpch", "0.01"}, args...)...)}
-	s.cmd.Env, s.cmd.Dir, s.cmd.Stderr = append(os.Environ(), "GQE_TEST_AS_COMMAND=1", "TMPDIR="+dir), dir, s
+	s.cmd.Env, s.cmd.Dir, s.cmd.Stderr = append(os.Environ(), "GQE_TEST_AS_COMMAND=1", "TMPDIR="+dir, ownSecret(t)), dir, s
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	return s
 }

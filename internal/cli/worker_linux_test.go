@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -29,12 +30,17 @@ type worker struct {
 	address string
 }
 
+// ownSecret keeps a test's cluster from merging with another, one of whose workers is given the port of a lost one.
+func ownSecret(t *testing.T) string {
+	return fmt.Sprint("GQE_CLUSTER_SECRET=", t.Name(), " ", os.Getpid())
+}
+
 // startWorker returns once the worker has joined its cluster. It is killed when the test ends.
 func startWorker(t *testing.T, flags ...string) worker {
 	t.Helper()
 	self, err := os.Executable()
 	cmd := exec.CommandContext(t.Context(), self, append(strings.Fields("worker --listen 127.0.0.1:0 --device cpu --threads 1 --tpch 0.01"), flags...)...)
-	cmd.Env = append(os.Environ(), "GQE_TEST_AS_COMMAND=1")
+	cmd.Env = append(os.Environ(), "GQE_TEST_AS_COMMAND=1", ownSecret(t))
 	log, pipeErr := cmd.StderrPipe()
 	if err := errors.Join(err, pipeErr, cmd.Start()); err != nil {
 		t.Fatal(err)
