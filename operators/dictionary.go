@@ -39,7 +39,7 @@ func (f *flow) soleString(e *plan.Expr) plan.ColumnID {
 // onDictionary computes an expression over one dictionary column once for each entry, and then only looks rows up.
 func (f *flow) onDictionary(e *plan.Expr, guard pipeline.Value) (datum, bool) {
 	id := f.soleString(e)
-	if id <= 0 || e.Is(plan.OpIsNull) || e.Is(plan.OpNot) && e.Args[0].Is(plan.OpIsNull) {
+	if id <= 0 || e.Is(plan.OpIsNull) || e.IsNotNull() {
 		return datum{}, false
 	}
 	codes := f.column(id)

@@ -81,7 +81,7 @@ type operand struct {
 
 func (l *layout) operand(arg, filter *plan.Expr) *operand {
 	// The rows that have a value in a column are told by the column, which other calls are likely to store.
-	if arg == nil && filter != nil && filter.Is(plan.OpNot) && filter.Args[0].Is(plan.OpIsNull) {
+	if arg == nil && filter != nil && filter.IsNotNull() {
 		if c := filter.Args[0].Args[0]; c.Kind == plan.ExprColumn && !c.Type.HeldAsBytes() {
 			arg, filter = c, nil
 		}

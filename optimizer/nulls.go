@@ -53,7 +53,7 @@ func rejectsNulls(cond *plan.Expr, cols []plan.Column) bool {
 		return slices.ContainsFunc(cond.Args, rejects)
 	case cond.Is(plan.OpOr):
 		return all(cond.Args, rejects)
-	case cond.Is(plan.OpNot) && cond.Args[0].Is(plan.OpIsNull):
+	case cond.IsNotNull():
 		return nullWith(cond.Args[0].Args[0], cols)
 	}
 	return nullWith(cond, cols)

@@ -159,6 +159,9 @@ func Conjuncts(e *Expr) []*Expr {
 // Is reports whether e is a call of name.
 func (e *Expr) Is(name string) bool { return e.Kind == ExprCall && e.Name == name }
 
+// IsNotNull reports whether e is x IS NOT NULL, whose x is then e.Args[0].Args[0].
+func (e *Expr) IsNotNull() bool { return e.Is(OpNot) && e.Args[0].Is(OpIsNull) }
+
 // At is e with a position.
 func (e *Expr) At(pos fault.Pos) *Expr {
 	c := *e

@@ -84,7 +84,7 @@ func (n namer) call(e *plan.Expr) string {
 		return n.expr(a)
 	}
 	switch {
-	case e.Is(plan.OpNot) && e.Args[0].Is(plan.OpIsNull):
+	case e.IsNotNull():
 		return strings.TrimSuffix(n.expr(e.Args[0]), "null") + "not null"
 	case e.Is(plan.OpNot):
 		return "not " + operand(0)
