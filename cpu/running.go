@@ -23,14 +23,14 @@ func (d *Device) Running(ctx context.Context, r pipeline.Running) (*memory.Colum
 			pipeline.Min: func(a, b int64) int64 { return min(a, b) }, pipeline.Max: func(a, b int64) int64 { return max(a, b) },
 			pipeline.BitAnd: func(a, b int64) int64 { return a & b }, pipeline.BitOr: func(a, b int64) int64 { return a | b },
 			pipeline.Product: func(a, b int64) int64 { return a * b },
-		})
+		}, plainInts[r.Reduce])
 	case memory.I128:
 		ops := choosing(wide.Int.Less)
 		ops[pipeline.Sum] = wide.Int.Add
 		ops[pipeline.BitAnd] = func(a, b int128) int128 { return int128{Lo: a.Lo & b.Lo, Hi: a.Hi & b.Hi} }
 		ops[pipeline.BitOr] = func(a, b int128) int128 { return int128{Lo: a.Lo | b.Lo, Hi: a.Hi | b.Hi} }
 		ops[pipeline.BitXor] = func(a, b int128) int128 { return int128{Lo: a.Lo ^ b.Lo, Hi: a.Hi ^ b.Hi} }
-		err = running(ctx, d, r, out, byRow(in.Int), ops)
+		err = running(ctx, d, r, out, byRow(in.Int), ops, nil)
 	case memory.F64:
 		if r.Reduce == pipeline.Decayed {
 			err = d.decayed(ctx, r, out)
@@ -43,10 +43,10 @@ func (d *Device) Running(ctx context.Context, r pipeline.Running) (*memory.Colum
 		if in.Storage == memory.F64 {
 			load = func(to []float64, from int64) { copy(to, memory.View[float64](in.Data)[from:]) }
 		}
-		err = running(ctx, d, r, out, load, ops)
+		err = running(ctx, d, r, out, load, ops, plainFloats[r.Reduce])
 	default:
 		load := byRow(func(row int64) ref { return refOf(in.Str(row)) })
-		err = running(ctx, d, r, out, load, choosing(func(a, b ref) bool { return a.str() < b.str() }))
+		err = running(ctx, d, r, out, load, choosing(func(a, b ref) bool { return a.str() < b.str() }), nil)
 	}
 	if err != nil {
 		out.Release()
@@ -66,7 +66,7 @@ func (d *Device) decayed(ctx context.Context, r pipeline.Running, out *memory.Co
 		return pipeline.Decay{Sum: r.Values.Float(row), Factor: r.Factors.Float(row)}
 	})
 	ops := map[pipeline.Reduce]func(a, b pipeline.Decay) pipeline.Decay{pipeline.Decayed: pipeline.Decay.Then}
-	if err := running(ctx, d, r, &memory.Column{Len: out.Len, Data: room}, load, ops); err != nil {
+	if err := running(ctx, d, r, &memory.Column{Len: out.Len, Data: room}, load, ops, nil); err != nil {
 		return err
 	}
 	pairs, sums := memory.View[pipeline.Decay](room), memory.View[float64](out.Data)
@@ -112,17 +112,20 @@ type runner[T any] struct {
 // segment of the chunk before.
 type stretch struct{ first, rows, leading int64 }
 
-// running reduces each chunk by itself, then carries totals from one to the next, and then adds those in.
+// running reduces each chunk by itself, then carries totals from one to the next, and then adds those in. plain may be nil.
 func running[T any](
 	ctx context.Context, d *Device, r pipeline.Running, out *memory.Column, load func([]T, int64), ops map[pipeline.Reduce]func(a, b T) T,
+	plain plainLoop[T],
 ) error {
-	ops[pipeline.First] = func(a, _ T) T { return a }
+	if r.Reduce == pipeline.First {
+		ops[r.Reduce], plain = func(a, _ T) T { return a }, plainFirst[T]
+	}
 	u := runner[T]{values: memory.View[T](out.Data), valid: out.Valid.Bytes(), combine: ops[r.Reduce], step: 1}
 	if r.Backward {
 		u.step = -1
 	}
 	if u.valid == nil {
-		u.plain = plainLoopOf[T](r.Reduce)
+		u.plain = plain
 	}
 	if r.Segments != nil {
 		u.segments = integersIn(r.Segments)

@@ -6,22 +6,11 @@ import "github.com/gqe/gqe/pipeline"
 // the total for the next value, and the last is returned.
 type plainLoop[T any] func(values []T, i, rows, step int64, total T, runs bool) T
 
-// plainLoopOf has the reductions that lay out every window, and sums. It is nil for the rest.
-func plainLoopOf[T any](how pipeline.Reduce) plainLoop[T] {
-	var found any
-	switch _, isInt := any(*new(T)).(int64); {
-	case how == pipeline.First:
-		return plainFirst[T]
-	case how == pipeline.Max:
-		found = plainLoop[int64](plainMax)
-	case how == pipeline.Sum && isInt:
-		found = plainLoop[int64](plainSum[int64])
-	case how == pipeline.Sum:
-		found = plainLoop[float64](plainSum[float64])
-	}
-	s, _ := found.(plainLoop[T])
-	return s
-}
+// With First, which suits any type, these are the reductions that lay out every window, and sums.
+var (
+	plainInts   = map[pipeline.Reduce]plainLoop[int64]{pipeline.Sum: plainSum[int64], pipeline.Max: plainMax}
+	plainFloats = map[pipeline.Reduce]plainLoop[float64]{pipeline.Sum: plainSum[float64]}
+)
 
 func plainFirst[T any](values []T, i, rows, step int64, total T, _ bool) T {
 	for ; rows > 0; i, rows = i+step, rows-1 {
