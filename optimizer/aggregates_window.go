@@ -36,7 +36,7 @@ func (o *optimizer) windowBelow(a *plan.Aggregate) plan.Node {
 		case values[i].Type.HeldAsBytes() && !oneRow:
 			values[i] = stack.onFirstRow(values[i])
 		}
-		a.Aggs[i] = plan.Agg{Col: g.Col, Func: plan.AggMin, Args: values[i : i+1 : i+1], Pos: g.Pos}
+		a.Aggs[i] = plan.Agg{Col: g.Col, Func: plan.AggMin, Args: []*plan.Expr{values[i]}, Pos: g.Pos}
 		if functions.ZeroIfEmpty(g.Func) {
 			a.Aggs[i].Col = o.query.NewColumn(g.Col.Name, g.Col.Type)
 			out.Values[len(a.Keys)+i] = orZero(plan.Ref(a.Aggs[i].Col))
