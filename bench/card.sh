@@ -110,8 +110,8 @@ step_substrait() {
 step_sql() { run sql sqltest -test.run "^TestSQL\$/${FILES:-}/${MODES:-^real-gpu\$}" -test.v -test.timeout 0; }
 
 step_generated() {
-	for first in 1 11 21 31; do
-		run "generated-$first" sqltest -test.run '^TestGenerated$' -test.v -test.timeout 0 -seeds "$first-$((first + 9))" \
+	for first in {1..40..5}; do
+		run "generated-$first" sqltest -test.run '^TestGenerated$' -test.v -test.timeout 0 -seeds "$first-$((first + 4))" \
 			-shrink 10s -failures "$out/failures" &
 	done
 	wait
