@@ -61,6 +61,16 @@ step_large() { tpch large --sf "$(scaled 300)" --answers "$data/answers"; }
 step_files() { run files gqe gen tpch --sf "$(scaled 100)" --out "$data/sf100"; }
 step_parquet() { tpch parquet --data "$data/sf100" --cache off --runs 1; }
 
+step_starved() { tpch starved --sf "$(scaled 100)" --runs 0 --gpu-memory "$(mebibytes 512)MiB"; }
+
+# So small a host budget leaves most cores idle, so the queries are dealt to several processes.
+step_starved_files() {
+	for first in 1 2 3 4; do
+		tpch "starved-files-$first" --data "$data/sf100" --runs 0 --gpu-memory 1GiB --host-memory 80MiB --queries "$(seq -s, "$first" 4 22)" &
+	done
+	wait
+}
+
 step_rewrite() {
 	run files-snappy gqe gen tpch --sf "$(scaled 10)" --out "$data/sf10/gqe"
 	run files-zstd gqe gen tpch --sf "$(scaled 10)" --compression zstd --out "$data/sf10/zstd" &
@@ -99,8 +109,12 @@ step_join() {
 }
 
 step_ranks() {
-	timed ranks-shuffle gqe bench shuffle --device "$device" --ranks 2 -C ipc -c 10 -n "$(sized 268435456)" -o 8 -s -r 9
+	local shuffle=(gqe bench shuffle --device "$device" --ranks 2 -C ipc -c 10 -n "$(sized 268435456)" -o 8 -s -r 9)
+	timed ranks-shuffle "${shuffle[@]}"
+	timed ranks-chunked "${shuffle[@]}" --chunked
+	timed ranks-limited "${shuffle[@]}" -l "$(mebibytes 12288)"
 	for ranks in 2 4; do tpch "ranks-$ranks" --sf "$(scaled 100)" --runs 1 --ranks "$ranks"; done
+	timed ranks-join gqe bench join --device "$device" --sf "$(scaled 100)" --runs 1 --ranks 2 --gpu-memory "$(mebibytes 512)MiB"
 }
 
 step_substrait() {
