@@ -77,6 +77,7 @@ func Open(o Options) (*Device, error) {
 	default:
 		d.pool = memory.NewPool(memory.Device, o.Limit, 256<<20, d.sharer)
 	}
+	d.driver = yielding{d.driver, d.pool}
 	if d.ahead = (&ahead{driver: d.driver}); !d.info.Emulated {
 		d.ahead.loadCommon()
 	}

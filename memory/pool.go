@@ -143,6 +143,15 @@ func (p *Pool) AsLastResort(r Reclaimer) {
 	p.reclaimers = append(p.reclaimers[:len(p.reclaimers):len(p.reclaimers)], r)
 }
 
+// Shrink gives back the idle slabs, and reports whether there were any.
+func (p *Pool) Shrink() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	before := len(p.slabs)
+	p.dropIdleSlabs()
+	return len(p.slabs) < before
+}
+
 // Close gives back the idle slabs. It is an error if a buffer is still live; that buffer stays valid.
 func (p *Pool) Close() error {
 	p.mu.Lock()

@@ -214,6 +214,17 @@ func TestLoadHappensOnce(t *testing.T) {
 	}
 }
 
+func TestAKernelThatFoundNoRoomLoadsLater(t *testing.T) {
+	d, state := openMock(t)
+	m := must(d.Load(t.Context(), probeSource))
+	state.failAt, state.code = state.calls+2, errOutOfMemory // the first sets the context
+	_, err := m.Kernel("probe")
+	if wantError(t, err, fault.Resource, "cuModuleGetFunction", "--gpu-memory"); !errors.Is(err, ErrCrowded) {
+		t.Errorf("%v is not ErrCrowded", err)
+	}
+	check(t, d.Launch(probe(t, d), 1, 1, 0, words(uint64(allocate(t, d, 32)), 0)))
+}
+
 func TestCardUnknownToNVRTCGetsPTX(t *testing.T) {
 	state := useMock(t)
 	state.minor, state.version = 9, int64(useNVRTC(t).Version)

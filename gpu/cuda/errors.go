@@ -15,6 +15,10 @@ import (
 // that cannot be used.
 var ErrNoGPU = errors.New("no GPU was found")
 
+// ErrCrowded is wrapped by the error of a call for which the driver itself lacked memory, as for a kernel's code or
+// its threads' stacks. The call did nothing, and may be made again.
+var ErrCrowded = errors.New("the NVIDIA driver is out of memory")
+
 // The values of CUresult that a user can do something about.
 const (
 	errOutOfMemory         = 2
@@ -37,6 +41,7 @@ const (
 	errCompatUnsupported   = 804
 	errMPSFirst            = 805 // CUDA_ERROR_MPS_CONNECTION_FAILED
 	errMPSLast             = 810 // CUDA_ERROR_MPS_CLIENT_TERMINATED
+	errFunctionNotLoaded   = 913
 	errUnknown             = 999
 )
 
@@ -66,6 +71,9 @@ var remedies = map[int32]string{
 // failure is the error for a call that returned result.
 func (a *api) failure(f *function, result int32) error {
 	name, text := a.describe(&a.getErrorName, result, fmt.Sprint("error ", result)), a.describe(&a.getErrorString, result, "unknown")
+	if result == errOutOfMemory || result == errFunctionNotLoaded { // kernels load at their first use, if there is room
+		return fault.New(fault.Resource, "%w: %s failed with %s; %s", ErrCrowded, f.name, name, remedies[errOutOfMemory])
+	}
 	remedy, known := remedies[result]
 	if errMPSFirst <= result && result <= errMPSLast {
 		remedy, known = "see the log of the MPS server, and start this process again", true

@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -16,8 +17,11 @@ const defaultShared = 48 << 10
 
 type module struct {
 	card    *card
-	handle  uintptr
+	source  string
 	kernels sync.Map // name to *kernel
+
+	mu     sync.Mutex
+	handle uintptr // 0 until it is loaded, and when it must be loaded again
 }
 
 type kernel struct {
@@ -42,15 +46,22 @@ func (c *card) Load(ctx context.Context, source string) (Module, error) {
 }
 
 func (c *card) build(source string) (*module, error) {
-	image, err := c.compiler.Compile(source)
+	m := &module{card: c, source: source}
+	return m, m.load()
+}
+
+func (m *module) load() error {
+	c := m.card
+	image, err := c.compiler.Compile(m.source)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	m := &module{card: c}
-	return m, c.do(func() error {
-		err := c.call(&c.moduleLoadData, uintptr(unsafe.Pointer(&m.handle)), uintptr(unsafe.Pointer(&image[0])))
+	return c.do(func() error {
+		var handle uintptr
+		err := c.call(&c.moduleLoadData, uintptr(unsafe.Pointer(&handle)), uintptr(unsafe.Pointer(&image[0])))
 		if err == nil {
-			c.own(m.handle, &c.moduleUnload)
+			m.handle = handle
+			c.own(handle, &c.moduleUnload)
 		}
 		return err
 	})
@@ -59,6 +70,13 @@ func (c *card) build(source string) (*module, error) {
 func (m *module) Kernel(name string) (Kernel, error) {
 	if k, ok := m.kernels.Load(name); ok {
 		return k.(*kernel), nil
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.handle == 0 {
+		if err := m.load(); err != nil {
+			return nil, err
+		}
 	}
 	c := m.card
 	k := &kernel{card: c, name: name}
@@ -72,6 +90,9 @@ func (m *module) Kernel(name string) (Kernel, error) {
 		}
 		return err
 	})
+	if errors.Is(err, ErrCrowded) { // the driver never tries again to load that module's kernel
+		m.handle = 0
+	}
 	if err != nil {
 		return nil, fmt.Errorf("kernel %q: %w", name, err)
 	}

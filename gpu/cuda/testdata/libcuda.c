@@ -24,6 +24,7 @@ typedef struct CUfunc_st* CUfunction;
 enum {
   CUDA_ERROR_INVALID_VALUE = 1, CUDA_ERROR_OUT_OF_MEMORY = 2, CUDA_ERROR_NO_DEVICE = 100, CUDA_ERROR_INVALID_IMAGE = 200,
   CUDA_ERROR_INVALID_CONTEXT = 201, CUDA_ERROR_NOT_FOUND = 500, CUDA_ERROR_ILLEGAL_ADDRESS = 700,
+  CUDA_ERROR_FUNCTION_NOT_LOADED = 913,
   CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
   CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE = 36, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH = 37, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE = 38,
@@ -52,7 +53,7 @@ struct work {
 struct CUctx_st { int retained, fault; };
 struct CUstream_st { struct work *first, *last; long queued, done; };
 struct CUevent_st { CUstream stream; long after; };
-struct CUfunc_st { int dynamic_shared; };
+struct CUfunc_st { int dynamic_shared, unloaded; };
 struct CUmod_st { struct CUfunc_st function; };
 
 static struct CUctx_st contexts[2];
@@ -216,11 +217,14 @@ CUresult cuModuleLoadData(CUmodule* m, const void* image) {
 }
 CUresult cuModuleUnload(CUmodule m) { return destroy(m); }
 CUresult cuModuleGetFunction(CUfunction* f, CUmodule m, const char* name) {
+  // As with the real driver, a function that once found no room stays unloaded.
+  if (mock.calls + 1 == mock.fail_at && mock.code == CUDA_ERROR_OUT_OF_MEMORY) m->function.unloaded = 1;
   ENTER_CONTEXT;
   return strcmp(name, "probe") ? CUDA_ERROR_NOT_FOUND : (*f = &m->function, 0);
 }
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction f) {
   ENTER_CONTEXT;
+  if (f->unloaded) return CUDA_ERROR_FUNCTION_NOT_LOADED;
   REQUIRE(which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK || which == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
   return *value = which == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES ? STATIC_SHARED : 256, 0;
 }
