@@ -125,7 +125,7 @@ step_sql() { run sql sqltest -test.run "^TestSQL\$/${FILES:-}/${MODES:-^real-gpu
 
 step_generated() {
 	for first in {1..40..5}; do
-		run "generated-$first" sqltest -test.run '^TestGenerated$' -test.v -test.timeout 0 -seeds "$first-$((first + 4))" \
+		run "generated-$first" sqltest -test.run '^TestGenerated$' -test.v -test.timeout 0 -test.parallel 3 -seeds "$first-$((first + 4))" \
 			-shrink 10s -failures "$out/failures" &
 	done
 	wait

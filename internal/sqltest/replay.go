@@ -15,6 +15,8 @@ import (
 const (
 	// budget is far more than any test needs, and keeps a runaway query from taking the machine.
 	budget = 2 << 30
+	// cardBudget is taken whole by each of the dozens of engines that may share a real card.
+	cardBudget = 512 << 20
 	// patience ends a query that hangs with its own name, long before go test would end the whole suite.
 	patience = 3 * time.Minute
 )
@@ -60,7 +62,7 @@ func replay(t *testing.T, f *file, m mode) {
 }
 
 func optionsFor(t *testing.T, on hardware) engine.Options {
-	o := engine.Options{Device: engine.CPU, Verify: true, HostMemory: budget, GPUMemory: budget, TimeZone: "UTC"}
+	o := engine.Options{Device: engine.CPU, Verify: true, HostMemory: budget, GPUMemory: cardBudget, TimeZone: "UTC"}
 	if on != onCPU {
 		o.Device, o.Driver = engine.Auto, openCard(t, on)
 	}
