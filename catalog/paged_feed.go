@@ -3,17 +3,20 @@ package catalog
 import (
 	"context"
 	"errors"
+	"slices"
 
+	"github.com/gqe/gqe/catalog/internal/uncached"
 	"github.com/gqe/gqe/internal/parallel"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
 )
 
-// Each thread reads pages into two small stages in turn, and the device takes them from there while they are still in the CPU's
-// cache. That is about half again as fast as reading a whole batch into memory first.
+// Each thread fills two stages in turn, and the device takes the pages from there. A large stage is filled by way of a tray that
+// stays in the CPU's cache: the file system writes to that faster, by more than the second copy costs.
 const (
-	mostStageBytes  = 2 << 20
+	mostStageBytes  = 4 << 20
 	leastStageBytes = 16 << 10
+	trayBytes       = 256 << 10
 )
 
 // Outlet takes a run of stored bytes, in order.
@@ -42,14 +45,15 @@ type feeder struct {
 	intake       pipeline.Intake
 	number       int
 	stage, other []byte
-	offset       int64 // of the stage's first byte, in the batch
+	tray         []byte // empty if the stages are small
+	offset       int64  // of the stage's first byte, in the batch
 	used         int
 }
 
 func (f *feeder) Take(n int64, fill func([]byte) error) error {
 	for n > 0 {
 		to := f.stage[f.used:min(int64(f.used)+n, int64(len(f.stage)))]
-		if err := fill(to); err != nil {
+		if err := f.set(to, fill); err != nil {
 			return err
 		}
 		if f.used, n = f.used+len(to), n-int64(len(to)); f.used == len(f.stage) {
@@ -57,6 +61,19 @@ func (f *feeder) Take(n int64, fill func([]byte) error) error {
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+func (f *feeder) set(to []byte, fill func([]byte) error) error {
+	if len(f.tray) == 0 {
+		return fill(to)
+	}
+	for piece := range slices.Chunk(to, len(f.tray)) {
+		if err := fill(f.tray[:len(piece)]); err != nil {
+			return err
+		}
+		uncached.Copy(piece, f.tray)
 	}
 	return nil
 }
@@ -104,14 +121,18 @@ func (d *decoder) feedPages(ctx context.Context, b *pagedBatch, stored *memory.B
 	if <-turn; err != nil {
 		return err
 	}
-	stages, err := d.scratch.Alloc(2 * stageBytes * int64(len(feeders)))
+	each := 2 * stageBytes
+	if stageBytes >= 4*trayBytes {
+		each += trayBytes
+	}
+	stages, err := d.scratch.Alloc(each * int64(len(feeders)))
 	if err != nil {
 		return errors.Join(err, intake.Close())
 	}
 	defer stages.Release()
 	for i := range feeders {
-		own := stages.Bytes()[2*stageBytes*int64(i):]
-		feeders[i] = feeder{intake: intake, number: i, stage: own[:stageBytes], other: own[stageBytes : 2*stageBytes]}
+		own := stages.Bytes()[each*int64(i):][:each]
+		feeders[i] = feeder{intake: intake, number: i, stage: own[:stageBytes], other: own[stageBytes : 2*stageBytes], tray: own[2*stageBytes:]}
 	}
 	return d.options.Tiers.Raising(b.bytes, func() error {
 		err := parallel.For(ctx, len(feeders), len(runs), func(worker, i int) error {

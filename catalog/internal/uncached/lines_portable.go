@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package uncached
+
+func copyLines(dst, src []byte) { copy(dst, src) }
