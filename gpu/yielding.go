@@ -22,6 +22,10 @@ func (y yielding) try(call func() error) error {
 	return call()
 }
 
+func (y yielding) Write(dst uintptr, src []byte) error {
+	return y.try(func() error { return y.Driver.Write(dst, src) })
+}
+
 func (y yielding) Copy(dst, src uintptr, size int64) error {
 	return y.try(func() error { return y.Driver.Copy(dst, src, size) })
 }
