@@ -17,13 +17,21 @@ func decomposeAggregates(o *optimizer) {
 		for i, g := range a.Aggs {
 			a.Aggs[i] = o.inIntegers(functions.Simplest(g))
 		}
-		if o.canCentre(a) {
-			o.centre(a)
-		} else if slices.ContainsFunc(a.Aggs, functions.NeedsWindow) {
-			return o.windowBelow(a)
-		}
-		return o.decompose(a)
+		return o.decomposeAll(a)
 	})
+}
+
+// decomposeAll is decompose for any calls.
+func (o *optimizer) decomposeAll(a *plan.Aggregate) plan.Node {
+	switch {
+	case o.canSetApart(a):
+		return o.setApart(a)
+	case o.canCentre(a):
+		o.centre(a)
+	case slices.ContainsFunc(a.Aggs, functions.NeedsWindow):
+		return o.windowBelow(a)
+	}
+	return o.decompose(a)
 }
 
 func (o *optimizer) decompose(a *plan.Aggregate) plan.Node {

@@ -40,7 +40,9 @@ func boundsColumn(e *plan.Expr) bool {
 
 // carriedOver lists the new bounds that follow from those among conds, by the equalities between columns among them.
 func carriedOver(conds []*plan.Expr) []*plan.Expr {
-	equalities, _ := partition(conds, equatesColumns)
+	equalities, _ := partition(conds, func(e *plan.Expr) bool {
+		return equatesColumns(e) || e.Is(plan.OpSame) && equatesColumns(test(plan.OpEq, e.Args...))
+	})
 	bounds, _ := partition(conds, boundsColumn)
 	given := len(bounds)
 	for i := 0; i < len(bounds) && len(bounds) < maxCompared; i++ {
