@@ -56,6 +56,8 @@ func cases() []beyond {
 		{name: "deep offset", sql: "select * from " + sparse + " order by s limit 20 offset 70000", sortedBy: []string{"s"}},
 		{name: "few values of a long frame", sql: "select histogram(i % 3), string_agg(i) filter (i % 50000 = 0), list(i) filter (i < 0) from range(200000) t(i)"},
 		{name: "a list that passes a second window", sql: "select len(list(i)), median(i) from range(40000) t(i) group by i % 8 order by 2"},
+		{name: "narrow columns of wide shared rows", sql: "with t as materialized (select i % 100 k, i % 1000 v, repeat(i::varchar, 40) s" +
+			" from range(90000) t(i)) select sum(m), (select max(s) from t) from (select median(v) m from t group by k)"},
 		{name: "shared rows", sql: "with t as " + sparse + " select min(s), count(k) from t union all select max(s), count(*) from t order by 1"},
 	}
 	for _, kind := range []string{"inner", "left", "right", "full"} {

@@ -31,6 +31,9 @@ type Shuffle struct {
 	// pending is small batches that wait to be joined, since each chunk has a cost whatever its size.
 	pending      []*memory.Batch
 	pendingBytes int64
+	// viewed is the allocations that their columns are parts of, which may be far larger and cannot be spilled meanwhile.
+	viewed      map[*memory.Buffer]bool
+	viewedBytes int64
 	// anchored is the buffers that chunks keep from being freed or spilled.
 	anchored      map[*memory.Buffer]bool
 	anchoredBytes int64
@@ -67,7 +70,9 @@ func (s *Shuffle) Insert(ctx context.Context, b *memory.Batch) error {
 	}
 	size := footprint(b)
 	if b.Rows > 0 && size < small && !s.finished { // after Finish it would wait for ever, instead of being refused
-		if s.pending, s.pendingBytes = append(s.pending, b), s.pendingBytes+size; s.pendingBytes < 4*small && len(s.pending) < 64 {
+		s.view(b)
+		s.pending, s.pendingBytes = append(s.pending, b), s.pendingBytes+size
+		if s.pendingBytes < 4*small && len(s.pending) < 64 && s.viewedBytes < s.rank.BlockBytes() {
 			return nil
 		}
 		return s.flush(ctx)
@@ -77,6 +82,23 @@ func (s *Shuffle) Insert(ctx context.Context, b *memory.Batch) error {
 		return err
 	}
 	return s.route(ctx, b)
+}
+
+// view notes the allocations of a batch that will be pending. The first's do not count, so slices of one large batch are still joined.
+func (s *Shuffle) view(b *memory.Batch) {
+	if len(s.pending) == 0 {
+		s.viewed, s.viewedBytes = map[*memory.Buffer]bool{}, 0
+	}
+	for _, c := range b.Columns {
+		for _, buffer := range [...]*memory.Buffer{c.Data, c.Valid, c.Text} {
+			if buffer == nil || buffer.Cached() || s.viewed[buffer.Root()] {
+				continue
+			}
+			if s.viewed[buffer.Root()] = true; len(s.pending) > 0 {
+				s.viewedBytes += buffer.Root().Size()
+			}
+		}
+	}
 }
 
 // InsertInto is Insert for rows that all belong in one partition.
