@@ -36,12 +36,13 @@ func (o *optimizer) shareInput(a *plan.Aggregate) (read func() (*plan.CTERef, fu
 // needsOrder reports whether nothing but a Window computes g.
 func needsOrder(g plan.Agg) bool { return functions.NeedsWindow(g) && !isSpread(g) }
 
-// canSetApart reports whether a has calls that would only burden the Window that its others need. None may fail, since a condition
-// on the keys might not reach their grouping.
+// canSetApart reports whether a has calls that would only burden the Window that its others need. Nothing that they read may
+// fail, since a condition on the keys might not reach their grouping.
 func (o *optimizer) canSetApart(a *plan.Aggregate) bool {
 	ordered, others := partition(a.Aggs, needsOrder)
 	isCount := func(g plan.Agg) bool { return g.Func == plan.AggCount && !g.Distinct && g.Filter == nil }
-	return len(ordered) > 0 && !all(others, isCount) && !o.nodeCanFail(&plan.Aggregate{Aggs: others}) && o.canReadTwice(a)
+	return len(ordered) > 0 && !all(others, isCount) && o.canReadTwice(a) &&
+		!o.planCanFail(&plan.Aggregate{Input: a.Input, KeyCols: a.KeyCols, Keys: a.Keys, Aggs: others})
 }
 
 // setApart computes the two kinds in a grouping each, and joins those. The Window then carries fewer columns, and gives one

@@ -146,3 +146,13 @@ func (o *optimizer) canFail(e *plan.Expr) bool {
 func (o *optimizer) anyCanFail(exprs []*plan.Expr) bool { return slices.ContainsFunc(exprs, o.canFail) }
 
 func (o *optimizer) nodeCanFail(n plan.Node) bool { return o.anyCanFail(exprsOf(n)) }
+
+// planCanFail is nodeCanFail for root and for all that it reads.
+func (o *optimizer) planCanFail(root plan.Node) (can bool) {
+	visit := func(n plan.Node) { can = can || o.nodeCanFail(n) }
+	o.walkDeep(root, visit)
+	for _, c := range o.ctesUnder(root) {
+		o.walkDeep(c.Root, visit)
+	}
+	return can
+}

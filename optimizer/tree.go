@@ -7,7 +7,9 @@ import (
 )
 
 // ctes lists the CTEs that the query reads, each after those that it reads itself.
-func (o *optimizer) ctes() []*plan.CTE {
+func (o *optimizer) ctes() []*plan.CTE { return o.ctesUnder(o.query.Root) }
+
+func (o *optimizer) ctesUnder(root plan.Node) []*plan.CTE {
 	var found []*plan.CTE
 	seen := map[*plan.CTE]bool{}
 	var visit func(plan.Node)
@@ -18,7 +20,7 @@ func (o *optimizer) ctes() []*plan.CTE {
 			found = append(found, ref.CTE)
 		}
 	}
-	o.walkDeep(o.query.Root, visit)
+	o.walkDeep(root, visit)
 	return found
 }
 
