@@ -26,6 +26,14 @@ func (y yielding) Write(dst uintptr, src []byte) error {
 	return y.try(func() error { return y.Driver.Write(dst, src) })
 }
 
+func (y yielding) Intake(senders int) (in cuda.Intake, err error) {
+	err = y.try(func() (err error) {
+		in, err = y.Driver.Intake(senders)
+		return err
+	})
+	return in, err
+}
+
 func (y yielding) Copy(dst, src uintptr, size int64) error {
 	return y.try(func() error { return y.Driver.Copy(dst, src, size) })
 }
