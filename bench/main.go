@@ -8,9 +8,11 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -62,7 +64,7 @@ func main() {
 		o.suites = strings.Split(*suiteList, ",")
 	}
 	o.devices = deviceLists[*device]
-	if problem := o.problem(*redraw, flag.NArg()); problem != "" {
+	if problem := o.problem(*redraw, flag.Args()); problem != "" {
 		fmt.Fprintln(os.Stderr, "bench:", problem)
 		os.Exit(2)
 	}
@@ -84,19 +86,21 @@ func main() {
 	}
 }
 
-// problem says what is wrong with the command line, which has so many arguments.
-func (o options) problem(redraw bool, arguments int) string {
+// problem says what is wrong with the command line.
+func (o options) problem(redraw bool, arguments []string) string {
 	for _, name := range o.suites {
 		if suites[name] == nil {
 			return fmt.Sprintf("there is no suite %q; choose tpch or mixed", name)
 		}
 	}
 	switch {
-	case redraw != (arguments > 0):
+	case slices.ContainsFunc(arguments, func(a string) bool { return strings.HasPrefix(a, "-") }):
+		return "flags go before the files"
+	case redraw != (len(arguments) > 0):
 		return "give files of results after --redraw, and no arguments without it"
 	case o.devices == nil:
 		return "--device is cpu, gpu or all"
-	case o.runs < 0 || o.tables.Threads < 1 || o.seeds < 1 || !(o.tables.Scale > 0):
+	case o.runs < 0 || o.tables.Threads < 1 || o.seeds < 1 || !(o.tables.Scale > 0) || math.IsInf(o.tables.Scale, 0):
 		return "--sf, --threads and --seeds must be above zero, and --runs not below"
 	case o.chosen != "" && len(o.suites) > 1:
 		return "--queries needs one suite"

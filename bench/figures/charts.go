@@ -72,7 +72,7 @@ func headline(all []Comparison) string {
 		if e := c.Engines[0]; e.isGQE() && !strings.Contains(e.Name, "CPU") {
 			machine = e.Detail + "; " + machine
 		}
-		d.note(margin, y+37, machine)
+		d.note(margin, y+37, machine+". "+c.passes()+".")
 		y += 46
 		var most float64
 		for _, e := range c.Engines {
@@ -96,7 +96,7 @@ func headline(all []Comparison) string {
 		}
 		y += 6
 	}
-	d.note(margin, y+14, "The sum of the queries' warm times, every answer checked. Shorter is better. Not comparable to official TPC results.")
+	d.note(margin, y+14, "The sum of the queries' times, every answer checked. Shorter is better. Not comparable to official TPC results.")
 	return d.finish(y + 26)
 }
 
@@ -141,9 +141,10 @@ func (c Comparison) chart() string {
 		d.text(x(power), bottom+18, `text-anchor="middle"`, label)
 	}
 	for i, e := range slices.Backward(c.Engines) {
+		lane := (float64(i)+0.5)/float64(len(c.Engines))*10 - 5 // so that equal times hide no dot
 		for k, q := range e.Queries {
 			if q.Error == "" && q.Seconds > 0 {
-				dot(x(math.Log10(q.Seconds)), top+step*(float64(k)+0.5), i)
+				dot(x(math.Log10(q.Seconds)), top+step*(float64(k)+0.5)+lane, i)
 			}
 		}
 	}

@@ -89,7 +89,9 @@ func Read(arguments []string) (all []Comparison, _ error) {
 		var err error
 		if name, path, named := strings.Cut(argument, "="); !named {
 			var some []Comparison
-			err = readJSON(argument, &some)
+			if err = readJSON(argument, &some); err == nil && len(some) == 0 {
+				err = errors.New("it has no results")
+			}
 			all = append(all, some...)
 		} else if len(all) == 0 {
 			err = errors.New("put it after the results that it belongs to")
@@ -111,7 +113,10 @@ func readJSON(path string, into any) error {
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal(text, into)
+	if err = json.Unmarshal(text, into); errors.As(err, new(*json.UnmarshalTypeError)) {
+		return errors.New("it is another kind of JSON; give a results.json, or NAME=FILE for the --json of a gqe bench")
+	}
+	return err
 }
 
 func (c *Comparison) add(name, path string) error {

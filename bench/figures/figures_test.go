@@ -16,10 +16,12 @@ func TestSavedResultsAreRedrawnWithAnotherEngine(t *testing.T) {
 		{Name: "Polars", Queries: []Query{{Name: "a", Seconds: 3}, {Name: "<b>", Error: "wrong"}}},
 	}}
 	report, short := filepath.Join(dir, "report.json"), filepath.Join(dir, "short.json")
+	empty := filepath.Join(dir, "empty.json")
 	for path, text := range map[string]string{
 		report: `{"queries": [{"name": "a", "seconds": 0.01, "check": "ok", "time": {"ceiling_seconds": 0.002}},
 			{"name": "<b>", "seconds": 0.01, "check": "ok", "time": {"ceiling_seconds": 0.005}}]}`,
 		short: `{"queries": [{"name": "a"}]}`,
+		empty: `[]`,
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
@@ -52,7 +54,7 @@ func TestSavedResultsAreRedrawnWithAnotherEngine(t *testing.T) {
 	if Failures(all) == nil {
 		t.Error("Polars' wrong answer was not reported")
 	}
-	for _, bad := range [][]string{{"x=" + report}, {results, "x=" + short}, {report}, {dir}} {
+	for _, bad := range [][]string{{"x=" + report}, {results, "x=" + short}, {report}, {dir}, {empty}} {
 		if _, err := Read(bad); err == nil {
 			t.Errorf("%v was read", bad)
 		}

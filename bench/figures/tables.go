@@ -29,15 +29,18 @@ func Tables(all []Comparison, cpuTime bool) string {
 	return b.String()
 }
 
-func (c Comparison) method() string {
-	method := fmt.Sprintf("Medians of %d warm passes", c.Runs)
+func (c Comparison) passes() string {
 	if c.Runs < 2 {
-		method = [...]string{"The first pass", "One warm pass"}[max(c.Runs, 0)]
+		return [...]string{"The first pass", "One warm pass"}[max(c.Runs, 0)]
 	}
+	return fmt.Sprintf("Medians of %d warm passes", c.Runs)
+}
+
+func (c Comparison) method() string {
 	if strings.HasPrefix(c.Title, "TPC") {
-		return method + "; not comparable to official TPC results."
+		return c.passes() + "; not comparable to official TPC results."
 	}
-	return method + "."
+	return c.passes() + "."
 }
 
 // figures is a value for each query and then their sum. One that is not known is 0, and so is any sum that lacks it.
