@@ -3,6 +3,7 @@ package operators_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/gqe/gqe/internal/bench"
 	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/operators"
+	"github.com/gqe/gqe/plan/explain"
 )
 
 // beyond is a query whose state is several times the budget.
@@ -149,6 +151,46 @@ func TestTablesInKeyOrderJoinByStretches(t *testing.T) {
 			t.Fatal(err)
 		}
 		c.check(t, engine.Options{Device: engine.CPU, HostMemory: budget, Threads: 2}, want)
+	}
+}
+
+func TestTablesInKeyOrderMergeOnlyTheEndsOfBatches(t *testing.T) {
+	roomy := open(t, engine.Options{Device: engine.CPU})
+	engines := map[string]*engine.Engine{
+		"tight":    open(t, engine.Options{Device: engine.CPU, HostMemory: 8 * budget, Threads: 2}),
+		"squeezed": open(t, engine.Options{Device: engine.CPU, HostMemory: 8 * budget, Threads: 2, AlwaysSpill: true}),
+		"gpu":      open(t, engine.Options{Device: engine.GPU, Driver: emulator.ForTest(t), GPUMemory: 8 * budget}),
+	}
+	for _, c := range []struct {
+		stored, key string
+		passes      bool
+	}{
+		{"i // 3 * 77 - 1000", "k", true},
+		{"i // 3 * 77", "case when v % 1000 > 0 then k end", true},
+		{"make_timestamp((i // 3 + i % 50) * 1000)", "k", true},
+		{"case when i = 299999 then 0 else i // 3 * 77 end", "k", false},
+		{"i // 3 * -77", "k", false},
+	} {
+		rows, file := "(select "+c.stored+" k, 'c' || i % 2 c, i v from range(300000) t(i))", "'"+filepath.Join(t.TempDir(), "a.parquet")+"'"
+		query := func(from string) string {
+			return "select count(*), count(g), sum(n * n), sum(hash(g, c, n, s, m)) from" +
+				" (select " + c.key + " g, c, count(*) n, sum(v) s, max(c || v) m from " + from + " group by g, c)"
+		}
+		_, err := bench.Execute(t.Context(), roomy, "copy "+rows+" to "+file+" (row_group_size 10000)")
+		want, wantErr := bench.Execute(t.Context(), roomy, query(rows))
+		if err != nil || wantErr != nil {
+			t.Fatal(err, wantErr)
+		}
+		for name, e := range engines {
+			got, err := bench.Execute(t.Context(), e, query(file))
+			if err == nil {
+				err = want.Result.Compare(got.Result, nil)
+			}
+			passed := slices.ContainsFunc(got.Stages, func(s explain.StageStats) bool { return strings.Contains(fmt.Sprint(s.Notes), "only the ends") })
+			if err != nil || passed != c.passes {
+				t.Errorf("%s, %+v: %v; passed whole groups on: %t", name, c, err, passed)
+			}
+		}
 	}
 }
 

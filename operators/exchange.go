@@ -15,6 +15,8 @@ type exchange struct {
 	readers int    // that have yet to read
 	rows    *split // once the stage has run
 	batches int64  // that the stage gave, or 0 if they came from several ranks
+	// stretches describes each batch, if they are ranged and came from this rank alone.
+	stretches []keyStretch
 
 	reader plan.Node   // the operator that holds the rows, if any
 	stage  *plan.Stage // that it runs in
@@ -73,6 +75,7 @@ func demandOf(n plan.Node) (*plan.StageInput, demand) {
 		if n.Phase == plan.Final {
 			input, keys = n.Input, n.Keys
 			d = demand{name: groupReservation, copies: 2, perRow: 16 + 32*int64(len(n.Keys)+len(n.Aggs))}
+			d.ranged = len(keys) > 0 && isWord(keys[0].Type)
 		}
 	}
 	in, _ := input.(*plan.StageInput)
@@ -87,13 +90,14 @@ func demandOf(n plan.Node) (*plan.StageInput, demand) {
 // buildRowBytes is what a join adds to each build row: its index and set, a flag for a match, and a key if that must be computed.
 func buildRowBytes(n *plan.Join) int64 {
 	const indexed = pipeline.IndexRowBytes + 1
-	if len(n.Keys) == 1 && !n.Keys[0].NullsEqual {
-		if t := n.Keys[0].Right.Type; t.HeldAsInteger() && t.Range().Within(wide.Range64) {
-			return indexed
-		}
+	if len(n.Keys) == 1 && !n.Keys[0].NullsEqual && isWord(n.Keys[0].Right.Type) {
+		return indexed
 	}
 	return indexed + 8
 }
+
+// isWord reports whether t is held as an integer of at most 64 bits.
+func isWord(t plan.Type) bool { return t.HeldAsInteger() && t.Range().Within(wide.Range64) }
 
 // receive hands over the exchange that an operator holds. Its rows have the input's columns, and the caller releases them.
 func (r *Runner) receive(input plan.Node) (x exchange, err error) {

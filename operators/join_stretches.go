@@ -52,10 +52,12 @@ func (s *spread) add(keys wide.Range) {
 // apart reports whether the ranges hardly overlap.
 func (s *spread) apart() bool { return s.sizes <= 1.5*float64(s.all.Size()) }
 
-// inStretches reports whether the spool's rows, so far, are a build side that may go by stretches.
+// inStretches reports whether the spool's rows, so far, are groups or a build side that may go by stretches.
 func (s *spool) inStretches() bool {
-	if s.join == nil || s.runner.peers.others > 0 || !s.spread.apart() {
+	if s.runner.peers.others > 0 || !s.spread.apart() {
 		return false
+	} else if s.join == nil {
+		return s.ranged
 	}
 	_, ok := clusteredProbe(s.join)
 	return ok

@@ -22,19 +22,28 @@ func (r *Runner) merge(n *plan.Aggregate, next sink) error {
 	if err != nil {
 		return err
 	}
-	defer x.rows.release()
-	switch rows, bytes := x.rows.size(); {
-	case x.batches == 1: // one batch of partial groups is the whole answer
-		values := slices.Clone(n.Keys)
-		for _, a := range n.Aggs {
-			values = append(values, a.Args[0])
-		}
-		return r.feedAll(x.rows.all(), n.Input.Columns(), next.after(func(f *flow) error { f.project(n.Columns(), values); return nil }))
-	case rows == 0 && (len(n.Keys) > 0 || r.peers.rank > 0):
-		return nil
-	default:
-		return merger{r, n, next}.partitions(r.grant(x.demand, rows, bytes), x.rows)
+	defer func() { x.rows.release() }()
+	m := merger{r, n, next}
+	if x.batches == 1 { // one batch of partial groups is the whole answer
+		return r.feedAll(x.rows.all(), n.Input.Columns(), m.unmerged())
 	}
+	if err := m.passWhole(&x); err != nil {
+		return err
+	}
+	rows, bytes := x.rows.size()
+	if rows == 0 && (len(n.Keys) > 0 || r.peers.rank > 0) {
+		return nil
+	}
+	return m.partitions(r.grant(x.demand, rows, bytes), x.rows)
+}
+
+// unmerged is the sink for partial groups that are whole.
+func (m merger) unmerged() sink {
+	values := slices.Clone(m.node.Keys)
+	for _, a := range m.node.Aggs {
+		values = append(values, a.Args[0])
+	}
+	return m.next.after(func(f *flow) error { f.project(m.node.Columns(), values); return nil })
 }
 
 // partitions merges s, and releases it.

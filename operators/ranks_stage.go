@@ -94,7 +94,7 @@ func (r *Runner) distribute(s *plan.Stage, x *exchange, output func(insert func(
 		rows, err = r.distributeSort(reader.(*plan.Sort), x)
 		x.rows.release()
 	}
-	if x.rows, x.batches = nil, 0; err == nil {
+	if x.rows, x.batches, x.stretches = nil, 0, nil; err == nil {
 		x.rows = single(x.turn, rows)
 	}
 	if whole {

@@ -117,7 +117,7 @@ func (r *Runner) keep(x *exchange, expected int64, source func(insert func(*memo
 	}
 	out.expected = expected
 	x.rows, err = out.fill(source)
-	x.batches = out.batches
+	x.batches, x.stretches = out.batches, out.stretches
 	return err
 }
 

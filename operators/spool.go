@@ -15,7 +15,9 @@ type demand struct {
 	perRow, copies int64
 	// keys are the columns whose hash divides the rows into parts that it can take one at a time, if there are any.
 	keys []int
-	join *plan.Join // whose build side the rows are, if any
+	// ranged says that the rows are groups, and the range of their first key tells which they may be.
+	ranged bool
+	join   *plan.Join // whose build side the rows are, if any
 }
 
 func (d demand) of(rows, bytes int64) int64 { return rows*d.perRow + bytes*d.copies }
@@ -66,7 +68,8 @@ type spool struct {
 	shuffle  *table.Shuffle
 
 	batches, rows, bytes int64
-	spread               spread // of the first key
+	spread               spread       // of the first key
+	stretches            []keyStretch // if it is ranged
 }
 
 func (r *Runner) newSpool(d demand, turn memory.Turn) (*spool, error) {
@@ -92,6 +95,9 @@ func (s *spool) insert(b *memory.Batch) error {
 	s.batches, s.rows, s.bytes = s.batches+1, s.rows+b.Rows, s.bytes+table.Bytes(b)
 	if s.keys != nil {
 		s.spread.add(b.Columns[s.keys[0]].Range)
+	}
+	if s.ranged && b.Rows > 0 {
+		s.stretches = append(s.stretches, keyStretch{b.Rows, b.Columns[s.keys[0]].Range})
 	}
 	// A first batch may be the only one, and then its groups need no merging.
 	if s.hashing.Partitions == 1 && s.keys != nil && s.batches > 1 {
