@@ -22,18 +22,6 @@ func (y yielding) try(call func() error) error {
 	return call()
 }
 
-func (y yielding) Write(dst uintptr, src []byte) error {
-	return y.try(func() error { return y.Driver.Write(dst, src) })
-}
-
-func (y yielding) Intake(senders int) (in cuda.Intake, err error) {
-	err = y.try(func() (err error) {
-		in, err = y.Driver.Intake(senders)
-		return err
-	})
-	return in, err
-}
-
 func (y yielding) Copy(dst, src uintptr, size int64) error {
 	return y.try(func() error { return y.Driver.Copy(dst, src, size) })
 }

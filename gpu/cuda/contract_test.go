@@ -211,24 +211,6 @@ func TestContractAnIntakeFollowsEarlierWork(t *testing.T) {
 	})
 }
 
-func TestContractWritesBesideAnIntakeKeepTheirBounds(t *testing.T) {
-	onEachDriver(t, func(t *testing.T, d cuda.Driver) {
-		const size = 3 << 20
-		random, card, want, got := rand.NewChaCha8([32]byte{}), zeros(t, d, size), make([]byte, size), make([]byte, size)
-		intake, err := d.Intake(1)
-		ok(t, err)
-		for _, n := range []int{size - 33, 1 << 20, 70_001, 4097, 4096, 17, 16, 1} {
-			for _, at := range []int{32, 16, 7} {
-				_, _ = random.Read(want[at:][:n])
-				if ok(t, d.Write(card+uintptr(at), want[at:][:n]), d.Read(got, card)); !bytes.Equal(got, want) {
-					t.Fatalf("%d bytes at %d came back changed", n, at)
-				}
-			}
-		}
-		ok(t, intake.Close())
-	})
-}
-
 func TestContractAHandleIsOnlyForOtherProcesses(t *testing.T) {
 	onEachDriver(t, func(t *testing.T, d cuda.Driver) {
 		slab := zeros(t, d, 4<<20)

@@ -161,18 +161,6 @@ func TestWorkKeepsItsOrderAndInterruptJumpsTheQueue(t *testing.T) {
 	}
 }
 
-func TestWritesArePulledOnlyWhileAnIntakeIsOpen(t *testing.T) {
-	d, mock := openMock(t)
-	want := make([]byte, stageBytes+smallWrite+3)
-	must(rand.NewChaCha8([32]byte{}).Read(want))
-	addr, got := allocate(t, d, len(want)), make([]byte, len(want))
-	intake := must(d.Intake(1))
-	check(t, errors.Join(d.Write(addr, want[:5]), d.Write(addr+5, want[5:]), intake.Close(), d.Write(addr, want[:1]), d.Read(got, addr)))
-	if !bytes.Equal(got, want) || mock.pulls != 3 {
-		t.Errorf("after %d pulls, of 3, the bytes are right: %t", mock.pulls, bytes.Equal(got, want))
-	}
-}
-
 func TestLaunch(t *testing.T) {
 	d, state := openMock(t)
 	k, out := probe(t, d), allocate(t, d, 32)

@@ -16,10 +16,6 @@ type intake struct {
 }
 
 func (c *card) Intake(senders int) (Intake, error) {
-	if err := c.loadPull(); err != nil {
-		return nil, err
-	}
-	c.puller.intakes.Add(1)
 	in := &intake{card: c, turns: make([]int, senders)}
 	in.cleared = sync.OnceValue(func() error { return c.call(&c.eventSynchronize, in.events[0]) })
 	err := c.do(func() error {
@@ -56,7 +52,6 @@ func (in *intake) Send(sender int, s Span) error {
 }
 
 func (in *intake) Close() error {
-	defer in.puller.intakes.Add(-1)
 	return in.do(func() (err error) {
 		for _, event := range in.events {
 			err = errors.Join(err, in.call(&in.eventSynchronize, event), in.call(&in.eventDestroy, event))

@@ -81,7 +81,6 @@ type mockState struct {
 	live                              int64
 	calls, failAt, code               int64
 	loads, ptxLoads, occupancyQueries int64
-	pulls                             int64
 }
 
 // buildMock checks the mock against NVIDIA's cuda.h if that has been fetched.

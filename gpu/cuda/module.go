@@ -170,18 +170,16 @@ func (c *card) Launch(handle Kernel, blocks, threads int, sharedBytes int, param
 		return fault.New(fault.Internal, "cannot launch %s as %d blocks of %d threads with %d bytes of shared memory and %d of parameters",
 			k.name, blocks, threads, sharedBytes, len(params))
 	}
-	return c.do(func() error { return c.launch(k, blocks, threads, sharedBytes, params) })
-}
-
-func (c *card) launch(k *kernel, blocks, threads int, sharedBytes int, params []byte) error {
 	args := spareArguments.Get().(*arguments)
 	defer spareArguments.Put(args)
 	copy(args.bytes[:], params)
-	err := k.allow(sharedBytes)
-	if err == nil {
-		err = c.call(&c.launchKernel, k.handle, uintptr(blocks), 1, 1, uintptr(threads), 1, 1, uintptr(sharedBytes), c.stream,
+	err = c.do(func() error {
+		if err := k.allow(sharedBytes); err != nil {
+			return err
+		}
+		return c.call(&c.launchKernel, k.handle, uintptr(blocks), 1, 1, uintptr(threads), 1, 1, uintptr(sharedBytes), c.stream,
 			uintptr(unsafe.Pointer(&args.list)), 0)
-	}
+	})
 	if err != nil {
 		return fmt.Errorf("kernel %s: %w", k.name, err)
 	}

@@ -24,7 +24,6 @@ type card struct {
 	staging    staging
 
 	inward, outward lane // Transfer
-	puller          puller
 
 	life   sync.RWMutex // read-held during every call into the driver, so that Close can wait them out
 	closed bool

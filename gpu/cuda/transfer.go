@@ -81,7 +81,7 @@ func (c *card) writeSmall(dst uintptr, src []byte) error {
 	}
 	room := s.ring[s.ringUsed:]
 	s.ringUsed += (copy(room, src) + 63) &^ 63
-	return c.upload(dst, room[:len(src)])
+	return c.call(&c.memcpyHtoD, dst, address(room), uintptr(len(src)), c.stream)
 }
 
 // inPieces calls move with each piece of host, its address on the card, and a stage that is move's alone.
@@ -102,7 +102,7 @@ func (c *card) writePiece(dst uintptr, piece []byte, s stage) error {
 		return err
 	}
 	copy(s.data, piece)
-	if err := c.upload(dst, s.data[:len(piece)]); err != nil {
+	if err := c.call(&c.memcpyHtoD, dst, address(s.data), uintptr(len(piece)), c.stream); err != nil {
 		return err
 	}
 	return c.call(&c.eventRecord, s.sent, c.stream)

@@ -1,6 +1,6 @@
 // A mock of the CUDA driver with two cards, as strict as the real one is allowed to be. Work on a stream is put off until
-// something waits for it, so a staging buffer that is reused too early sends the wrong bytes. The kernel "probe" copies
-// its launch's shape to the address in its parameter, and "pull" does what its source says.
+// something waits for it, so a staging buffer that is reused too early sends the wrong bytes. Every kernel copies its
+// launch's shape to the address in its parameter.
 //
 // Built with -DREAL_HEADER and the toolkit's include folder, it takes its types and constants from the real cuda.h, and the
 // compiler then checks each signature below against NVIDIA's.
@@ -41,7 +41,7 @@ struct {
   long version, cards, minor, older;  // the major version is 9 less older
   long live;                  // objects not yet destroyed
   long calls, fail_at, code;  // call number fail_at returns code
-  long loads, ptx_loads, occupancy_queries, pulls;
+  long loads, ptx_loads, occupancy_queries;
 } mock;
 
 struct work {
@@ -53,7 +53,7 @@ struct work {
 struct CUctx_st { int retained, fault; };
 struct CUstream_st { struct work *first, *last; long queued, done; };
 struct CUevent_st { CUstream stream; long after; };
-struct CUfunc_st { int dynamic_shared, unloaded, pulls; };
+struct CUfunc_st { int dynamic_shared, unloaded; };
 struct CUmod_st { struct CUfunc_st function; };
 
 static struct CUctx_st contexts[2];
@@ -220,8 +220,7 @@ CUresult cuModuleGetFunction(CUfunction* f, CUmodule m, const char* name) {
   // As with the real driver, a function that once found no room stays unloaded.
   if (mock.calls + 1 == mock.fail_at && mock.code == CUDA_ERROR_OUT_OF_MEMORY) m->function.unloaded = 1;
   ENTER_CONTEXT;
-  m->function.pulls = !strcmp(name, "pull");
-  return strcmp(name, "probe") && !m->function.pulls ? CUDA_ERROR_NOT_FOUND : (*f = &m->function, 0);
+  return strcmp(name, "probe") ? CUDA_ERROR_NOT_FOUND : (*f = &m->function, 0);
 }
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction f) {
   ENTER_CONTEXT;
@@ -244,10 +243,6 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gx, unsigned gy, unsigned gz, uns
   ENTER_CONTEXT;
   REQUIRE(gx && gy == 1 && gz == 1 && by == 1 && bz == 1 && shared <= f->dynamic_shared && !extra);
   unsigned long long* p = params[0];
-  if (f->pulls) {
-    REQUIRE(PINNED(p[1], p[2]) && 16ull * gx * bx >= p[2]);
-    return mock.pulls++, enqueue(s, (void*)p[0], (void*)p[1], p[2]), 0;
-  }
   struct work* w = enqueue(s, (void*)p[0], 0, sizeof w->bytes);
   w->bytes[0] = gx, w->bytes[1] = bx, w->bytes[2] = shared, w->bytes[3] = p[1];
   return w->from = w->bytes, 0;
