@@ -169,7 +169,8 @@ func TestTablesInKeyOrderMergeOnlyTheEndsOfBatches(t *testing.T) {
 		{"i // 3 * 77", "case when v % 1000 > 0 then k end", true},
 		{"make_timestamp((i // 3 + i % 50) * 1000)", "k", true},
 		{"case when i = 299999 then 0 else i // 3 * 77 end", "k", false},
-		{"i // 3 * -77", "k", false},
+		{"i // 3 * -77", "k", true},
+		{"(i + 140000) % 300000 // 3 * 77", "k", true},
 	} {
 		rows, file := "(select "+c.stored+" k, 'c' || i % 2 c, i v from range(300000) t(i))", "'"+filepath.Join(t.TempDir(), "a.parquet")+"'"
 		query := func(from string) string {

@@ -1,6 +1,8 @@
 package operators
 
 import (
+	"slices"
+
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
@@ -19,19 +21,24 @@ type keyStretch struct {
 	keys wide.Range
 }
 
-// unshared narrows each stretch to the keys above all earlier ones and below all later ones, which may cross its ends. It is nil
-// unless that leaves most of them.
+// unshared narrows each stretch to the keys above all those that start lower and below all the rest, which may cross its ends. It is
+// nil unless that leaves most of them.
 func unshared(all []keyStretch) []keyStretch {
-	own, one := append([]keyStretch(nil), all...), wide.From(1)
-	earlier, later := all[0].keys, all[len(all)-1].keys
-	for i, j := 1, len(all)-2; j >= 0; i, j = i+1, j-1 {
-		if !earlier.Hi.Less(own[i].keys.Lo) {
-			own[i].keys.Lo = earlier.Hi.Add(one)
+	own, one := slices.Clone(all), wide.From(1)
+	ascending := make([]*wide.Range, len(own))
+	for i := range own {
+		ascending[i] = &own[i].keys
+	}
+	slices.SortFunc(ascending, func(a, b *wide.Range) int { return a.Lo.Cmp(b.Lo) })
+	earlier := *ascending[0]
+	for i, keys := range ascending[1:] {
+		if before := ascending[i]; !before.Hi.Less(keys.Lo) {
+			before.Hi = keys.Lo.Sub(one)
 		}
-		if !own[j].keys.Hi.Less(later.Lo) {
-			own[j].keys.Hi = later.Lo.Sub(one)
+		reach := earlier.Hi
+		if earlier = earlier.Union(*keys); !reach.Less(keys.Lo) {
+			keys.Lo = reach.Add(one)
 		}
-		earlier, later = earlier.Union(all[i].keys), later.Union(all[j].keys)
 	}
 	var lead float64 // of the rows that are likely to stay, over the others
 	for i, s := range own {
