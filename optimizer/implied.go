@@ -40,9 +40,7 @@ func boundsColumn(e *plan.Expr) bool {
 
 // carriedOver lists the new bounds that follow from those among conds, by the equalities between columns among them.
 func carriedOver(conds []*plan.Expr) []*plan.Expr {
-	equalities, _ := partition(conds, func(e *plan.Expr) bool {
-		return equatesColumns(e) || e.Is(plan.OpSame) && equatesColumns(test(plan.OpEq, e.Args...))
-	})
+	equalities, _ := partition(conds, equatesColumns)
 	bounds, _ := partition(conds, boundsColumn)
 	given := len(bounds)
 	for i := 0; i < len(bounds) && len(bounds) < maxCompared; i++ {
@@ -56,4 +54,28 @@ func carriedOver(conds []*plan.Expr) []*plan.Expr {
 		}
 	}
 	return bounds[given:]
+}
+
+// mirrored restates each of an inner join's conditions on one column for the column that it is not distinct from. Groupings that
+// read their input twice are joined so, and both readings should skip the groups that HAVING drops.
+func (o *optimizer) mirrored(conds []*plan.Expr) (more []*plan.Expr) {
+	twins := substitution{}
+	for _, c := range conds {
+		if !c.Is(plan.OpSame) || !equatesColumns(test(plan.OpEq, c.Args...)) {
+			continue
+		}
+		// Equal floats, intervals and nested values may be spelled differently, which a condition can tell.
+		if t := c.Args[0].Type; t.Kind == plan.String || t.HeldAsInteger() && t.Kind != plan.Interval {
+			twins[c.Args[0].Column], twins[c.Args[1].Column] = c.Args[1], c.Args[0]
+		}
+	}
+	if len(twins) == 0 {
+		return nil
+	}
+	for _, c := range conds {
+		if read := columnsRead(c); len(read) == 1 && twins[read[0].ID] != nil && !hasSubquery(c) && !o.canFail(c) {
+			more = append(more, o.substitute(c, twins))
+		}
+	}
+	return more
 }

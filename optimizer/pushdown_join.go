@@ -15,6 +15,9 @@ func (o *optimizer) pushIntoJoin(j *plan.Join, conds []*plan.Expr) plan.Node {
 	if simpler, rest := o.asSemiOrAnti(j, conds); simpler != nil {
 		return o.push(simpler, rest)
 	}
+	if j.Kind == plan.InnerJoin {
+		conds = slices.Concat(conds, o.mirrored(slices.Concat(plan.Conjuncts(j.Cond), conds)))
+	}
 	own := mapped(plan.Conjuncts(j.Cond), func(c *plan.Expr) *plan.Expr { return o.plainEquality(j, c) })
 	if j.Kind == plan.InnerJoin {
 		own, conds = withoutRepeats(append(own, conds...)), nil
