@@ -12,7 +12,6 @@ import (
 	"github.com/gqe/gqe/internal/bench"
 	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/operators"
-	"github.com/gqe/gqe/plan/explain"
 )
 
 // beyond is a query whose state is several times the budget.
@@ -182,15 +181,21 @@ func TestTablesInKeyOrderMergeOnlyTheEndsOfBatches(t *testing.T) {
 		if err != nil || wantErr != nil {
 			t.Fatal(err, wantErr)
 		}
+		passed := false // by any engine, since one that is short of room just then groups a batch in parts, whose ranges overlap
 		for name, e := range engines {
 			got, err := bench.Execute(t.Context(), e, query(file))
 			if err == nil {
 				err = want.Result.Compare(got.Result, nil)
 			}
-			passed := slices.ContainsFunc(got.Stages, func(s explain.StageStats) bool { return strings.Contains(fmt.Sprint(s.Notes), "only the ends") })
-			if err != nil || passed != c.passes {
-				t.Errorf("%s, %+v: %v; passed whole groups on: %t", name, c, err, passed)
+			if err != nil {
+				t.Errorf("%s, %+v: %v", name, c, err)
 			}
+			for _, s := range got.Stages {
+				passed = passed || strings.Contains(fmt.Sprint(s.Notes), "only the ends")
+			}
+		}
+		if passed != c.passes {
+			t.Errorf("%+v: whole groups were passed on: %t", c, passed)
 		}
 	}
 }
