@@ -30,14 +30,16 @@ func unshared(all []keyStretch) []keyStretch {
 		ascending[i] = &own[i].keys
 	}
 	slices.SortFunc(ascending, func(a, b *wide.Range) int { return a.Lo.Cmp(b.Lo) })
-	earlier := *ascending[0]
+	reach := ascending[0].Hi // the greatest key of those so far
 	for i, keys := range ascending[1:] {
 		if before := ascending[i]; !before.Hi.Less(keys.Lo) {
 			before.Hi = keys.Lo.Sub(one)
 		}
-		reach := earlier.Hi
-		if earlier = earlier.Union(*keys); !reach.Less(keys.Lo) {
+		if !reach.Less(keys.Lo) {
 			keys.Lo = reach.Add(one)
+		}
+		if reach.Less(keys.Hi) {
+			reach = keys.Hi
 		}
 	}
 	var lead float64 // of the rows that are likely to stay, over the others
@@ -63,8 +65,10 @@ func (s keyStretch) owns(f *flow, column plan.ColumnID) pipeline.Value {
 
 // passWhole sends on those of an exchange's groups that need no merging, if they are most, and leaves it the rest.
 func (m merger) passWhole(x *exchange) error {
-	count, _ := x.rows.size()
-	if len(x.stretches) < 2 || len(x.rows.parts) > 1 || count < leastStretchRows*int64(len(x.stretches)) && !m.env.Squeeze {
+	if len(x.stretches) < 2 || len(x.rows.parts) > 1 {
+		return nil
+	}
+	if x.rows.parts[0].Count() < leastStretchRows*int64(len(x.stretches)) && !m.env.Squeeze {
 		return nil
 	}
 	own := unshared(x.stretches)

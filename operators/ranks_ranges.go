@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gqe/gqe/functions"
 	"github.com/gqe/gqe/internal/wide"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/pipeline"
@@ -122,7 +121,7 @@ func (r *Runner) probedRange(n *plan.Join) (key int, within wide.Range, err erro
 	}
 	key = slices.IndexFunc(n.Keys, func(k plan.JoinKey) bool {
 		t := k.Left.Type
-		return position(scan.Cols, k.Left.Column) >= 0 && !k.NullsEqual && t.HeldAsInteger() && pipeline.ClassFor(t.Range()) == functions.Int
+		return position(scan.Cols, k.Left.Column) >= 0 && !k.NullsEqual && isWord(t)
 	})
 	if key < 0 || others > 0 {
 		return -1, within, nil

@@ -21,6 +21,19 @@ func decomposeAggregates(o *optimizer) {
 	})
 }
 
+// inIntegers takes the cast off the argument of a variance of small integers, whose exact sums need neither a Window nor centre.
+func (o *optimizer) inIntegers(g plan.Agg) plan.Agg {
+	if !functions.IsVariance(g) || g.Distinct || g.Args[0].Kind != plan.ExprCast {
+		return g
+	}
+	if x := g.Args[0].Args[0]; x.Type.IsExact() && x.Type.Scale == 0 {
+		if r, _ := o.rangeOf(x); r.Within(functions.SmallIntegers) {
+			g.Args = []*plan.Expr{plan.Cast(x, countType)}
+		}
+	}
+	return g
+}
+
 // decomposeAll is decompose for any calls.
 func (o *optimizer) decomposeAll(a *plan.Aggregate) plan.Node {
 	switch {

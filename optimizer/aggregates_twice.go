@@ -49,20 +49,20 @@ func (o *optimizer) canSetApart(a *plan.Aggregate) bool {
 // row for each group.
 func (o *optimizer) setApart(a *plan.Aggregate) plan.Node {
 	read := o.shareInput(a)
-	grouping := func(keyCols []plan.Column, ordered bool) plan.Node {
+	grouping := func(keyCols []plan.Column, aggs []plan.Agg) plan.Node {
 		input, renamed := read()
-		part := &plan.Aggregate{Input: input, KeyCols: keyCols, Keys: slices.Clone(a.Keys)}
-		part.Aggs = slices.DeleteFunc(slices.Clone(a.Aggs), func(g plan.Agg) bool { return needsOrder(g) != ordered })
+		part := &plan.Aggregate{Input: input, KeyCols: keyCols, Keys: slices.Clone(a.Keys), Aggs: aggs}
 		for _, e := range part.Exprs() {
 			*e = renamed(*e)
 		}
 		return o.decomposeAll(part)
 	}
+	ordered, others := partition(a.Aggs, needsOrder)
 	otherKeys, sameKeys := o.fresh(a.KeyCols), make([]*plan.Expr, len(a.Keys))
 	for i, key := range a.KeyCols {
 		sameKeys[i] = test(plan.OpSame, plan.Ref(key), plan.Ref(otherKeys[i]))
 	}
-	return restrict(&plan.Join{Left: grouping(a.KeyCols, true), Right: grouping(otherKeys, false), Cond: plan.And(sameKeys...)}, a.Columns())
+	return restrict(&plan.Join{Left: grouping(a.KeyCols, ordered), Right: grouping(otherKeys, others), Cond: plan.And(sameKeys...)}, a.Columns())
 }
 
 // canCentre reports whether measures of spread are all that would take a Window, and centre can spare it.
@@ -72,19 +72,6 @@ func (o *optimizer) canCentre(a *plan.Aggregate) bool {
 
 func isSpread(g plan.Agg) bool {
 	return functions.MeasuresSpread(g.Func) && !g.Distinct && functions.NeedsWindow(g)
-}
-
-// inIntegers takes the cast off the argument of a variance of small integers, whose exact sums need neither a Window nor centre.
-func (o *optimizer) inIntegers(g plan.Agg) plan.Agg {
-	if !functions.IsVariance(g) || g.Distinct || g.Args[0].Kind != plan.ExprCast {
-		return g
-	}
-	if x := g.Args[0].Args[0]; x.Type.IsExact() && x.Type.Scale == 0 {
-		if r, _ := o.rangeOf(x); r.Within(functions.SmallIntegers) {
-			g.Args = []*plan.Expr{plan.Cast(x, countType)}
-		}
-	}
-	return g
 }
 
 // centre takes each group's mean from the arguments of a's measures of spread. From sums of squares, they would lose their
