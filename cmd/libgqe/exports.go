@@ -192,5 +192,10 @@ func gqe_extract(h C.gqe_handle, rows C.int64_t) C.gqe_handle {
 	return on(h, func(ctx context.Context, s *shuffle) (outcome, error) { return s.extract(ctx, int64(rows)) })
 }
 
+// gqe_main leaves the caller's thread idle: a goroutine that is bound to it could be woken only by way of the kernel.
+//
 //export gqe_main
-func gqe_main() { cli.Main() }
+func gqe_main() {
+	go cli.Main()
+	select {}
+}
