@@ -31,6 +31,7 @@ const (
 // pagedBatch is a batch on its way through the device.
 type pagedBatch struct {
 	extents []extent
+	rows    stretch
 	columns []pagedColumn // those that the device is asked for
 	// segments lie end to end, and have so many bytes.
 	segments []segment
@@ -66,12 +67,11 @@ func (d *decoder) pagedRows() int64 {
 }
 
 // slowestPage is the size of a page that one warp decompresses in the time that the host takes for the whole batch.
-func (d *decoder) slowestPage(extents []extent) int64 {
+func (d *decoder) slowestPage(rows int64) int64 {
 	if d.options.AlwaysPaged {
 		return math.MaxInt64
 	}
-	_, rows := d.leading(extents, math.MaxInt64)
-	return rows.rows * d.pagedRowBytes() / int64(warpsPerThread*d.options.Threads)
+	return rows * d.pagedRowBytes() / int64(warpsPerThread*d.options.Threads)
 }
 
 func (d *decoder) pagedRowBytes() (rowBytes int64) {
@@ -105,8 +105,8 @@ func (d *decoder) decodePaged(ctx context.Context, extents []extent, total int64
 	batches := (total+most-1)/most + min(3*total/most, 1)
 	for len(extents)+len(queue) > 0 {
 		for len(extents) > 0 && len(queue) < pagedAhead {
-			n, _ := d.leading(extents, min(total/batches+d.largest, most))
-			b := d.startPaged(working, extents[:n], turn)
+			n, rows := d.leading(extents, min(total/batches+d.largest, most))
+			b := d.startPaged(working, extents[:n], rows, turn)
 			queue, extents, turn = append(queue, b), extents[n:], b.read
 		}
 		b := queue[0]
@@ -135,12 +135,15 @@ func (b *pagedBatch) release() {
 
 // startPaged lists the pages, and leaves the rest to a goroutine. That waits for its turn to read: batches that read side by
 // side would end together, and leave the card idle until then.
-func (d *decoder) startPaged(ctx context.Context, extents []extent, turn <-chan struct{}) *pagedBatch {
-	b := &pagedBatch{extents: extents, read: make(chan struct{}), done: make(chan struct{}), out: make([]*memory.Column, len(d.columns))}
-	n, slowest := len(extents), d.slowestPage(extents)
+func (d *decoder) startPaged(ctx context.Context, extents []extent, rows stretch, turn <-chan struct{}) *pagedBatch {
+	b := &pagedBatch{extents: extents, rows: rows, read: make(chan struct{}), done: make(chan struct{}), out: make([]*memory.Column, len(d.columns))}
+	b.failure = d.recall(b)
+	n, slowest := len(extents), d.slowestPage(rows.rows)
 	listed := make([]*Pages, len(d.columns)*n) // column by column, and nil where the host must read
 	_ = parallel.For(ctx, d.options.Threads, len(listed), func(_, i int) error {
-		listed[i] = d.listPages(ctx, extents[i%n], d.columns[i/n].field, slowest)
+		if b.out[i/n] == nil {
+			listed[i] = d.listPages(ctx, extents[i%n], d.columns[i/n].field, slowest)
+		}
 		return nil
 	})
 	for k := range d.columns {
@@ -161,6 +164,17 @@ func (d *decoder) startPaged(ctx context.Context, extents []extent, turn <-chan 
 		}
 	}()
 	return b
+}
+
+// recall fills in the columns that an earlier scan of the query has decoded.
+func (d *decoder) recall(b *pagedBatch) (err error) {
+	for k := 0; k < len(d.columns) && b.rows.isWhole() && err == nil; k++ {
+		b.out[k], err = d.req.Memo.recall(memoKey{d.Table, d.columns[k].field}, b.rows.span, d.req.Space)
+	}
+	if errors.Is(err, memory.ErrNoRoom) {
+		return nil
+	}
+	return err
 }
 
 // deviceFault is an error that decoding on the host would hide.
@@ -209,25 +223,28 @@ func (d *decoder) finishPaged(ctx context.Context, b *pagedBatch, send sender) e
 		} else if c.Storage.IsInteger() {
 			out.Sorted, out.Unique = c.Sorted, c.Unique
 		}
+		if b.rows.isWhole() {
+			d.req.Memo.keep(memoKey{d.Table, c.field}, keptRun{out, b.rows.first}, d.req.Space.Pool())
+		}
 	}
 	var err error
-	for k := 0; k < len(d.columns) && decoded > 0 && err == nil; k++ {
+	begun := slices.ContainsFunc(b.out, func(c *memory.Column) bool { return c != nil })
+	for k := 0; k < len(d.columns) && begun && err == nil; k++ {
 		if b.out[k] == nil {
 			err = d.join(ctx, d.workers, d.columns[k:k+1], b.extents, b.out)
 		}
 	}
-	if decoded == 0 || errors.Is(err, memory.ErrNoRoom) { // the host's own batches are smaller
+	if !begun || errors.Is(err, memory.ErrNoRoom) { // the host's own batches are smaller
 		memory.ReleaseAll(b.out)
 		b.out = nil
 		return d.decodeOnHost(ctx, d.cut(b.extents, d.longest), d.most, send)
 	} else if err != nil {
 		return err
 	}
-	_, rows := d.leading(b.extents, math.MaxInt64)
-	d.paged.Add(rows.rows * int64(decoded))
+	d.paged.Add(b.rows.rows * int64(decoded))
 	out := b.out
 	b.out = nil
-	return send(rows, out)
+	return send(b.rows, out)
 }
 
 // PagedValues counts the values that devices have decoded for the table's scans.

@@ -31,6 +31,7 @@ type ScanRequest struct {
 	Space     memory.Space // nil is the table's own
 	BatchRows int64        // the most rows in a batch; 0 leaves it to the table
 	Few       bool         // the consumer will probably stop early
+	Memo      *Memo        // if set, is shared by a query's scans, which are all in one Space
 }
 
 // Scan calls emit with the table's rows, in order, one batch at a time and on the caller's goroutine. No batch is empty,
@@ -49,6 +50,10 @@ func (t *Table) Scan(ctx context.Context, req ScanRequest, emit func(*memory.Bat
 	if t.rows == 0 {
 		return nil
 	}
+	if req.Memo == nil {
+		req.Memo = &Memo{}
+	}
+	defer req.Memo.ended(t, req.Fields)
 	out := &emitter{rows: req.BatchRows, emit: emit}
 	columns, err := t.gather(ctx, req.Fields, req.Space, true)
 	if err != nil {

@@ -114,6 +114,8 @@ type stretch struct {
 	reach int64 // the row after its last
 }
 
+func (s stretch) isWhole() bool { return s.reach == s.end() }
+
 // slice cuts parts of which every column is resident into batches.
 func (s *streamer) slice(_ context.Context, parts []int, send sender) error {
 	bytes := s.req.Space.Pool().ChunkBytes()

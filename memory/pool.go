@@ -3,6 +3,7 @@ package memory
 import (
 	"errors"
 	"maps"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gqe/gqe/internal/failpoint"
@@ -141,6 +142,13 @@ func (p *Pool) AsLastResort(r Reclaimer) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.reclaimers = append(p.reclaimers[:len(p.reclaimers):len(p.reclaimers)], r)
+}
+
+// Dismiss undoes OnPressure. An allocation that is under way may still ask r.
+func (p *Pool) Dismiss(r Reclaimer) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.reclaimers = slices.DeleteFunc(slices.Clone(p.reclaimers), func(other Reclaimer) bool { return other == r })
 }
 
 // Shrink gives back the idle slabs, and reports whether there were any.

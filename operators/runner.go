@@ -48,6 +48,7 @@ type Runner struct {
 	filtered  map[*plan.Join][]int // the keys that KeyFilters name
 	builds    map[*plan.Join]*build
 	bounds    map[*plan.Scan]catalog.Bound // set while a join probes with a stretch of a table
+	memo      catalog.Memo
 	lists     map[*plan.Expr]sortedList
 	stages    []*plan.Stage
 	planned   []exchange           // as they were before any stage ran
@@ -70,6 +71,9 @@ func NewRunner(ctx context.Context, env Env, stages []*plan.Stage) *Runner {
 				r.joins[n.ID] = n
 			case *plan.Scan:
 				filters = append(filters, n.KeyFilters...)
+				if table, ok := n.Table.(*catalog.Table); ok {
+					r.memo.Expect(table, n.Fields)
+				}
 			}
 		})
 	}
@@ -88,6 +92,7 @@ func (r *Runner) Close() {
 		x.rows.release()
 	}
 	r.peers.release()
+	r.memo.Close()
 }
 
 // Stage runs s into the exchange that later stages read, and tells how much it gave.

@@ -22,7 +22,7 @@ func (r *Runner) scan(n *plan.Scan, conds []*plan.Expr, next sink) error {
 	if !ok {
 		return fault.New(fault.Internal, "internal error: cannot scan a %T", n.Table)
 	}
-	request := catalog.ScanRequest{Fields: n.Fields, Space: r.Device, Few: next.wants > 0}
+	request := catalog.ScanRequest{Fields: n.Fields, Space: r.Device, Few: next.wants > 0, Memo: &r.memo}
 	for id, values := range wanted.By(conds...) {
 		request.Bounds = append(request.Bounds, catalog.Bound{Field: n.Fields[position(n.Cols, id)], Values: &values})
 	}

@@ -84,3 +84,37 @@ func TestGPUFailsRatherThanUseTheCPU(t *testing.T) {
 		}
 	}
 }
+
+func TestASelfJoinSendsItsPagesToTheCardOnceForEachQuery(t *testing.T) {
+	e, err := Open(Options{Device: GPU, Driver: emulator.ForTest(t), AlwaysPaged: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		if err := e.Close(); err != nil {
+			t.Error(err)
+		}
+	}()
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"a", "b"} {
+		valuesOf(t, e, "copy (select range * 7919 % 5000 as k from range(5000)) to '"+name+".parquet'")
+		if err := e.RegisterFiles(t.Context(), name, name+".parquet"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var sent []int64
+	for _, other := range []string{"b", "a", "a"} {
+		before := e.traffic()
+		if got := valuesOf(t, e, "select sum(y.k) from a x join "+other+" y on x.k = y.k - 1"); got != "12497500" {
+			t.Errorf("joined to %s, the sum is %s", other, got)
+		}
+		sent = append(sent, e.traffic().ToDevice.Bytes-before.ToDevice.Bytes)
+	}
+	// The second scan never runs, so only the query's end can release what the first kept.
+	if got := valuesOf(t, e, "select count(*) from a where k in (select k from a where k * k = 2)"); got != "0" {
+		t.Errorf("%s rows have an irrational key", got)
+	}
+	if sent[1] == 0 || 2*sent[1] != sent[0] || sent[2] != sent[1] {
+		t.Errorf("sent %v bytes, want half as many for each self-join as for the first join", sent)
+	}
+}

@@ -38,9 +38,12 @@ var circumstances = []circumstance{
 	{name: "ranks-spill", format: "parquet", ranks: 2, spills: true, long: true, proof: failpoint.Write},
 	{name: "gpu", on: onEmulator, proof: cardCalls + "launch"},
 	{name: "gpu-spill", on: onEmulator, spills: true, proof: cardCalls + "transfer"},
-	{name: "gpu-parquet", on: onEmulator, format: "parquet", long: true, proof: cardCalls + "send"},
+	{name: "gpu-parquet", on: onEmulator, format: registeredParquet, long: true, proof: cardCalls + "send"},
 	{name: "gpu-ranks", on: onEmulator, format: "parquet", ranks: 2, long: true, proof: failpoint.Send},
 }
+
+// registeredParquet is opened once, so the scans of a self-join share what the card decodes.
+const registeredParquet = "registered.parquet"
 
 // The tests of this file are not parallel, since a mishap strikes the whole process.
 
@@ -189,7 +192,7 @@ func tableFrom(t *testing.T, table record, format string) func(context.Context, 
 	plain, name := openEngine(t, optionsFor(t, onCPU)), table.words[1]
 	sql, path := table.sql, filepath.Join(t.TempDir(), name+"."+format)
 	if format != "" {
-		options := map[string]string{"parquet": "(row_group_size 70)"}[format]
+		options := map[string]string{".parquet": "(row_group_size 70)"}[filepath.Ext(path)]
 		sql = fmt.Sprintf("copy (%s) to '%s' %s", sql, path, options)
 	}
 	rows, err := query(t.Context(), plain, sql)
@@ -197,8 +200,11 @@ func tableFrom(t *testing.T, table record, format string) func(context.Context, 
 		t.Fatal(err)
 	}
 	return func(ctx context.Context, e *engine.Engine) error {
-		if format == "" {
+		switch format {
+		case "":
 			return e.RegisterRecords(name, rows.schema, rows.records...)
+		case registeredParquet:
+			return e.RegisterFiles(ctx, name, path)
 		}
 		// The view has the query open the file, and gives CSV's numbers their type.
 		_, err := query(ctx, e, fmt.Sprintf("create view %s as select id::integer as id, guest from '%s'", name, path))
