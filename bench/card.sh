@@ -71,6 +71,25 @@ step_starved_files() {
 	wait
 }
 
+step_cramped() {
+	local little=(--runs 0 --gpu-memory 4GiB)
+	tpch cramped-files --data "$data/sf100" "${little[@]}" --host-memory 80MiB &
+	tpch cramped-scrambled --sf "$(scaled 100)" "${little[@]}" --host-memory 80MiB --scramble --queries 18 &
+	for first in 1 2 3; do
+		tpch "cramped-$first" --sf "$(scaled 100)" "${little[@]}" --host-memory 768MiB --queries "$(seq -s, "$first" 3 22)" &
+	done
+	wait
+}
+
+# The summary has these two to the second, and their logs to the millisecond.
+step_fresh() {
+	local q6=(bash -c 'time "$@"' - gqe bench tpch --device "$device" --data "$data/sf100" --cache off --runs 0 --queries 6)
+	GQE_CACHE_DIR=$(mktemp -d "$data/kernels.XXXX")
+	export GQE_CACHE_DIR
+	run fresh-uncached "${q6[@]}"
+	run fresh "${q6[@]}"
+}
+
 step_rewrite() {
 	run files-snappy gqe gen tpch --sf "$(scaled 10)" --out "$data/sf10/gqe"
 	run files-zstd gqe gen tpch --sf "$(scaled 10)" --compression zstd --out "$data/sf10/zstd" &
