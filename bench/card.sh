@@ -63,21 +63,19 @@ step_parquet() { tpch parquet --data "$data/sf100" --cache off --runs 1; }
 
 step_starved() { tpch starved --sf "$(scaled 100)" --runs 0 --gpu-memory "$(mebibytes 512)MiB"; }
 
-# So small a host budget leaves most cores idle, so the queries are dealt to several processes.
-step_starved_files() {
-	for first in 1 2 3 4; do
-		tpch "starved-files-$first" --data "$data/sf100" --runs 0 --gpu-memory 1GiB --host-memory 80MiB --queries "$(seq -s, "$first" 4 22)" &
-	done
+# dealt N NAME FLAGS...: tpch, with the queries dealt to N processes, since a small host budget leaves most cores idle.
+dealt() {
+	for first in $(seq "$1"); do tpch "$2-$first" "${@:3}" --queries "$(seq -s, "$first" "$1" 22)" & done
 	wait
 }
+
+step_starved_files() { dealt 4 starved-files --data "$data/sf100" --runs 0 --gpu-memory 1GiB --host-memory 80MiB; }
 
 step_cramped() {
 	local little=(--runs 0 --gpu-memory 4GiB)
 	tpch cramped-files --data "$data/sf100" "${little[@]}" --host-memory 80MiB &
 	tpch cramped-scrambled --sf "$(scaled 100)" "${little[@]}" --host-memory 80MiB --scramble --queries 18 &
-	for first in 1 2 3; do
-		tpch "cramped-$first" --sf "$(scaled 100)" "${little[@]}" --host-memory 768MiB --queries "$(seq -s, "$first" 3 22)" &
-	done
+	dealt 3 cramped --sf "$(scaled 100)" "${little[@]}" --host-memory 768MiB &
 	wait
 }
 

@@ -225,7 +225,7 @@ func (d *decoder) join(ctx context.Context, workers int, columns []decoded, exte
 
 // assemble allocates a batch's column. Numbers have the same storage in every batch, so that one kernel serves them all.
 func (d *decoder) assemble(c *decoded, pieces []piece) (*assembly, error) {
-	name, typ := "scan of "+d.name, d.fields[c.field].Type
+	name, typ := d.scanName(), d.fields[c.field].Type
 	storage, values := memory.Narrowest(c.Range), c.Range
 	coded := typ.HeldAsBytes() && c.vocabulary.learn(pieces)
 	switch {

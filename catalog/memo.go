@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/gqe/gqe/memory"
@@ -82,11 +83,10 @@ func (c *remembered) release() {
 
 // keep takes a reference to a run if a later scan wants it, and half of the pool is free.
 func (m *Memo) keep(key memoKey, run keptRun, pool *memory.Pool) {
-	roomy := pool.Free() > pool.Limit()/2
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	c := m.columns[key]
-	if c == nil || c.scans < 2 || m.crowded || !roomy || run.HoldsStrings() {
+	if c == nil || c.scans < 2 || m.crowded || run.HoldsStrings() || pool.Free() <= pool.Limit()/2 {
 		return
 	}
 	at := c.after(run.first)
@@ -101,13 +101,7 @@ func (m *Memo) keep(key memoKey, run keptRun, pool *memory.Pool) {
 
 // after is the first run that ends after a row.
 func (c *remembered) after(row int64) int {
-	at, _ := slices.BinarySearchFunc(c.runs, row, func(r keptRun, row int64) int {
-		if r.end() > row {
-			return 1
-		}
-		return -1
-	})
-	return at
+	return sort.Search(len(c.runs), func(i int) bool { return c.runs[i].end() > row })
 }
 
 // find gives new references to slices that make up some rows of a column, or nil if any row is missing.
@@ -136,7 +130,7 @@ func (m *Memo) recall(key memoKey, rows span, space memory.Space) (*memory.Colum
 		return nil, nil
 	}
 	defer memory.ReleaseAll(pieces)
-	like, room := pieces[0], space.Pool().Reserve("scan of "+key.table.name)
+	like, room := pieces[0], space.Pool().Reserve(key.table.scanName())
 	out, err := memory.NewColumn(room, like.Storage, rows.rows)
 	if err != nil {
 		return nil, err

@@ -84,7 +84,7 @@ func (s *streamer) raisePacked(b *memory.Batch) error {
 	if places == nil {
 		return nil
 	}
-	old, err := replaceBuffers(places, "scan of "+s.name, s.options.Tiers.Raise)
+	old, err := replaceBuffers(places, s.scanName(), s.options.Tiers.Raise)
 	memory.ReleaseAll(old)
 	return err
 }
@@ -108,7 +108,7 @@ func (s *streamer) unpack(ctx context.Context, b placedBatch) (err error) {
 }
 
 func (s *streamer) unpacked(ctx context.Context, c *memory.Column) (*memory.Column, error) {
-	name := "scan of " + s.name
+	name := s.scanName()
 	if device, ok := s.req.Space.(pipeline.Unpacker); ok {
 		return device.Unpack(ctx, name, c)
 	}
@@ -126,7 +126,7 @@ func (s *streamer) unpackedFromEither(ctx context.Context, k int, c *memory.Colu
 			return out, err
 		}
 	}
-	up, err := copyColumn(c, "scan of "+s.name, s.options.Tiers.Raise)
+	up, err := copyColumn(c, s.scanName(), s.options.Tiers.Raise)
 	if err != nil {
 		return nil, err
 	}

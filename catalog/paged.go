@@ -187,7 +187,7 @@ func (d *decoder) decodePages(ctx context.Context, b *pagedBatch, turn <-chan st
 	if len(b.columns) == 0 {
 		return nil
 	}
-	name := "scan of " + d.name
+	name := d.scanName()
 	stored, err := d.req.Space.Pool().Reserve(name).Alloc(b.bytes)
 	if err != nil {
 		return err

@@ -31,7 +31,7 @@ func (d *decoder) shape(c *pagedColumn) bool {
 		c.tables = append(c.tables, codesOf[int32](&c.vocabulary, slices.Values(p.Words)))
 	}
 	var err error
-	c.dict, err = c.vocabulary.dictionary(d.space, "scan of "+d.name, d.scratch)
+	c.dict, err = c.vocabulary.dictionary(d.space, d.scanName(), d.scratch)
 	return err == nil
 }
 

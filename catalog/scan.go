@@ -66,6 +66,9 @@ func (t *Table) Scan(ctx context.Context, req ScanRequest, emit func(*memory.Bat
 	return t.stream(ctx, req, columns, out)
 }
 
+// scanName is the reservation that a scan's batches are charged to.
+func (t *Table) scanName() string { return "scan of " + t.name }
+
 // bytes is the size of a column, or an estimate if it has not been surveyed.
 func (t *Table) bytes(field int) int64 {
 	if f := t.facts[field].Load(); f != nil {

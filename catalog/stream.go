@@ -204,7 +204,7 @@ func (s *streamer) raiseDictionary(k int, c *memory.Column) (err error) {
 		dict.host.Release()
 		dict.device.Release()
 		dict.host = nil
-		if dict.device, err = copyColumn(c.Dict, "scan of "+s.name, s.options.Tiers.Raise); err != nil {
+		if dict.device, err = copyColumn(c.Dict, s.scanName(), s.options.Tiers.Raise); err != nil {
 			return err
 		}
 		dict.host = c.Dict.Retain()
@@ -224,7 +224,7 @@ func (s *streamer) upload(ctx context.Context, k int, c *memory.Column) (_ *memo
 	}
 	bare := *c
 	bare.Dict = nil
-	up, err := copyColumn(&bare, "scan of "+s.name, s.options.Tiers.Raise)
+	up, err := copyColumn(&bare, s.scanName(), s.options.Tiers.Raise)
 	if err != nil || c.Dict == nil {
 		return up, err
 	}

@@ -86,21 +86,11 @@ func TestGPUFailsRatherThanUseTheCPU(t *testing.T) {
 }
 
 func TestASelfJoinSendsItsPagesToTheCardOnceForEachQuery(t *testing.T) {
-	e, err := Open(Options{Device: GPU, Driver: emulator.ForTest(t), AlwaysPaged: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() {
-		if err := e.Close(); err != nil {
-			t.Error(err)
-		}
-	}()
+	e := openRanks(t, Options{Device: GPU, Driver: emulator.ForTest(t), AlwaysPaged: true})
 	t.Chdir(t.TempDir())
 	for _, name := range []string{"a", "b"} {
 		valuesOf(t, e, "copy (select range * 7919 % 5000 as k from range(5000)) to '"+name+".parquet'")
-		if err := e.RegisterFiles(t.Context(), name, name+".parquet"); err != nil {
-			t.Fatal(err)
-		}
+		must(t, e.RegisterFiles(t.Context(), name, name+".parquet"))
 	}
 	var sent []int64
 	for _, other := range []string{"b", "a", "a"} {
