@@ -69,9 +69,12 @@ api:
 	go test $(PIE) ./internal/cli -run TestOffered -update
 	$(PYTHON) python/tests/test_api.py
 
-# It asks the Go vulnerability database, so it needs the network.
+# It asks the Go vulnerability database, so it needs the network, or VULNDB=file://FOLDER.
 vulnerabilities:
-	go run golang.org/x/vuln/cmd/govulncheck@v$(GOVULNCHECK_VERSION) ./...
+	go run golang.org/x/vuln/cmd/govulncheck@v$(GOVULNCHECK_VERSION) $(if $(VULNDB),-db $(VULNDB)) ./...
+
+# What ships carries the standard library's security fixes, even where an older Go is installed: go.mod names the toolchain.
+release vulnerabilities: export GOTOOLCHAIN = auto
 
 # Tools are fetched while the library compiles, and then the two suites run side by side.
 test:

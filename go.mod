@@ -2,6 +2,8 @@ module github.com/gqe/gqe
 
 go 1.26.0
 
+toolchain go1.26.12
+
 require (
 	github.com/NVIDIA/go-nvml v0.12.9-0
 	github.com/andybalholm/brotli v1.3.0
@@ -45,5 +47,5 @@ require (
 	github.com/minio/md5-simd v1.1.2 // indirect
 	github.com/sean-/seed v0.0.0-20170313163322-e2103e2c3529 // indirect
 	golang.org/x/exp v0.0.0-20260112195511-716be5621a96 // indirect
-	golang.org/x/net v0.61.0 // indirect
+	golang.org/x/net v0.65.0 // indirect
 )

@@ -2,6 +2,8 @@ module github.com/gqe/gqe/bench
 
 go 1.26.0
 
+toolchain go1.26.12
+
 require (
 	github.com/duckdb/duckdb-go/v2 v2.20000.0
 	github.com/gqe/gqe v0.0.0
@@ -44,7 +46,7 @@ require (
 	go.duckdb.org/libduckdb/linux-arm64 v0.20000.0 // indirect
 	go.duckdb.org/libduckdb/windows-amd64 v0.20000.0 // indirect
 	golang.org/x/exp v0.0.0-20260112195511-716be5621a96 // indirect
-	golang.org/x/net v0.61.0 // indirect
+	golang.org/x/net v0.65.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20260817212433-ac3dfec99bb1 // indirect
