@@ -126,7 +126,9 @@ step_join() {
 }
 
 step_ranks() {
-	local shuffle=(gqe bench shuffle --device "$device" --ranks 2 -C ipc -c 10 -n "$(sized 268435456)" -o 8 -s -r 9)
+	local link=ipc
+	[[ $device == gpu ]] || link=flight
+	local shuffle=(gqe bench shuffle --device "$device" --ranks 2 -C "$link" -c 10 -n "$(sized 268435456)" -o 8 -s -r 9)
 	timed ranks-shuffle "${shuffle[@]}"
 	timed ranks-chunked "${shuffle[@]}" --chunked
 	timed ranks-limited "${shuffle[@]}" -l "$(mebibytes 12288)"
