@@ -38,7 +38,7 @@ func TestAPageLargerThanTheBudgetIsNotTheFilesFault(t *testing.T) {
 		b.Release()
 		return nil
 	})
-	sourcetest.Fails(t, err, fault.Resource, `raise --host-memory to read column "s"`)
+	sourcetest.Fails(t, err, fault.Resource, `raise --host-memory (reading column "s"`)
 }
 
 func TestBatchesShareADictionaryUntilANewStringComes(t *testing.T) {

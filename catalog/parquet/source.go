@@ -159,7 +159,7 @@ func (s *source) ReadRows(ctx context.Context, part, field int, from, rows int64
 	}
 	place := fmt.Sprintf("column %q in %s", s.fields[field].Name, s.Place(part))
 	if kind := fault.KindOf(err); kind == fault.Resource { // a budget's, and not the file's
-		return nil, fault.New(kind, "%w to read %s", err, place)
+		return nil, fault.New(kind, "%w (reading %s)", err, place)
 	} else if kind != 0 {
 		return nil, fault.New(kind, "%s cannot be read: %w", place, err)
 	}

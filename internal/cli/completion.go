@@ -29,3 +29,11 @@ func choicesOf(f *pflag.Flag) []string {
 	}
 	return nil
 }
+
+// addCompletionCommand adds cobra's own, which takes root's output as it is now. Like newGroupCommand's, it refuses a mistyped word.
+func addCompletionCommand(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	if cmd, _, err := root.Find([]string{"completion"}); err == nil {
+		cmd.RunE = func(*cobra.Command, []string) error { return usageErrorf("name a shell, as in 'gqe completion bash'") }
+	}
+}

@@ -22,6 +22,8 @@ func TestShellsAreToldWhatMayFollow(t *testing.T) {
 			t.Errorf("%s: got %+v", shell, got)
 		}
 	}
+	expectExit(t, exitUsage, `unknown command "nope"`, "completion", "nope")
+	expectExit(t, exitUsage, "name a shell", "completion")
 	// After the words comes what the shell should add: files (0), nothing (4) or folders (16).
 	for line, want := range map[string]string{
 		"ser": "serve :4", "sql --gpu": "--gpu-memory :4", "sql --device ": "auto gpu cpu :4", "bench tpch --cache ": "on off :4",

@@ -38,6 +38,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addCompletionCommand(root)
 	cmd, err := execute(ctx, root)
 	if err != nil && ctx.Err() != nil {
 		err = context.Canceled
