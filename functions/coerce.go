@@ -43,6 +43,8 @@ func castCost(e *plan.Expr, to plan.Kind) (cost int, ok bool) {
 		cost += cmp.Or(targetCosts[to&^listBit], otherTargetCost)
 	}
 	switch {
+	case to == plan.JSON && e.Type.IsNested():
+		return cost, true
 	case to == plan.Decimal || target.IsNested() || !adapts(e, target):
 		return cost, widens(e.Type, to)
 	case e.Type.Kind == plan.String:
