@@ -37,8 +37,10 @@ func (o *optimizer) inIntegers(g plan.Agg) plan.Agg {
 // decomposeAll is decompose for any calls.
 func (o *optimizer) decomposeAll(a *plan.Aggregate) plan.Node {
 	switch {
+	case o.hasManyArrangements(a):
+		return o.setApart(a, byArrangement)
 	case o.canSetApart(a):
-		return o.setApart(a)
+		return o.setApart(a, byNeedOfOrder)
 	case o.canCentre(a):
 		o.centre(a)
 	case slices.ContainsFunc(a.Aggs, functions.NeedsWindow):

@@ -17,17 +17,21 @@ func (o *optimizer) canReadTwice(a *plan.Aggregate) bool {
 }
 
 // shareInput makes a's input a CTE. Each call of read gives a reader, and a function that puts a's expressions in its terms.
+// The reader has only the columns that this function has met.
 func (o *optimizer) shareInput(a *plan.Aggregate) (read func() (*plan.CTERef, func(*plan.Expr) *plan.Expr)) {
-	rows := extend(o.computeOnce(a.Input, a.Exprs()))
-	shared := &plan.CTE{Name: "values", Root: rows}
+	shared := &plan.CTE{Name: "values", Root: extend(o.computeOnce(a.Input, a.Exprs()))}
 	return func() (*plan.CTERef, func(*plan.Expr) *plan.Expr) {
-		ref := &plan.CTERef{CTE: shared, From: idsOf(rows.Cols), Cols: o.fresh(rows.Cols)}
+		ref, met := &plan.CTERef{CTE: shared}, map[plan.ColumnID]plan.Column{}
 		return ref, func(e *plan.Expr) *plan.Expr {
 			return e.Rewrite(func(e *plan.Expr) *plan.Expr {
-				if isColumn(e) {
-					return plan.Ref(ref.Cols[indexOf(rows.Cols, e.Column)]).At(e.Pos)
+				if !isColumn(e) {
+					return e
 				}
-				return e
+				if _, ok := met[e.Column]; !ok {
+					met[e.Column] = o.columnFor(e)
+					ref.From, ref.Cols = append(ref.From, e.Column), append(ref.Cols, met[e.Column])
+				}
+				return plan.Ref(met[e.Column]).At(e.Pos)
 			})
 		}
 	}
@@ -45,24 +49,33 @@ func (o *optimizer) canSetApart(a *plan.Aggregate) bool {
 		!o.planCanFail(&plan.Aggregate{Input: a.Input, KeyCols: a.KeyCols, Keys: a.Keys, Aggs: others})
 }
 
-// setApart computes the two kinds in a grouping each, and joins those. The Window then carries fewer columns, and gives one
-// row for each group.
-func (o *optimizer) setApart(a *plan.Aggregate) plan.Node {
-	read := o.shareInput(a)
-	grouping := func(keyCols []plan.Column, aggs []plan.Agg) plan.Node {
-		input, renamed := read()
-		part := &plan.Aggregate{Input: input, KeyCols: keyCols, Keys: slices.Clone(a.Keys), Aggs: aggs}
-		for _, e := range part.Exprs() {
-			*e = renamed(*e)
-		}
-		return o.decomposeAll(part)
-	}
+// byNeedOfOrder is the two kinds of a's calls. Apart, the Window carries fewer columns, and gives one row for each group.
+func byNeedOfOrder(a *plan.Aggregate) [][]plan.Agg {
 	ordered, others := partition(a.Aggs, needsOrder)
-	otherKeys, sameKeys := o.fresh(a.KeyCols), make([]*plan.Expr, len(a.Keys))
-	for i, key := range a.KeyCols {
-		sameKeys[i] = test(plan.OpSame, plan.Ref(key), plan.Ref(otherKeys[i]))
+	return [][]plan.Agg{ordered, others}
+}
+
+// setApart computes each set of a's calls in a grouping of its own, and joins those.
+func (o *optimizer) setApart(a *plan.Aggregate, setsOf func(*plan.Aggregate) [][]plan.Agg) plan.Node {
+	read := o.shareInput(a)
+	var joined func(keyCols []plan.Column, sets [][]plan.Agg) plan.Node
+	joined = func(keyCols []plan.Column, sets [][]plan.Agg) plan.Node {
+		if len(sets) == 1 {
+			input, renamed := read()
+			part := &plan.Aggregate{Input: input, KeyCols: keyCols, Keys: slices.Clone(a.Keys), Aggs: sets[0]}
+			for _, e := range part.Exprs() {
+				*e = renamed(*e)
+			}
+			return o.decomposeAll(part)
+		}
+		otherKeys, sameKeys := o.fresh(keyCols), make([]*plan.Expr, len(keyCols))
+		for i, key := range keyCols {
+			sameKeys[i] = test(plan.OpSame, plan.Ref(key), plan.Ref(otherKeys[i]))
+		}
+		half := len(sets) / 2
+		return &plan.Join{Left: joined(keyCols, sets[:half]), Right: joined(otherKeys, sets[half:]), Cond: plan.And(sameKeys...)}
 	}
-	return restrict(&plan.Join{Left: grouping(a.KeyCols, ordered), Right: grouping(otherKeys, others), Cond: plan.And(sameKeys...)}, a.Columns())
+	return restrict(joined(a.KeyCols, setsOf(a)), a.Columns())
 }
 
 // canCentre reports whether measures of spread are all that would take a Window, and centre can spare it.

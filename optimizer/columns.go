@@ -27,6 +27,17 @@ func placesOf(cols []plan.Column) func(plan.ColumnID) int {
 	return func(id plan.ColumnID) int { return places[id] - 1 }
 }
 
+// placesOfAll lists in order where cols has any of ids.
+func placesOfAll(cols []plan.Column, ids []plan.ColumnID) (places []int) {
+	for _, id := range ids {
+		if i := indexOf(cols, id); i >= 0 {
+			places = append(places, i)
+		}
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
+}
+
 func has(cols []plan.Column, id plan.ColumnID) bool { return indexOf(cols, id) >= 0 }
 
 func mapped[T, U any](items []T, f func(T) U) []U {

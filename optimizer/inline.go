@@ -9,7 +9,20 @@ import (
 // inlineCTEs puts a CTE's plan in place of its readers if there is only one, or if it is no dearer to compute than to read.
 // Filters can then reach its scans.
 func inlineCTEs(o *optimizer) {
-	o.inline(func(c *plan.CTE, readers int) bool { return readers == 1 || justScans(c.Root) })
+	o.inline(func(c *plan.CTE, readers int) bool {
+		return readers == 1 || justScans(c.Root) && (readers <= mostWholeReads || !parsesText(c.Root))
+	})
+}
+
+// parsesText reports whether node scans a table that goes through all its columns to give any.
+func parsesText(node plan.Node) (parses bool) {
+	plan.Walk(node, func(n plan.Node) {
+		if s, ok := n.(*plan.Scan); ok {
+			t, ok := s.Table.(plan.Surveyed)
+			parses = parses || ok && t.IsSurveyed()
+		}
+	})
+	return parses
 }
 
 // inlineProducts inlines the joins of tables that give far more rows than they read. Storing those costs about as much as
@@ -42,7 +55,11 @@ func (o *optimizer) inline(chosen func(c *plan.CTE, readers int) bool) (changed 
 		if !ok || !chosen(ref.CTE, len(readers[ref.CTE])) {
 			return n
 		}
-		root, stored := ref.CTE.Root, ref.CTE.Root.Columns()
+		root := ref.CTE.Root
+		if justScans(root) {
+			root = scanOf(root, ref.From)
+		}
+		stored := root.Columns()
 		if changed = true; len(readers[ref.CTE]) > 1 {
 			root = o.clone(root, nil)
 		}
@@ -77,4 +94,27 @@ func justScans(node plan.Node) bool {
 		return all(n.Values, isColumn) && justScans(n.Input)
 	}
 	return false
+}
+
+// scanOf is node, which justScans, without the columns that are not wanted. A wide table may have a reader for each column.
+func scanOf(node plan.Node, wanted []plan.ColumnID) plan.Node {
+	switch n := node.(type) {
+	case *plan.Scan:
+		scan := *n
+		scan.Fields, scan.Cols = nil, nil
+		for _, i := range placesOfAll(n.Cols, wanted) {
+			scan.Fields, scan.Cols = append(scan.Fields, n.Fields[i]), append(scan.Cols, n.Cols[i])
+		}
+		return &scan
+	case *plan.Filter:
+		return &plan.Filter{Input: scanOf(n.Input, slices.Concat(wanted, idsOf(columnsRead(n.Cond)))), Cond: n.Cond}
+	case *plan.Project:
+		p := &plan.Project{}
+		for _, i := range placesOfAll(n.Cols, wanted) {
+			p.Cols, p.Values = append(p.Cols, n.Cols[i]), append(p.Values, n.Values[i])
+		}
+		p.Input = scanOf(n.Input, idsOf(columnsRead(p.Values...)))
+		return p
+	}
+	return node
 }

@@ -44,6 +44,7 @@ var passes = []pass{
 	{name: "extract-keys", run: extractKeys, required: true},
 	{name: "bound-joins", run: boundJoins},
 	{name: "prune", run: prune, required: true},
+	{name: "narrow-ctes", run: narrowCTEs},
 	{name: "send-key-filters", run: sendKeyFilters},
 	{name: "top-n", run: topN, required: true},
 	{name: "cut", run: cut, required: true},

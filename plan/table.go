@@ -28,6 +28,11 @@ type Table interface {
 	Stats(ctx context.Context, field int) (Stats, error)
 }
 
+// Surveyed is a Table that knows whether its files have to be read through, however few columns are wanted.
+type Surveyed interface {
+	IsSurveyed() bool
+}
+
 // Stats describes a stored column. All but Distinct are promises: a scan fails rather than break one.
 type Stats struct {
 	Range    wide.Range // of a type held as an integer; the type's own if nothing is known

@@ -43,7 +43,7 @@ func (b *binder) scanFiles(list []string, name string, pos fault.Pos) source {
 	table := b.openFiles(list, pos)
 	s := b.scan(table, name, pos)
 	o, paths := reading.Split(list)
-	if _, ok := table.(interface{ IsSurveyed() bool }); !ok || o.Filename != "" || withKey(s.columns, filenameColumn) != nil {
+	if _, ok := table.(plan.Surveyed); !ok || o.Filename != "" || withKey(s.columns, filenameColumn) != nil {
 		return s
 	}
 	hidden := &unlisted{attempt: b.filenames}

@@ -27,28 +27,30 @@ var summaries = []struct {
 
 func isQuantity(t plan.Type) bool { return t.IsNumber() || t.Kind >= plan.Date && t.Kind <= plan.Time }
 
-// summarize computes every aggregate in one row, and then picks from it a row for each column.
+// summarize has an arm for each column, which reads only that column.
 func (b *binder) summarize(from source, pos fault.Pos) plan.Node {
 	values := mapped(from.columns, func(c *column) *plan.Expr { return c.read(pos) })
-	input, names := b.input(from.node, values)
-	var rows, aggregates, picks []string
-	for i, c := range from.columns {
-		rows = append(rows, fmt.Sprintf("(%d, %s, %s)", i, quoted(c.name), quoted(typeText(c.value.Type))))
-	}
-	for _, s := range summaries {
-		var cases []string
-		for i, v := range values {
-			if s.applies == nil || s.applies(v.Type) {
-				cases = append(cases, fmt.Sprintf("when %d then a%d", i, len(aggregates)))
-				aggregates = append(aggregates, fmt.Sprint(strings.ReplaceAll(s.value, "#", names[i]), " as a", len(aggregates)))
+	all, _ := b.input(from.node, values)
+	table, arms := all.ctes.shared, &plan.UnionAll{}
+	for i, c := range table.Root.Columns() {
+		one := &plan.CTERef{From: []plan.ColumnID{c.ID}, Cols: []plan.Column{b.out.NewColumn(c.Name, c.Type)}}
+		input, names := b.input(one, refs(one))
+		items := []string{fmt.Sprint(i, "::bigint"), quoted(from.columns[i].name), quoted(typeText(c.Type))}
+		for _, s := range summaries {
+			if s.applies == nil || s.applies(c.Type) {
+				items = append(items, strings.ReplaceAll(s.value, "#", names[0]))
+			} else {
+				items = append(items, "null::varchar")
 			}
 		}
-		pick := "null::varchar"
-		if cases != nil {
-			pick = "case i " + strings.Join(cases, " ") + " end"
-		}
-		picks = append(picks, fmt.Sprintf("%s as %q", pick, s.name))
+		arms.Arms = append(arms.Arms, b.generated("select "+strings.Join(items, ", ")+" from input", input, "SUMMARIZE", pos))
+		one.CTE = table // only now, or generated would walk through all of it for each arm
 	}
-	return b.generated(fmt.Sprintf("select column_name, column_type, %s from (select %s from input), (values %s) t(i, column_name, column_type) order by i",
-		strings.Join(picks, ", "), strings.Join(aggregates, ", "), strings.Join(rows, ", ")), input, "SUMMARIZE", pos)
+	arms.Cols = mapped(arms.Arms[0].Columns(), func(c plan.Column) plan.Column { return b.out.NewColumn("", c.Type) })
+	input, names := b.input(arms, refs(arms))
+	items := []string{names[1] + " as column_name", names[2] + " as column_type"}
+	for i, s := range summaries {
+		items = append(items, fmt.Sprintf("%s as %q", names[3+i], s.name))
+	}
+	return b.generated("select "+strings.Join(items, ", ")+" from input order by "+names[0], input, "SUMMARIZE", pos)
 }

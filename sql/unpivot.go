@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gqe/gqe/functions"
+	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
@@ -33,14 +34,14 @@ func (b *binder) unpivot(u *syntax.Unpivot, outer scope) source {
 		}
 		used = append(used, read...)
 	}
-	repeat := &plan.Repeat{Input: from.node, Times: plan.IntLit(int64(len(items))), Copy: b.out.NewColumn("copy", bigint)}
-	out := &plan.Project{Input: repeat}
+	copies, picked := b.eachInTurn(from.node, mapped(choices, func(c []*plan.Expr) []*plan.Expr { return must(functions.Unify(c, pos)) }), pos)
+	out := &plan.Project{Input: copies}
 	for _, c := range without(from.columns, used) {
 		relational.Add(b.out, out, c.name, c.read(pos))
 	}
 	var present []*plan.Expr
 	for i, name := range slices.Concat([]syntax.Name{u.Name}, u.Values) {
-		value := relational.Add(b.out, out, name.Text, chosen(plan.Ref(repeat.Copy), 0, must(functions.Unify(choices[i], pos))))
+		value := relational.Add(b.out, out, name.Text, picked[i])
 		if i > 0 && !u.IncludeNulls {
 			present = append(present, negatedIf(true, call(plan.OpIsNull, pos, plan.Ref(value))))
 		}
@@ -49,6 +50,19 @@ func (b *binder) unpivot(u *syntax.Unpivot, outer scope) source {
 		return derived(out, outer)
 	}
 	return derived(&plan.Filter{Input: out, Cond: plan.And(present...)}, outer)
+}
+
+// eachInTurn repeats input's rows, and has the nth copy pick the nth of each set of choices. Every copy goes through all the
+// choices, so many are put in a list, once for the row.
+func (b *binder) eachInTurn(input plan.Node, sets [][]*plan.Expr, pos fault.Pos) (copies plan.Node, picked []*plan.Expr) {
+	const few = 64
+	if len(sets[0]) <= few {
+		repeat := &plan.Repeat{Input: input, Times: plan.IntLit(int64(len(sets[0]))), Copy: b.out.NewColumn("copy", bigint)}
+		return repeat, mapped(sets, func(choices []*plan.Expr) *plan.Expr { return chosen(plan.Ref(repeat.Copy), 0, choices) })
+	}
+	var lists relational.Lists
+	picked = mapped(sets, func(choices []*plan.Expr) *plan.Expr { return lists.Add(b.out, call("list_value", pos, choices...)) })
+	return lists.Over(b.out, input), picked
 }
 
 // stringsAsNames reads a string, alone or in a row, as the name of a column.

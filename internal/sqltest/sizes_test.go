@@ -63,6 +63,16 @@ var shapes = []shape{
 	}},
 	{"columns, each named and summed", 5000, func(n int) string { return wide(n) + "select " + chain(n, "sum(c#)", ", ") + " from w where c1 = 1" }},
 	{"columns, distinct", 5000, func(n int) string { return wide(n) + "select distinct * from w order by c1 limit 1 offset 1" }},
+	{"columns, each with a median", 2000, func(n int) string {
+		return wide(n) + "select (median(columns(*)) - 48.5)::integer from w"
+	}},
+	{"columns, each counted distinct in groups", 2000, func(n int) string {
+		return wide(n) + fmt.Sprintf("select count(distinct columns(*)) + %d - 50 from w group by c1 %% 2 limit 1", n)
+	}},
+	{"columns, summarized", 1000, func(n int) string { return wide(n) + "select max(min::integer) + 1 from (summarize w)" }},
+	{"columns, unpivoted", 5000, func(n int) string {
+		return wide(n) + "select count(distinct name) from (unpivot w on columns(*)) where value = name[2:]::integer + 7"
+	}},
 	{"bytes of a string, grouped", 100_000_000, func(n int) string {
 		return "select length(upper(s)) from (values ('" + strings.Repeat("x", n) + "'), ('y')) t(s) group by s order by s limit 1"
 	}},

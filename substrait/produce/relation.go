@@ -98,7 +98,7 @@ func (w *writer) scan(n *plan.Scan) *pb.ReadRel {
 		return plan.Column{Name: fields[f].Name, Type: fields[f].Type}
 	}))}
 	if paths := message.PathsOf(n.Table); paths != nil {
-		if t, ok := n.Table.(interface{ IsSurveyed() bool }); ok && t.IsSurveyed() {
+		if t, ok := n.Table.(plan.Surveyed); ok && t.IsSurveyed() {
 			w.Fail(fault.At(fault.Unsupported, n.Pos, "only Parquet files can be named in Substrait; register %s as a table", n.Table.Name()))
 		}
 		o, bare := reading.Split(paths)
