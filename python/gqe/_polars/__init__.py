@@ -152,7 +152,7 @@ def _does_work(traverser: Any, node: int) -> bool:  # noqa: ANN401
 
 def _translate(traverser: Any, node: int, hidden: Hidden) -> Translation:  # noqa: ANN401
     if (version := traverser.version())[0] not in _IR_VERSIONS:
-        raise Unsupported(f"the plans of Polars {pl.__version__} have the version {version}, which this gqe does not know; try 1.44 or 2.2")
+        raise Unsupported(f"Polars {pl.__version__} has plans of version {version}, which gqe does not know; try 1.44 or 2.2")
     query = Query(traverser, hidden)
     try:
         frame = query.frame(node)
