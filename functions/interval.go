@@ -94,22 +94,24 @@ func (f intervalFields) addTo(moment *plan.Expr) *plan.Expr {
 	return plan.Call(plan.OpAdd, timestamp, start, f.micros)
 }
 
-// scaled multiplies or divides by a double. As in PostgreSQL, what is left of a month becomes days, and of a day, time.
-func (f intervalFields) scaled(op string, by *plan.Expr) *plan.Expr {
-	g := f.each(func(field *plan.Expr) *plan.Expr { return arithmetic(op, plan.Cast(field, double), by) })
+// scaled multiplies by a double. As in PostgreSQL, what is left of a month becomes days, and of a day, time.
+// It rounds where DuckDB does.
+func (f intervalFields) scaled(by *plan.Expr) *plan.Expr {
+	g := f.each(func(field *plan.Expr) *plan.Expr { return times(plan.Cast(field, double), by) })
 	whole := func(x *plan.Expr) *plan.Expr { return roundToZero.of(double, x) }
-	fraction := func(x *plan.Expr) *plan.Expr { return minus(x, whole(x)) }
+	productPlus := func(field, x *plan.Expr) *plan.Expr { return applied(multiplyAdd, plan.Cast(field, double), by, x) }
 	sixPlaces := func(x *plan.Expr) *plan.Expr {
 		return ratio(roundHalfEven.of(double, times(x, float(1e6))), float(1e6))
 	}
 	day := float(float64(calendar.Day / calendar.Second))
-	extraDays := sixPlaces(times(fraction(g.months), float(calendar.DaysPerMonth)))
-	seconds := sixPlaces(times(minus(plus(fraction(g.days), extraDays), whole(extraDays)), day))
+	extraDays := sixPlaces(times(minus(g.months, whole(g.months)), float(calendar.DaysPerMonth)))
+	partOfDay := productPlus(f.days, minus(float(0), whole(g.days)))
+	seconds := sixPlaces(times(minus(plus(partOfDay, extraDays), whole(extraDays)), day))
 	carry := whole(ratio(seconds, day))
 	return intervalFields{
 		months: whole(g.months),
 		days:   plus(plus(whole(g.days), carry), whole(extraDays)),
-		micros: roundHalfEven.of(double, plus(g.micros, times(minus(seconds, times(carry, day)), float(1e6)))),
+		micros: roundHalfEven.of(double, productPlus(f.micros, times(minus(seconds, times(carry, day)), float(1e6)))),
 	}.each(func(x *plan.Expr) *plan.Expr { return wholeTo(bigint, x) }).interval()
 }
 
@@ -152,11 +154,11 @@ var (
 		return fieldsOf(e.Args[0]).each(func(field *plan.Expr) *plan.Expr { return times(field, e.Args[1]) }).interval()
 	})
 	intervalTimesDouble = takes(plan.Interval, plan.Float64).gives(plan.Interval).expands(func(e *plan.Expr) *plan.Expr {
-		return fieldsOf(e.Args[0]).scaled(plan.OpMul, e.Args[1])
+		return fieldsOf(e.Args[0]).scaled(e.Args[1])
 	})
 	intervalProducts = []overload{intervalTimesInteger, intervalTimesInteger.swapped(), intervalTimesDouble, intervalTimesDouble.swapped()}
 	intervalQuotient = takes(plan.Interval, plan.Float64).gives(plan.Interval).expands(func(e *plan.Expr) *plan.Expr {
-		return unlessByZero(e, fieldsOf(e.Args[0]).scaled(plan.OpDiv, e.Args[1]))
+		return unlessByZero(e, fieldsOf(e.Args[0]).scaled(ratio(float(1), e.Args[1])))
 	})
 )
 
