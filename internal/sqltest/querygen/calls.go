@@ -93,8 +93,8 @@ func differs(name string, args []expr) bool {
 		return has(plan.Int128) || has(plan.Uint64)
 	case "can_cast_implicitly":
 		return holds(args[1].typ, plan.JSON)
-	case "timezone", "timezone_hour", "timezone_minute":
-		return has(plan.Date)
+	case "timezone", "timezone_hour", "timezone_minute": // the first day of year 1 may become an instant before Christ
+		return has(plan.Date) || slices.ContainsFunc(args, func(a expr) bool { return strings.Contains(a.String(), "'0001-01-01") })
 	case "subtract": // DuckDB widens a constant that its type cannot negate
 		return len(args) == 1 && args[0].bound == 0 && args[0].stored == nil && strings.Contains(args[0].String(), "'-")
 	case "list_extract", "struct_extract":

@@ -257,6 +257,8 @@ func castable(e expr, to plan.Type) bool {
 		return false
 	case to.Kind == plan.TimestampTZ && slices.Contains(e.stored, beforeChrist):
 		return false // DuckDB counts an instant's years backward there
+	case to.Kind == plan.JSON && t.Kind == plan.List && t.Element().Kind == plan.JSON:
+		return false // DuckDB spells a NULL there as SQL does
 	case to == varchar || to.Kind == plan.JSON:
 		return !e.tied && !holds(t, plan.Float32) && (to == varchar || t.Kind != plan.Blob)
 	case t.Kind == plan.List && to.Kind == plan.List:

@@ -27,7 +27,8 @@ func (g *generator) block(outer *scope, most int, types []plan.Type, shape shape
 	if shape == oneRow || g.chance(0.35) {
 		g.group(b, types, shape)
 	}
-	if shape != oneRow && g.chance(0.2) {
+	keepsRow := outer == nil || !b.isTotal // or else DuckDB loses that of an empty input, under a window or DISTINCT
+	if shape != oneRow && g.chance(0.2) && keepsRow {
 		g.windows(b)
 	}
 
@@ -39,7 +40,7 @@ func (g *generator) block(outer *scope, most int, types []plan.Type, shape shape
 		q.key = g.showKey(q, b)
 	}
 	var distinct *node
-	if g.chance(0.12) && !q.isRough() && (outer == nil || !b.isTotal) { // there DuckDB loses the row of an empty input
+	if g.chance(0.12) && !q.isRough() && keepsRow {
 		distinct = optional("distinct ")
 		q.merge()
 	}
