@@ -58,10 +58,13 @@ func byNeedOfOrder(a *plan.Aggregate) [][]plan.Agg {
 // setApart computes each set of a's calls in a grouping of its own, and joins those.
 func (o *optimizer) setApart(a *plan.Aggregate, setsOf func(*plan.Aggregate) [][]plan.Agg) plan.Node {
 	read := o.shareInput(a)
+	sets := setsOf(a) // only now, since that may have changed the calls
+	many := len(sets) > mostArrangements
 	var joined func(keyCols []plan.Column, sets [][]plan.Agg) plan.Node
 	joined = func(keyCols []plan.Column, sets [][]plan.Agg) plan.Node {
 		if len(sets) == 1 {
 			input, renamed := read()
+			input.CTE.ByColumns = many
 			part := &plan.Aggregate{Input: input, KeyCols: keyCols, Keys: slices.Clone(a.Keys), Aggs: sets[0]}
 			for _, e := range part.Exprs() {
 				*e = renamed(*e)
@@ -75,7 +78,7 @@ func (o *optimizer) setApart(a *plan.Aggregate, setsOf func(*plan.Aggregate) [][
 		half := len(sets) / 2
 		return &plan.Join{Left: joined(keyCols, sets[:half]), Right: joined(otherKeys, sets[half:]), Cond: plan.And(sameKeys...)}
 	}
-	return restrict(joined(a.KeyCols, setsOf(a)), a.Columns())
+	return restrict(joined(a.KeyCols, sets), a.Columns())
 }
 
 // canCentre reports whether measures of spread are all that would take a Window, and centre can spare it.

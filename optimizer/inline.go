@@ -10,19 +10,20 @@ import (
 // Filters can then reach its scans.
 func inlineCTEs(o *optimizer) {
 	o.inline(func(c *plan.CTE, readers int) bool {
-		return readers == 1 || justScans(c.Root) && (readers <= mostWholeReads || !parsesText(c.Root))
+		return readers == 1 || justScans(c.Root) && (!c.ByColumns || !sharesWork(c.Root))
 	})
 }
 
-// parsesText reports whether node scans a table that goes through all its columns to give any.
-func parsesText(node plan.Node) (parses bool) {
+// sharesWork reports whether readers of different columns of node would each do the same: test a condition, or parse text.
+func sharesWork(node plan.Node) (shares bool) {
 	plan.Walk(node, func(n plan.Node) {
 		if s, ok := n.(*plan.Scan); ok {
 			t, ok := s.Table.(plan.Surveyed)
-			parses = parses || ok && t.IsSurveyed()
+			shares = shares || ok && t.IsSurveyed()
 		}
+		shares = shares || is[*plan.Filter](n)
 	})
-	return parses
+	return shares
 }
 
 // inlineProducts inlines the joins of tables that give far more rows than they read. Storing those costs about as much as

@@ -73,6 +73,8 @@ type Series struct {
 type CTE struct {
 	Name string
 	Root Node
+	// ByColumns says that it has many readers, each of which takes a few columns of all its rows.
+	ByColumns bool
 }
 
 // CTERef reads a CTE: Cols[i] is the column From[i] of its root.

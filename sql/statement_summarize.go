@@ -32,6 +32,7 @@ func (b *binder) summarize(from source, pos fault.Pos) plan.Node {
 	values := mapped(from.columns, func(c *column) *plan.Expr { return c.read(pos) })
 	all, _ := b.input(from.node, values)
 	table, arms := all.ctes.shared, &plan.UnionAll{}
+	table.ByColumns = true
 	for i, c := range table.Root.Columns() {
 		one := &plan.CTERef{From: []plan.ColumnID{c.ID}, Cols: []plan.Column{b.out.NewColumn(c.Name, c.Type)}}
 		input, names := b.input(one, refs(one))

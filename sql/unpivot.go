@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/gqe/gqe/functions"
-	"github.com/gqe/gqe/internal/fault"
 	"github.com/gqe/gqe/internal/relational"
 	"github.com/gqe/gqe/plan"
 	"github.com/gqe/gqe/sql/syntax"
@@ -34,7 +33,8 @@ func (b *binder) unpivot(u *syntax.Unpivot, outer scope) source {
 		}
 		used = append(used, read...)
 	}
-	copies, picked := b.eachInTurn(from.node, mapped(choices, func(c []*plan.Expr) []*plan.Expr { return must(functions.Unify(c, pos)) }), pos)
+	choices = mapped(choices, func(c []*plan.Expr) []*plan.Expr { return must(functions.Unify(c, pos)) })
+	copies, picked := b.eachInTurn(from.node, plan.IntLit(int64(len(items))), choices)
 	out := &plan.Project{Input: copies}
 	for _, c := range without(from.columns, used) {
 		relational.Add(b.out, out, c.name, c.read(pos))
@@ -52,17 +52,29 @@ func (b *binder) unpivot(u *syntax.Unpivot, outer scope) source {
 	return derived(&plan.Filter{Input: out, Cond: plan.And(present...)}, outer)
 }
 
-// eachInTurn repeats input's rows, and has the nth copy pick the nth of each set of choices. Every copy goes through all the
-// choices, so many are put in a list, once for the row.
-func (b *binder) eachInTurn(input plan.Node, sets [][]*plan.Expr, pos fault.Pos) (copies plan.Node, picked []*plan.Expr) {
-	const few = 64
-	if len(sets[0]) <= few {
-		repeat := &plan.Repeat{Input: input, Times: plan.IntLit(int64(len(sets[0]))), Copy: b.out.NewColumn("copy", bigint)}
-		return repeat, mapped(sets, func(choices []*plan.Expr) *plan.Expr { return chosen(plan.Ref(repeat.Copy), 0, choices) })
+// eachInTurn repeats input's rows count times, and has the nth copy pick the nth of each set of choices. Every copy goes through
+// all the choices, so many are first dealt out in blocks, to a few copies.
+func (b *binder) eachInTurn(input plan.Node, count *plan.Expr, sets [][]*plan.Expr) (copies plan.Node, picked []*plan.Expr) {
+	const few, blocks = 32, 8
+	repeat := &plan.Repeat{Input: input, Times: count, Copy: b.out.NewColumn("copy", bigint)}
+	nth, n := plan.Ref(repeat.Copy), len(sets[0])
+	if n <= few {
+		return repeat, mapped(sets, func(choices []*plan.Expr) *plan.Expr { return chosen(nth, 0, choices) })
 	}
-	var lists relational.Lists
-	picked = mapped(sets, func(choices []*plan.Expr) *plan.Expr { return lists.Add(b.out, call("list_value", pos, choices...)) })
-	return lists.Over(b.out, input), picked
+	size := (n + blocks - 1) / blocks
+	perBlock, dealt := plan.IntLit(int64(size)), relational.Keep(repeat, input.Columns())
+	repeat.Times = call("//", 0, call(plan.OpAdd, 0, count, plan.IntLit(int64(size-1))), perBlock)
+	left := relational.Add(b.out, dealt, "left", call("least", 0, call(plan.OpSub, 0, count, call(plan.OpMul, 0, nth, perBlock)), perBlock))
+	return b.eachInTurn(dealt, plan.Ref(left), mapped(sets, func(choices []*plan.Expr) (block []*plan.Expr) {
+		for place := range size {
+			var rivals []*plan.Expr
+			for i := place; i < n; i += size {
+				rivals = append(rivals, choices[i])
+			}
+			block = append(block, plan.Ref(relational.Add(b.out, dealt, "", chosen(nth, 0, rivals))))
+		}
+		return block
+	}))
 }
 
 // stringsAsNames reads a string, alone or in a row, as the name of a column.
