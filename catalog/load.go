@@ -53,25 +53,21 @@ func (f *facts) keepsPromises(old *facts) bool {
 // loadColumn surveys a column and builds it in the first home that has room, whose pool it gives. If none has, it gives only
 // the facts.
 func (t *Table) loadColumn(ctx context.Context, field int, homes []home) (*memory.Column, *memory.Pool, *facts, error) {
-	l := &load{Table: t, field: field, workers: t.workersFor(t.rowBytes(field), 3)}
-	l.pieces, l.runs = make([]piece, len(t.filled)), make([]run, len(t.filled))
-	l.sketch = make([]recode.Sketch, l.workers)
+	var staging int64
 	if t.rows <= mostRoom(homes) { // no row takes less than a byte
-		l.staging.Store(t.options.Host.Free() / 3)
+		staging = t.options.Host.Free() / 3
 	}
-	if t.fields[field].Type.HeldAsBytes() {
-		l.coder = newCoder(l.workers, len(t.filled))
+	workers := t.workersFor(t.rowBytes(field), 3)
+	l, err := t.surveyed(ctx, field, workers, staging)
+	// How much a source needs for a read shows only then, so staging gives way, and workers that crowd each other out are thinned.
+	for ; errors.Is(err, memory.ErrNoRoom) && (workers > 1 || staging > 0); staging = 0 {
+		workers = max(workers/2, 1)
+		l, err = t.surveyed(ctx, field, workers, 0)
 	}
-	defer l.unstage()
-	meter := t.newMeter(l.label(), t.rows)
-	defer meter.finish()
-	err := parallel.For(ctx, l.workers, len(l.pieces), func(worker, i int) error {
-		defer meter.add(t.parts[t.filled[i]])
-		return l.survey(ctx, worker, i)
-	})
 	if err != nil {
 		return nil, nil, nil, err
 	}
+	defer l.unstage()
 	f := l.conclude()
 	if len(homes) > 1 && t.Crowded(homes[0].space.Pool()) && recode.Packable(f.storage) {
 		homes = []home{homes[1], homes[0]} // packing is done on the host
@@ -92,6 +88,28 @@ func (t *Table) loadColumn(ctx context.Context, field int, homes []home) (*memor
 		}
 	}
 	return nil, nil, f, nil
+}
+
+// surveyed is a load after its first pass, which may stage so many bytes.
+func (t *Table) surveyed(ctx context.Context, field, workers int, staging int64) (*load, error) {
+	l := &load{Table: t, field: field, workers: workers}
+	l.pieces, l.runs = make([]piece, len(t.filled)), make([]run, len(t.filled))
+	l.sketch = make([]recode.Sketch, workers)
+	l.staging.Store(staging)
+	if t.fields[field].Type.HeldAsBytes() {
+		l.coder = newCoder(workers, len(t.filled))
+	}
+	meter := t.newMeter(l.label(), t.rows)
+	defer meter.finish()
+	err := parallel.For(ctx, workers, len(l.pieces), func(worker, i int) error {
+		defer meter.add(t.parts[t.filled[i]])
+		return l.survey(ctx, worker, i)
+	})
+	if err != nil {
+		l.unstage()
+		return nil, err
+	}
+	return l, nil
 }
 
 func (l *load) label() string { return l.name + "." + l.fields[l.field].Name }

@@ -226,3 +226,24 @@ func TestAValueOutsideItsTypeFails(t *testing.T) {
 	_, err := open(t, sourcetest.New(4, column), options(t)).Stats(t.Context(), 0)
 	sourcetest.Fails(t, err, fault.Corrupt, `"price"`, "100.0", "DECIMAL(3,1)")
 }
+
+func TestALoadMakesRoomForASourceThatNeedsMuchToRead(t *testing.T) {
+	column := wideColumn("n", 200_000)
+	d, source := newDevice(t, 16<<20), sourcetest.New(2000, column)
+	o := catalog.Options{Host: sourcetest.Pool(t, 1<<20), Space: d, Threads: 4}
+	need := int64(800 << 10) // more than the staged parts leave
+	source.BeforeRead = func(int, int) error {
+		scratch, err := o.Host.Reserve("the source").Alloc(need)
+		scratch.Release()
+		return err
+	}
+	got, err := scanAll(t, open(t, source, o), d, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	sourcetest.Same(t, column, got[0])
+
+	need = 2 << 20
+	_, err = scanAll(t, open(t, source, o), d, 0)
+	sourcetest.Fails(t, err, fault.Resource, "the source needs 2MiB")
+}
