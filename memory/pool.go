@@ -194,9 +194,9 @@ func (r Reservation) Alloc(size int64) (*Buffer, error) {
 		return nil, r.noRoom(size, err)
 	}
 	need := roundUp(size + Slack)
-	for {
+	for lastResort := false; ; {
 		p.mu.Lock()
-		s, addr, err := p.take(need)
+		s, addr, err := p.take(need, lastResort)
 		if s != nil {
 			p.charge(r.name, need)
 			p.mu.Unlock()
@@ -213,7 +213,10 @@ func (r Reservation) Alloc(size int64) (*Buffer, error) {
 		case failure != nil:
 			return nil, failure
 		case !released && p.InUse() >= inUse:
-			return nil, r.noRoom(size, err)
+			if lastResort {
+				return nil, r.noRoom(size, err)
+			}
+			lastResort = true
 		}
 	}
 }

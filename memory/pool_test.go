@@ -170,3 +170,27 @@ func TestALastResortIsAskedLast(t *testing.T) {
 	b.Release()
 	dear.Release()
 }
+
+// pinnedLike hides an allocator's trim, as pinned and device memory lack it.
+type pinnedLike struct{ Allocator }
+
+func TestASmallBufferTakesAHugeSlabOnlyIfNothingElseIsLeft(t *testing.T) {
+	pool := NewPool(Host, 1<<20, 64<<10, pinnedLike{&mappings{live: map[uintptr]mapping{}}})
+	alloc := func(size int64) *Buffer {
+		b, err := pool.Reserve("test").Alloc(size)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return b
+	}
+	alloc(900 << 10).Release()
+	large := alloc(600 << 10) // in that slab, whose rest is free
+	defer large.Release()
+	for i := range 12 {
+		small := alloc(30 << 10)
+		defer small.Release()
+		if shares := small.slab == large.slab; shares != (i >= 3) { // three fit beside it
+			t.Errorf("small buffer %d: sharing the huge slab is %v", i, shares)
+		}
+	}
+}

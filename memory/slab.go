@@ -26,8 +26,8 @@ func (s *slab) idle() bool { return s.used == 0 }
 func roundUp(size int64) int64 { return (size + Alignment - 1) &^ (Alignment - 1) }
 
 // take finds size bytes. It returns no slab if the budget is spent, and an error too if the allocator refused.
-func (p *Pool) take(size int64) (*slab, uintptr, error) {
-	s, at := p.find(size)
+func (p *Pool) take(size int64, lastResort bool) (*slab, uintptr, error) {
+	s, at := p.find(size, lastResort)
 	if s == nil {
 		var err error
 		if s, err = p.grow(size); s == nil {
@@ -54,10 +54,10 @@ func (p *Pool) fromTop(size int64) bool {
 }
 
 // find is a free span for size bytes: in an arena the one nearest its own end, and otherwise the one that fits best.
-func (p *Pool) find(size int64) (best *slab, at int) {
+func (p *Pool) find(size int64, lastResort bool) (best *slab, at int) {
 	for _, s := range p.slabs {
-		// A small buffer must not pin a huge slab that would otherwise be given back.
-		if s.size > p.slabSize && size < s.size/16 {
+		// A small buffer must not pin a huge slab that would otherwise be given back, unless nothing else would serve it.
+		if s.size > p.slabSize && size < s.size/16 && !lastResort {
 			continue
 		}
 		for n := range s.free {
