@@ -50,5 +50,6 @@ func byArrangement(a *plan.Aggregate) (sets [][]plan.Agg) {
 // hasManyArrangements reports whether each of byArrangement's sets had better be a grouping of its own. As for canSetApart,
 // nothing may fail that a condition on the keys could guard.
 func (o *optimizer) hasManyArrangements(a *plan.Aggregate) bool {
-	return len(byArrangement(a)) > mostArrangements && o.canReadTwice(a) && (len(a.Keys) == 0 || !o.planCanFail(a))
+	return len(a.Aggs) > mostArrangements && len(byArrangement(a)) > mostArrangements && o.canReadTwice(a) &&
+		(len(a.Keys) == 0 || !o.planCanFail(a))
 }

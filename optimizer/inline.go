@@ -56,12 +56,12 @@ func (o *optimizer) inline(chosen func(c *plan.CTE, readers int) bool) (changed 
 		if !ok || !chosen(ref.CTE, len(readers[ref.CTE])) {
 			return n
 		}
-		root := ref.CTE.Root
-		if justScans(root) {
+		root, copied := ref.CTE.Root, len(readers[ref.CTE]) > 1
+		if copied && justScans(root) {
 			root = scanOf(root, ref.From)
 		}
 		stored := root.Columns()
-		if changed = true; len(readers[ref.CTE]) > 1 {
+		if changed = true; copied {
 			root = o.clone(root, nil)
 		}
 		cols := root.Columns()

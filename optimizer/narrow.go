@@ -13,6 +13,9 @@ const mostWholeReads = 8
 // narrowCTEs puts narrower CTEs between a wide one and its many readers. What has spilled comes back with all its columns.
 func narrowCTEs(o *optimizer) {
 	readers := o.readers()
+	if len(readers) == 0 {
+		return
+	}
 	for _, c := range o.ctes() {
 		o.narrowFor(c, readers[c])
 	}
