@@ -68,7 +68,13 @@ func (b *binder) combiningCall(e *syntax.Call, bind func(syntax.Expr) *plan.Expr
 	for _, term := range e.OrderBy {
 		key := bind(term.Expr)
 		if e.Distinct && !slices.ContainsFunc(a.Args, key.Equal) {
-			fail(term.Expr.Pos(), "with DISTINCT, a call can be ordered only by its arguments")
+			// No two subqueries are equal once bound, and some functions of lists hold one.
+			text := syntax.Format(term.Expr)
+			i := slices.IndexFunc(e.Args, func(arg syntax.Expr) bool { return syntax.Format(arg) == text })
+			if i < 0 {
+				fail(term.Expr.Pos(), "with DISTINCT, a call can be ordered only by its arguments")
+			}
+			key = a.Args[i]
 		}
 		a.OrderBy = append(a.OrderBy, b.sortKey(key, term))
 	}
