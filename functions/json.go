@@ -123,7 +123,8 @@ func init() {
 	jsonTopic.declare("json_keys", "An object's keys, or none for any other value.", readsIfFound(keys, func(v *plan.Expr) *plan.Expr {
 		return jsonList.of(keys, v, num(jsontext.Key))
 	}).with(optional...)...)
-	jsonTopic.declare("json_valid", "Whether a string is JSON.", takes(plan.String).gives(plan.Bool).runs(jsonValid))
+	jsonTopic.declare("json_valid", "Whether a string is JSON.",
+		takes(plan.String).gives(plan.Bool).runs(jsonValid), takes(plan.JSON).gives(plan.Bool).runs(jsonValid))
 }
 
 // A pathPart is a path without wildcards, and the wildcard that follows it, if any.
