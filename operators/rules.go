@@ -51,6 +51,12 @@ func Revisits(passes int, near, far, kept, room int64) bool {
 // Rescanned is the Scan that a join can read again in place of shuffling its probe side, or nil.
 func Rescanned(j *plan.Join) *plan.Scan { return scanUnder(j.Left) }
 
+// GoesByStretches reports whether a join on one rank neither divides nor shuffles, if its build rows come in the order of its first key.
+func GoesByStretches(j *plan.Join) bool {
+	_, ok := clusteredProbe(j)
+	return ok
+}
+
 // ProbeColumns is the columns that a join in stage s carries if it shuffles its probe side.
 func ProbeColumns(s *plan.Stage, j *plan.Join) []plan.Column {
 	used := (&Runner{stage: s}).usedAbove(j)

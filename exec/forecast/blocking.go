@@ -61,7 +61,7 @@ func (r *rehearsal) inRuns(h held, use func(share float64)) {
 }
 
 func (r *rehearsal) sort(n *plan.Sort, next sink) {
-	h := r.receive(n.Input)
+	h, next := r.receive(n.Input), r.reordered(n.Input, next)
 	if n.Top <= 0 || float64(n.Top) > h.rows/8 {
 		r.divide(&h, false)
 	}

@@ -13,6 +13,24 @@ type column struct {
 	values wide.Range // if it is held as an integer
 	// clustered says that equal values come in the same batch.
 	clustered bool
+	// table is set for as long as the values come in the order of its field.
+	table *catalog.Table
+	field int
+}
+
+// banded reports whether the batches' ranges hardly overlap. It may look at every part of a table.
+func (c column) banded() bool { return c.table != nil && c.table.Banded(c.field) }
+
+// reordered is next, for the rows of a node once they have left their tables' order.
+func (r *rehearsal) reordered(n plan.Node, next sink) sink {
+	return func(f flow) {
+		for _, c := range n.Columns() {
+			known := r.column(c)
+			known.table = nil
+			r.columns[c.ID] = known
+		}
+		next(f)
+	}
 }
 
 // computedStringBytes stands in for the size of a string that comes from no stored one.
@@ -113,8 +131,9 @@ func (r *rehearsal) streamedRow(s *source) float64 {
 const anchorable = 1.0 / 32
 
 func (r *rehearsal) describeScan(n *plan.Scan, s *source, resident bool) {
+	table, _ := n.Table.(*catalog.Table)
 	for i, e := range s.encodings {
-		c := column{e.Streamed, e.Range, e.Clustered}
+		c := column{e.Streamed, e.Range, e.Clustered, table, n.Fields[i]}
 		switch {
 		case e.Coded && (resident || r.uploaded(s)):
 			c.width = e.Kept

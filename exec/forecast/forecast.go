@@ -22,7 +22,11 @@ func BudgetOf(pool *memory.Pool) Budget {
 }
 
 // Budgets is where a query runs. A Device with no Limit means that it runs on the host.
-type Budgets struct{ Device, Host Budget }
+type Budgets struct {
+	Device, Host Budget
+	// Ranked says that other ranks share the query.
+	Ranked bool
+}
 
 // Top is the tier that the query computes in.
 func (b Budgets) Top() memory.Tier {
@@ -75,7 +79,7 @@ func New(s *plan.Staged) *Model {
 func (m *Model) Under(b Budgets) Forecast {
 	r := &rehearsal{
 		Model: m, tiers: newTiers(b), columns: map[plan.ColumnID]column{},
-		outputs: make([]*pile, len(m.stages)), builds: map[*plan.Join]*build{},
+		outputs: make([]*pile, len(m.stages)), builds: map[*plan.Join]*build{}, ranked: b.Ranked,
 	}
 	for _, s := range m.stages {
 		r.run(s)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gqe/gqe/exec/forecast"
+	"github.com/gqe/gqe/internal/bench"
 	"github.com/gqe/gqe/internal/engine"
 	"github.com/gqe/gqe/memory"
 	"github.com/gqe/gqe/plan"
@@ -41,6 +42,13 @@ func analyze(t *testing.T, budget int64, sql string) explain.Memory {
 	return got.Memory
 }
 
+func checkNear(t *testing.T, disk explain.Tier) {
+	t.Helper()
+	if actual, predicted := disk.Actual.Spilled, disk.Predicted.Spilled; actual == 0 || actual > 2*predicted || predicted > 2*actual {
+		t.Errorf("%d bytes were spilled, and %d predicted", actual, predicted)
+	}
+}
+
 func TestForecastsAreNearWhatHappens(t *testing.T) {
 	for name, sql := range map[string]string{
 		"sort":  "select i, i / 3 from range(500000) t(i) order by i * 7919 % 500009",
@@ -50,15 +58,36 @@ func TestForecastsAreNearWhatHappens(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			tight := analyze(t, 3<<20, sql)
 			disk := tight.Tiers[1]
-			if actual, predicted := disk.Actual.Spilled, disk.Predicted.Spilled; actual == 0 || actual > 2*predicted || predicted > 2*actual {
-				t.Errorf("%d bytes were spilled, and %d predicted", actual, predicted)
-			}
+			checkNear(t, disk)
 			if disk = analyze(t, tight.LeastBudget, sql).Tiers[1]; disk.Predicted.Spilled > 0 {
 				t.Errorf("%d bytes are predicted to spill under the least budget", disk.Predicted.Spilled)
 			}
 			if disk = analyze(t, 2*tight.LeastBudget, sql).Tiers[1]; disk.Actual.Spilled > 0 {
 				t.Errorf("%d bytes were spilled under twice the least budget", disk.Actual.Spilled)
 			}
+		})
+	}
+}
+
+func TestOnlyBuildRowsInKeyOrderSpareTheProbeSide(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, rows := range map[string]string{
+		"probe":    "i // 8 * 100 k, i / 3 v from range(2000000)",
+		"ordered":  "i * 100 k, i / 7 u, i * 31 % 250000 * 100 j from range(250000)",
+		"shuffled": "i * 7919 % 250000 * 100 k, i / 7 u from range(250000)",
+	} {
+		if _, err := bench.Execute(t.Context(), open(t, 0), "copy (select "+rows+" t(i)) to '"+name+".parquet' (row_group_size 4096)"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for name, build := range map[string]string{
+		"ordered":   "'ordered.parquet'",
+		"shuffled":  "'shuffled.parquet'",
+		"reordered": "(select o.k, s.u from 'ordered.parquet' o left join 'shuffled.parquet' s on o.j = s.k limit 999999)",
+		"sorted":    "(select k, sum(u) over (order by j) u from 'ordered.parquet')",
+	} {
+		t.Run(name, func(t *testing.T) {
+			checkNear(t, analyze(t, 3<<20, "select max(u + v) from 'probe.parquet' join "+build+" using (k)").Tiers[1])
 		})
 	}
 }

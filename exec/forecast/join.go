@@ -91,32 +91,41 @@ func (r *rehearsal) probe(n *plan.Join, next sink, left func(sink)) {
 
 // uncluster notes that a join's rows come in the order of its probe side.
 func (r *rehearsal) uncluster(n *plan.Join) {
-	set := func(id plan.ColumnID, clustered bool) {
+	set := func(id plan.ColumnID, like column) {
 		if c, known := r.columns[id]; known {
-			c.clustered = clustered
+			c.clustered, c.table, c.field = like.clustered, like.table, like.field
 			r.columns[id] = c
 		}
 	}
 	for _, c := range n.Right.Columns() {
-		set(c.ID, false)
+		set(c.ID, column{})
 	}
 	if len(n.Keys) == 1 {
-		set(n.Keys[0].Right.Column, r.computed(n.Keys[0].Left).clustered)
+		set(n.Keys[0].Right.Column, r.computed(n.Keys[0].Left))
 	}
 }
 
 func (r *rehearsal) splitJoin(n *plan.Join, b *build, next sink) {
 	runs, cols := b.runs(), operators.ProbeColumns(r.stage, n)
 	index := pipeline.IndexRowBytes * b.rows / runs
-	if r.revisits(n, b, cols) {
-		r.divide(&b.held, true)
+	// Each run scans the probe side, so that it is read so many times in all.
+	rescan := func(times float64) {
 		r.inRuns(b.held, func(share float64) {
 			r.holding(index, func() {
 				r.probe(n, next, func(s sink) {
-					r.produce(n.Left, func(f flow) { s(flow{f.share * share, f.batches * share * runs}) })
+					r.produce(n.Left, func(f flow) { s(flow{f.share * share, f.batches * share * times}) })
 				})
 			})
 		})
+	}
+	if !r.ranked && operators.GoesByStretches(n) && r.computed(n.Keys[0].Right).banded() {
+		rescan(1)
+		return
+	}
+	next = r.reordered(n.Left, next)
+	if r.revisits(n, b, cols) {
+		r.divide(&b.held, true)
+		rescan(runs)
 		return
 	}
 	probes := held{b.Need, r.newPile(b.turn), b.granted}

@@ -16,6 +16,7 @@ type rehearsal struct {
 	columns map[plan.ColumnID]column
 	outputs []*pile // by stage
 	builds  map[*plan.Join]*build
+	ranked  bool
 }
 
 // flow is a share of all the rows that a node gives, in so many batches.
@@ -99,7 +100,7 @@ func (r *rehearsal) produce(node plan.Node, next sink) {
 		}
 	case *plan.Series:
 		values := wide.Point(wide.From(n.Start)).Union(wide.Point(wide.From(n.Start).Add(wide.From(n.Count).Mul(wide.From(n.Step)))))
-		r.columns[n.Col.ID] = column{float64(memory.Narrowest(values).Width()), values, true}
+		r.columns[n.Col.ID] = column{width: float64(memory.Narrowest(values).Width()), values: values, clustered: true}
 		next(flow{1, math.Floor(8*float64(n.Count)/float64(r.pool().ChunkBytes()+1)) + 1})
 	default:
 		next(flow{1, 1})

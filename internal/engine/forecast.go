@@ -8,7 +8,7 @@ import (
 
 // budgets is what a query that starts now on this device finds.
 func (e *Engine) budgets(on Device) forecast.Budgets {
-	b := forecast.Budgets{Host: forecast.BudgetOf(e.host)}
+	b := forecast.Budgets{Host: forecast.BudgetOf(e.host), Ranked: e.node != nil}
 	if on == GPU {
 		b.Device = forecast.BudgetOf(e.gpu.Pool())
 	}
