@@ -25,7 +25,7 @@ func (b *binder) expandColumns(e syntax.Expr, s scope) []pick {
 		if c == nil {
 			return true
 		}
-		if found != nil && syntax.Format(c) != syntax.Format(found) {
+		if found != nil && syntax.Spell(c) != syntax.Spell(found) {
 			fail(c.Pos(), "an expression cannot have two different COLUMNS")
 		}
 		found = c

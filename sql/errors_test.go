@@ -187,6 +187,21 @@ func TestRunawayPlans(t *testing.T) {
 	}
 }
 
+func TestLongExpressionsThatBeginAlikeAreNotTakenForEachOther(t *testing.T) {
+	long := "(select 1) + length('" + strings.Repeat("x", 1<<20) + "')"
+	for query, want := range map[string]string{
+		"select list(distinct # + 1 + a order by # + 1 - a) from t":          "only by its arguments",
+		"select # + 1 + a from t group by # + 1 - a":                         "GROUP BY",
+		"select # + 1 + a as x from t union all select 1 order by # + 1 - a": `"a"`,
+		"select columns(lambda c: # > 1) + columns(lambda c: # > 2) from t":  "two different COLUMNS",
+	} {
+		if _, err := bind(t.Context(), tables, strings.ReplaceAll(query, "#", long)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %.200v, want %s", query, err, want)
+		}
+	}
+	mustBind(t, "select "+long+" + a, count(*) from t group by 1")
+}
+
 func TestWideAndFairlyDeepQueriesBind(t *testing.T) {
 	for _, text := range []string{
 		"from t where a = 0" + numbered(5000, " or a = %d and b = %d"),

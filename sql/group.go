@@ -19,7 +19,7 @@ type grouping struct {
 	inputs map[plan.ColumnID]bool
 	keys   []groupKey
 	// byText finds the keys that hold a subquery or a random value, as no two of those are equal once bound.
-	byText map[string]*plan.Expr
+	byText map[syntax.Spelling]*plan.Expr
 	// sets are the grouping sets, as indexes into keys, if there are several; which numbers a row's set.
 	sets  [][]int
 	which plan.Column
@@ -41,7 +41,7 @@ func (b *binder) newGrouping(input plan.Node) *grouping {
 }
 
 func (b *binder) groupBy(sel *syntax.Select, s scope) {
-	byText := map[string]*plan.Expr{}
+	byText := map[syntax.Spelling]*plan.Expr{}
 	indexes, terms := make([]int, len(sel.GroupBy)), make([]syntax.Expr, len(sel.GroupBy))
 	for n, term := range sel.GroupBy {
 		i := position(term, len(s.items), inGroupBy)
@@ -62,7 +62,7 @@ func (b *binder) groupBy(sel *syntax.Select, s scope) {
 		// Lifting leaves a constant alone, but in a set that lacks it even a constant key is NULL.
 		key := s.groups.keys[indexes[n]]
 		if contains(key.below, plan.ExprSubquery) || isRandom(key.below) || sel.Sets != nil && key.below.Kind == plan.ExprLiteral {
-			byText[syntax.Format(term)] = key.above
+			byText[syntax.Spell(term)] = key.above
 		}
 	}
 	s.groups.byText = byText
@@ -73,7 +73,7 @@ func (s scope) keyWrittenAs(e syntax.Expr) *plan.Expr {
 	if !s.clause.seesGroups() || len(s.groups.byText) == 0 {
 		return nil
 	}
-	return s.groups.byText[syntax.Format(e)]
+	return s.groups.byText[syntax.Spell(e)]
 }
 
 // find is what stands for e after grouping, if e is a key.

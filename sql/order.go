@@ -105,8 +105,8 @@ func (b *binder) orderResult(r relation, terms []syntax.OrderTerm, outer scope) 
 
 // spelt is the column that was written as e, or -1.
 func (r relation) spelt(e syntax.Expr) int {
-	text := syntax.Format(e)
-	matches := func(s spelling) bool { return s.text == text }
+	text := syntax.Spell(e)
+	matches := func(s spelling) bool { return syntax.Spelling{Text: s.text} == text }
 	if c, ok := e.(*syntax.Column); ok {
 		key := syntax.Fold(c.Path[len(c.Path)-1].Text)
 		matches = func(s spelling) bool { return syntax.Fold(s.text) == key }

@@ -69,8 +69,8 @@ func (b *binder) combiningCall(e *syntax.Call, bind func(syntax.Expr) *plan.Expr
 		key := bind(term.Expr)
 		if e.Distinct && !slices.ContainsFunc(a.Args, key.Equal) {
 			// No two subqueries are equal once bound, and some functions of lists hold one.
-			text := syntax.Format(term.Expr)
-			i := slices.IndexFunc(e.Args, func(arg syntax.Expr) bool { return syntax.Format(arg) == text })
+			text := syntax.Spell(term.Expr)
+			i := slices.IndexFunc(e.Args, func(arg syntax.Expr) bool { return syntax.Spell(arg) == text })
 			if i < 0 {
 				fail(term.Expr.Pos(), "with DISTINCT, a call can be ordered only by its arguments")
 			}

@@ -18,6 +18,21 @@ func Format(e Expr) string {
 	return w.String()
 }
 
+// Spelling is equal for expressions that are written alike. One that Format cuts short equals only itself.
+type Spelling struct {
+	Text string
+	cut  Expr
+}
+
+// Spell is e's Spelling.
+func Spell(e Expr) Spelling {
+	s := Spelling{Text: Format(e)}
+	if len(s.Text) > maxFormat {
+		s.cut = e
+	}
+	return s
+}
+
 type writer struct{ strings.Builder }
 
 // put writes strings as they are, and parts of a tree as SQL.
