@@ -842,6 +842,7 @@ scalar_functions:
     description: "Whether a string is JSON."
     impls:
       - {args: [{value: "string"}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+      - {args: [{value: "u!json"}], nullability: DECLARED_OUTPUT, return: "boolean?"}
   - name: "json_value"
     description: "As `json_extract`, but NULL for `null`, an array or an object."
     impls:
