@@ -102,13 +102,15 @@ func markTable() string {
 
 func isFlagHalf(r rune) bool { return r >= 0x1F1E6 && r <= 0x1F1FF }
 
+func isPicture(r rune) bool { return r >= 0x2600 && r <= 0x27BF || r >= 0x1F000 && !isFlagHalf(r) }
+
 // clusterSize is the number of bytes in what a reader sees as the first character of s.
 func clusterSize(s string) int {
 	previous, size := utf8.DecodeRuneInString(s)
-	first := size
+	first, picture := size, isPicture(previous)
 	for size < len(s) {
 		r, width := utf8.DecodeRuneInString(s[size:])
-		emoji := previous == zeroWidthJoiner && (r >= 0x2600 && r <= 0x27BF || r >= 0x1F000)
+		emoji := picture && previous == zeroWidthJoiner && isPicture(r)
 		flag := size == first && isFlagHalf(previous) && isFlagHalf(r)
 		if !emoji && !flag && !attaches(r) {
 			break

@@ -19,12 +19,14 @@ GQE_FN bool attaches(i32 code) {
 
 GQE_FN bool is_flag_half(i32 code) { return code >= 0x1F1E6 && code <= 0x1F1FF; }
 
+GQE_FN bool is_picture(i32 code) { return (code >= 0x2600 && code <= 0x27BF) || (code >= 0x1F000 && !is_flag_half(code)); }
+
 GQE_FN i64 cluster_size(Str s) {
   const Rune first = decode(s, 0);
   i64 size = first.size;
   for (i32 previous = first.code; size < s.n;) {
     const Rune r = decode(s, size);
-    const bool emoji = previous == 0x200D && ((r.code >= 0x2600 && r.code <= 0x27BF) || r.code >= 0x1F000);
+    const bool emoji = is_picture(first.code) && previous == 0x200D && is_picture(r.code);
     const bool flag = size == first.size && is_flag_half(previous) && is_flag_half(r.code);
     if (!emoji && !flag && !attaches(r.code)) break;
     previous = r.code, size += r.size;
