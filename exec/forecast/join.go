@@ -108,24 +108,24 @@ func (r *rehearsal) uncluster(n *plan.Join) {
 func (r *rehearsal) splitJoin(n *plan.Join, b *build, next sink) {
 	runs, cols := b.runs(), operators.ProbeColumns(r.stage, n)
 	index := pipeline.IndexRowBytes * b.rows / runs
-	// Each run scans the probe side, so that it is read so many times in all.
-	rescan := func(times float64) {
+	// rescan has each run scan the probe side, which is so read that many times in all.
+	rescan := func(times float64, to sink) {
 		r.inRuns(b.held, func(share float64) {
 			r.holding(index, func() {
-				r.probe(n, next, func(s sink) {
+				r.probe(n, to, func(s sink) {
 					r.produce(n.Left, func(f flow) { s(flow{f.share * share, f.batches * share * times}) })
 				})
 			})
 		})
 	}
 	if !r.ranked && operators.GoesByStretches(n) && r.computed(n.Keys[0].Right).banded() {
-		rescan(1)
+		rescan(1, next)
 		return
 	}
 	next = r.reordered(n.Left, next)
 	if r.revisits(n, b, cols) {
 		r.divide(&b.held, true)
-		rescan(runs)
+		rescan(runs, next)
 		return
 	}
 	probes := held{b.Need, r.newPile(b.turn), b.granted}
